@@ -26,10 +26,10 @@ import (
 	"go.opentelemetry.io/collector/receiver/otlpreceiver"
 
 	"github.com/benchcol/benchcol/exporter/benchstoreexporter"
-	"github.com/benchcol/benchcol/internal/benchspan"
-	"github.com/benchcol/benchcol/internal/collectortest"
-	"github.com/benchcol/benchcol/internal/redact"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/privacy/redact"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/testkit/collectortest"
 	"github.com/benchcol/benchcol/processor/benchobserveprocessor"
 	"github.com/benchcol/benchcol/processor/benchredactprocessor"
 	"github.com/benchcol/benchcol/processor/benchstampprocessor"

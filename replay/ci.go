@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/benchcol/benchcol/internal/gate"
-	"github.com/benchcol/benchcol/internal/github"
+	"github.com/benchcol/benchcol/internal/base/github"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/verdict/gate"
 )
 
 const defaultFullRepeats = 3

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/benchcol/benchcol/internal/gate"
+	"github.com/benchcol/benchcol/internal/verdict/gate"
 	"github.com/benchcol/benchcol/replay/internal/harness"
 )
 

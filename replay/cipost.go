@@ -9,12 +9,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/benchcol/benchcol/internal/artifact"
-	"github.com/benchcol/benchcol/internal/encrypt"
-	"github.com/benchcol/benchcol/internal/gate"
-	"github.com/benchcol/benchcol/internal/github"
+	"github.com/benchcol/benchcol/internal/base/encrypt"
+	"github.com/benchcol/benchcol/internal/base/github"
+	"github.com/benchcol/benchcol/internal/base/textfile"
 	"github.com/benchcol/benchcol/internal/store"
-	"github.com/benchcol/benchcol/internal/textfile"
+	"github.com/benchcol/benchcol/internal/store/artifact"
+	"github.com/benchcol/benchcol/internal/verdict/gate"
 )
 
 const (

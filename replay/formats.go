@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"io"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/textfile"
+	"github.com/benchcol/benchcol/internal/base/textfile"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // Manifest is a valid otis-benchmark.json.

@@ -10,11 +10,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/record"
+	"github.com/benchcol/benchcol/internal/cases/record"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/format/suite"
+	"github.com/benchcol/benchcol/internal/privacy/surrogate"
 	"github.com/benchcol/benchcol/internal/store"
-	"github.com/benchcol/benchcol/internal/suite"
-	"github.com/benchcol/benchcol/internal/surrogate"
 	"github.com/benchcol/benchcol/replay/internal/runner"
 )
 

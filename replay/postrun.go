@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/observe"
-	"github.com/benchcol/benchcol/internal/report"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/show/report"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/telemetry/observe"
 )
 
 // PostRunOptions name two runs in one store.

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/llm"
-	"github.com/benchcol/benchcol/internal/remote"
-	"github.com/benchcol/benchcol/internal/source"
+	"github.com/benchcol/benchcol/internal/base/llm"
+	"github.com/benchcol/benchcol/internal/cases/source"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/world/remote"
 )
 
 // RemoteOptions switch on the remote tier, which is tried before a read misses.

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/format/suite"
 	"github.com/benchcol/benchcol/internal/store"
-	"github.com/benchcol/benchcol/internal/suite"
 )
 
 // Suites and their results encode to what the commands print with --json.

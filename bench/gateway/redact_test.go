@@ -15,8 +15,8 @@ import (
 
 	"github.com/benchcol/benchcol/bench/internal/airline"
 	"github.com/benchcol/benchcol/bench/internal/pipeline"
-	"github.com/benchcol/benchcol/internal/benchspan"
-	"github.com/benchcol/benchcol/internal/redact"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/privacy/redact"
 	"github.com/benchcol/benchcol/processor/benchredactprocessor"
 )
 

@@ -19,9 +19,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/genai/genaitest"
-	"github.com/benchcol/benchcol/internal/projecttest"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/testkit/genaitest"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest"
 )
 
 const workers = 4
@@ -81,7 +81,7 @@ func echo(b *testing.B, p *projecttest.Project, recordings []*benchmark.Sealed) 
 	}))
 	defer server.Close()
 
-	repeater := projecttest.Build(b, "internal/projecttest/repeater")
+	repeater := projecttest.Build(b, "internal/testkit/projecttest/repeater")
 	start := time.Now()
 	var running sync.WaitGroup
 	for range workers {

@@ -16,11 +16,11 @@ import (
 
 	"github.com/benchcol/benchcol/bench/internal/airline"
 	"github.com/benchcol/benchcol/bench/internal/pipeline"
-	"github.com/benchcol/benchcol/internal/benchspan"
-	"github.com/benchcol/benchcol/internal/grade"
-	"github.com/benchcol/benchcol/internal/report"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/show/report"
 	"github.com/benchcol/benchcol/internal/store"
-	"github.com/benchcol/benchcol/internal/store/storetest"
+	"github.com/benchcol/benchcol/internal/testkit/storetest"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
 const measuredRun = "run 5"

@@ -17,9 +17,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/projecttest"
-	"github.com/benchcol/benchcol/internal/suite"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/format/suite"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest"
 )
 
 const workers = 4
@@ -87,7 +87,7 @@ func encodeTurn(b *testing.B, recording *benchmark.Sealed) (answers turn) {
 // echo reads each request to its end, and sends back bytes that were encoded
 // beforehand. It parses, compares and stores nothing.
 func echo(b *testing.B, p *projecttest.Project, turns []turn, cases int) time.Duration {
-	looper := projecttest.Build(b, "internal/projecttest/looper")
+	looper := projecttest.Build(b, "internal/testkit/projecttest/looper")
 	var taken, answered, owed atomic.Int64
 	var running sync.WaitGroup
 	start := time.Now()

@@ -10,11 +10,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/encrypt"
-	"github.com/benchcol/benchcol/internal/genai/genaitest"
-	"github.com/benchcol/benchcol/internal/projecttest"
-	"github.com/benchcol/benchcol/internal/source"
+	"github.com/benchcol/benchcol/internal/base/encrypt"
+	"github.com/benchcol/benchcol/internal/cases/source"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/testkit/genaitest"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest"
 )
 
 func TestMain(m *testing.M) { projecttest.Main(m) }

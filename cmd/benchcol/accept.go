@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcol/benchcol/internal/report"
+	"github.com/benchcol/benchcol/internal/show/report"
 )
 
 func newAcceptCommand() *cobra.Command {

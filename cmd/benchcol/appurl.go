@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcol/benchcol/internal/api"
-	"github.com/benchcol/benchcol/internal/pin"
-	"github.com/benchcol/benchcol/internal/record"
+	"github.com/benchcol/benchcol/internal/cases/pin"
+	"github.com/benchcol/benchcol/internal/cases/record"
 	"github.com/benchcol/benchcol/internal/store"
 )
 

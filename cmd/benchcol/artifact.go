@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/benchcol/benchcol/internal/artifact"
-	"github.com/benchcol/benchcol/internal/encrypt"
+	"github.com/benchcol/benchcol/internal/base/encrypt"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/store/artifact"
 )
 
 // followArtifact takes the name of a run. If that is the file of a CI job's

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcol/benchcol/internal/api"
-	"github.com/benchcol/benchcol/internal/terminal"
+	"github.com/benchcol/benchcol/internal/base/terminal"
 )
 
 func newChannelsCommand() *cobra.Command {

@@ -38,7 +38,7 @@ func TestImportsPointOneWay(t *testing.T) {
 			case pkg == "replay/seam":
 				assert.NotContains(t, topFolder(path), ".", "the Go seam takes only the standard library")
 			case path == "database/sql":
-				assert.True(t, strings.HasPrefix(pkg, "internal/store"), "%s holds SQL", pkg)
+				assert.True(t, strings.HasPrefix(pkg, "internal/store") || strings.HasPrefix(pkg, "internal/testkit"), "%s holds SQL", pkg)
 			case isOwn && isProduct && topFolder(imported) != topFolder(pkg):
 				assert.True(t, slices.Contains(allowed, topFolder(imported)), "%s imports %s", pkg, imported)
 			}

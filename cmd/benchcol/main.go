@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcol/benchcol/internal/terminal"
+	"github.com/benchcol/benchcol/internal/base/terminal"
 )
 
 // errGateFailed is returned by a command that has printed a failing verdict.

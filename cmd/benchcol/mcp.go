@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcol/benchcol/internal/mcpproxy"
+	"github.com/benchcol/benchcol/internal/world/mcpproxy"
 )
 
 func newMCPCommand() *cobra.Command {

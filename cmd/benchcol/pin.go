@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/encrypt"
-	"github.com/benchcol/benchcol/internal/pin"
-	"github.com/benchcol/benchcol/internal/source"
-	"github.com/benchcol/benchcol/internal/terminal"
+	"github.com/benchcol/benchcol/internal/base/encrypt"
+	"github.com/benchcol/benchcol/internal/base/terminal"
+	"github.com/benchcol/benchcol/internal/cases/pin"
+	"github.com/benchcol/benchcol/internal/cases/source"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 func newPinCommand() *cobra.Command {

@@ -13,11 +13,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcol/benchcol/internal/api"
-	"github.com/benchcol/benchcol/internal/casefiles"
-	"github.com/benchcol/benchcol/internal/record"
+	"github.com/benchcol/benchcol/internal/base/terminal"
+	"github.com/benchcol/benchcol/internal/base/textfile"
+	"github.com/benchcol/benchcol/internal/cases/casefiles"
+	"github.com/benchcol/benchcol/internal/cases/record"
 	"github.com/benchcol/benchcol/internal/store"
-	"github.com/benchcol/benchcol/internal/terminal"
-	"github.com/benchcol/benchcol/internal/textfile"
 )
 
 func newRecordingsEraseCommand(flags *commonFlags) *cobra.Command {

@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/grade"
-	"github.com/benchcol/benchcol/internal/report"
-	"github.com/benchcol/benchcol/internal/source"
+	"github.com/benchcol/benchcol/internal/cases/source"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/show/report"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
 func newReportCommand() *cobra.Command {

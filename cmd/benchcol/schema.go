@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/benchcol/benchcol/internal/schemas"
+	"github.com/benchcol/benchcol/internal/format/schemas"
 )
 
 func newSchemaCommand() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/otelcol"
 
-	"github.com/benchcol/benchcol/internal/serveconfig"
+	"github.com/benchcol/benchcol/internal/server/serveconfig"
 	"github.com/benchcol/benchcol/internal/store"
 )
 

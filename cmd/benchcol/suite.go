@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchcol/benchcol/internal/format/suite"
 	"github.com/benchcol/benchcol/internal/store"
-	"github.com/benchcol/benchcol/internal/suite"
 	"github.com/benchcol/benchcol/replay"
 )
 

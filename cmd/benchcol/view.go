@@ -13,10 +13,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchcol/benchcol/internal/base/terminal"
 	"github.com/benchcol/benchcol/internal/server"
+	"github.com/benchcol/benchcol/internal/show/viewer"
 	"github.com/benchcol/benchcol/internal/store"
-	"github.com/benchcol/benchcol/internal/terminal"
-	"github.com/benchcol/benchcol/internal/viewer"
 )
 
 func newViewCommand() *cobra.Command {

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/benchcol/benchcol/internal/github/githubtest"
-	"github.com/benchcol/benchcol/internal/projecttest"
+	"github.com/benchcol/benchcol/internal/testkit/githubtest"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest"
 )
 
 func TestTheActionPassesOnTheVerdict(t *testing.T) {

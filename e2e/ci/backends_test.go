@@ -8,11 +8,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/benchcol/benchcol/internal/api"
-	"github.com/benchcol/benchcol/internal/auth/authtest"
-	"github.com/benchcol/benchcol/internal/github/githubtest"
-	"github.com/benchcol/benchcol/internal/serveconfig"
-	"github.com/benchcol/benchcol/internal/server/servertest"
-	"github.com/benchcol/benchcol/internal/source"
+	"github.com/benchcol/benchcol/internal/cases/source"
+	"github.com/benchcol/benchcol/internal/server/serveconfig"
+	"github.com/benchcol/benchcol/internal/testkit/authtest"
+	"github.com/benchcol/benchcol/internal/testkit/githubtest"
+	"github.com/benchcol/benchcol/internal/testkit/servertest"
 )
 
 // backends has a way to put a repository on each backend. It is called once the

@@ -9,11 +9,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/benchcol/benchcol/internal/api"
-	"github.com/benchcol/benchcol/internal/auth"
-	"github.com/benchcol/benchcol/internal/github/githubtest"
-	"github.com/benchcol/benchcol/internal/projecttest/script"
-	"github.com/benchcol/benchcol/internal/serveconfig"
-	"github.com/benchcol/benchcol/internal/server/servertest"
+	"github.com/benchcol/benchcol/internal/api/auth"
+	"github.com/benchcol/benchcol/internal/server/serveconfig"
+	"github.com/benchcol/benchcol/internal/testkit/githubtest"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest/script"
+	"github.com/benchcol/benchcol/internal/testkit/servertest"
 	"github.com/benchcol/benchcol/replay"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/benchcol/benchcol/internal/projecttest"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest"
 )
 
 var freeze = flag.String("freeze", "", "write today's formats to a new `folder` of testdata")

@@ -14,10 +14,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/grade"
-	"github.com/benchcol/benchcol/internal/projecttest"
-	"github.com/benchcol/benchcol/internal/projecttest/script"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest/script"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
 func TestMain(m *testing.M) { projecttest.Main(m) }

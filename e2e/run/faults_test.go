@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/benchcol/benchcol/internal/projecttest"
-	"github.com/benchcol/benchcol/internal/projecttest/script"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest/script"
 )
 
 const patience = 2 * time.Minute

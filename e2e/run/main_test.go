@@ -6,7 +6,7 @@ package run_test
 import (
 	"testing"
 
-	"github.com/benchcol/benchcol/internal/projecttest"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest"
 )
 
 func TestMain(m *testing.M) { projecttest.Main(m) }

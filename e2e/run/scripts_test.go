@@ -8,7 +8,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/benchcol/benchcol/internal/projecttest"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest"
 )
 
 func TestScripts(t *testing.T) {

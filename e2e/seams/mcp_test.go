@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/projecttest"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest"
 )
 
 var everyMCPRequest = script(doLook, doWrite, doLook, do("call", "listNotes", `{}`), do("call", "computeReport", `{}`),

@@ -14,10 +14,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/benchcol/benchcol/internal/collectortest"
-	"github.com/benchcol/benchcol/internal/projecttest"
-	"github.com/benchcol/benchcol/internal/server/servertest"
-	"github.com/benchcol/benchcol/internal/store/storetest"
+	"github.com/benchcol/benchcol/internal/testkit/collectortest"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest"
+	"github.com/benchcol/benchcol/internal/testkit/servertest"
+	"github.com/benchcol/benchcol/internal/testkit/storetest"
 )
 
 func read(t *testing.T, path string) string {

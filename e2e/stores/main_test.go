@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcol/benchcol/internal/projecttest"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest"
 )
 
 const patience = 3 * time.Minute

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/benchcol/benchcol/internal/suite"
+	"github.com/benchcol/benchcol/internal/format/suite"
 )
 
 func TestForkReplaysAndThenGoesLive(t *testing.T) {

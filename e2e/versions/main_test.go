@@ -12,8 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/benchcol/benchcol/internal/projecttest"
-	"github.com/benchcol/benchcol/internal/projecttest/script"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest/script"
 )
 
 func TestMain(m *testing.M) { projecttest.Main(m) }

@@ -14,10 +14,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/genai/genaitest"
-	"github.com/benchcol/benchcol/internal/projecttest"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/testkit/genaitest"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest"
 	"github.com/benchcol/benchcol/replay"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/benchcol/benchcol/internal/auth"
-	"github.com/benchcol/benchcol/internal/projecttest"
-	"github.com/benchcol/benchcol/internal/serveconfig"
-	"github.com/benchcol/benchcol/internal/server/servertest"
+	"github.com/benchcol/benchcol/internal/api/auth"
+	"github.com/benchcol/benchcol/internal/server/serveconfig"
+	"github.com/benchcol/benchcol/internal/testkit/projecttest"
+	"github.com/benchcol/benchcol/internal/testkit/servertest"
 )
 
 func TestViewRefusesWhatItCannotDo(t *testing.T) {

@@ -12,11 +12,11 @@ import (
 	"go.opentelemetry.io/collector/config/configoptional"
 
 	"github.com/benchcol/benchcol/internal/api"
-	"github.com/benchcol/benchcol/internal/auth"
-	"github.com/benchcol/benchcol/internal/github"
+	"github.com/benchcol/benchcol/internal/api/auth"
+	"github.com/benchcol/benchcol/internal/base/github"
+	"github.com/benchcol/benchcol/internal/base/textfile"
 	"github.com/benchcol/benchcol/internal/server"
 	"github.com/benchcol/benchcol/internal/store"
-	"github.com/benchcol/benchcol/internal/textfile"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 
 	"github.com/benchcol/benchcol/extension/benchserverextension/internal/metadata"
 	"github.com/benchcol/benchcol/internal/server"
+	"github.com/benchcol/benchcol/internal/show/viewer"
 	"github.com/benchcol/benchcol/internal/store"
-	"github.com/benchcol/benchcol/internal/viewer"
 )
 
 // It is a middleware and no authenticator, because the collector answers every

@@ -7,10 +7,10 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/gate"
-	"github.com/benchcol/benchcol/internal/grade"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/verdict/gate"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
 // A small run is graded at once, so the first polls come sooner than Poll.

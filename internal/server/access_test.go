@@ -16,11 +16,11 @@ import (
 	"google.golang.org/grpc/codes"
 
 	"github.com/benchcol/benchcol/internal/api"
-	"github.com/benchcol/benchcol/internal/auth"
-	"github.com/benchcol/benchcol/internal/auth/authtest"
-	"github.com/benchcol/benchcol/internal/collectortest"
+	"github.com/benchcol/benchcol/internal/api/auth"
 	"github.com/benchcol/benchcol/internal/server"
-	"github.com/benchcol/benchcol/internal/server/servertest"
+	"github.com/benchcol/benchcol/internal/testkit/authtest"
+	"github.com/benchcol/benchcol/internal/testkit/collectortest"
+	"github.com/benchcol/benchcol/internal/testkit/servertest"
 )
 
 // public are the routes that need no credential.

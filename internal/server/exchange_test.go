@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/benchcol/benchcol/internal/api"
-	"github.com/benchcol/benchcol/internal/auth/authtest"
-	"github.com/benchcol/benchcol/internal/serveconfig"
-	"github.com/benchcol/benchcol/internal/server/servertest"
+	"github.com/benchcol/benchcol/internal/server/serveconfig"
+	"github.com/benchcol/benchcol/internal/testkit/authtest"
+	"github.com/benchcol/benchcol/internal/testkit/servertest"
 )
 
 func TestTheExchangeRefusesEveryOtherIdentity(t *testing.T) {

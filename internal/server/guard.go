@@ -11,8 +11,8 @@ import (
 
 	"go.opentelemetry.io/collector/client"
 
-	"github.com/benchcol/benchcol/internal/auth"
-	"github.com/benchcol/benchcol/internal/benchspan"
+	"github.com/benchcol/benchcol/internal/api/auth"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
 )
 
 // admit finds the caller, who must hold one of the scopes.

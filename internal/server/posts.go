@@ -9,10 +9,10 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/benchcol/benchcol/internal/api"
-	"github.com/benchcol/benchcol/internal/auth"
-	"github.com/benchcol/benchcol/internal/gate"
-	"github.com/benchcol/benchcol/internal/github"
+	"github.com/benchcol/benchcol/internal/api/auth"
+	"github.com/benchcol/benchcol/internal/base/github"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/verdict/gate"
 )
 
 // A job that has not reported by then is taken to have died: after the longest

@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"github.com/benchcol/benchcol/internal/api"
-	"github.com/benchcol/benchcol/internal/auth"
+	"github.com/benchcol/benchcol/internal/api/auth"
 )
 
 // route is open to a caller with any of its scopes, or to all if it has none.

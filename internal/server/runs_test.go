@@ -11,16 +11,16 @@ import (
 	"google.golang.org/grpc/codes"
 
 	"github.com/benchcol/benchcol/internal/api"
-	"github.com/benchcol/benchcol/internal/auth"
-	"github.com/benchcol/benchcol/internal/auth/authtest"
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/collectortest"
-	"github.com/benchcol/benchcol/internal/gate"
-	"github.com/benchcol/benchcol/internal/github/githubtest"
-	"github.com/benchcol/benchcol/internal/grade"
-	"github.com/benchcol/benchcol/internal/serveconfig"
-	"github.com/benchcol/benchcol/internal/server/servertest"
+	"github.com/benchcol/benchcol/internal/api/auth"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/server/serveconfig"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/testkit/authtest"
+	"github.com/benchcol/benchcol/internal/testkit/collectortest"
+	"github.com/benchcol/benchcol/internal/testkit/githubtest"
+	"github.com/benchcol/benchcol/internal/testkit/servertest"
+	"github.com/benchcol/benchcol/internal/verdict/gate"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"github.com/benchcol/benchcol/internal/api"
-	"github.com/benchcol/benchcol/internal/gate"
+	"github.com/benchcol/benchcol/internal/verdict/gate"
 )
 
 func (s *Server) loadState(ctx context.Context, versionID string) (gate.State, error) {

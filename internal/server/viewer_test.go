@@ -13,10 +13,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/zap"
 
-	"github.com/benchcol/benchcol/internal/auth"
+	"github.com/benchcol/benchcol/internal/api/auth"
 	"github.com/benchcol/benchcol/internal/server"
-	"github.com/benchcol/benchcol/internal/server/servertest"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/testkit/servertest"
 )
 
 type noMetrics struct{}

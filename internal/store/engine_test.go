@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	"github.com/benchcol/benchcol/internal/benchspan"
-	"github.com/benchcol/benchcol/internal/store/storetest"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/testkit/storetest"
 )
 
 func countRows(t *testing.T, store *Store, table string) (count int) {

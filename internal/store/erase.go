@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // SurrogateKey returns the first value that was ever proposed to this store.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/benchspan"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
 )
 
 // maxExternalRepeats keeps a sender's stray repeat number from making a plan

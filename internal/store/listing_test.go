@@ -8,7 +8,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	"github.com/benchcol/benchcol/internal/benchspan"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
 )
 
 func writeSpanOfRun(t *testing.T, s *Store, runID string, id byte) {

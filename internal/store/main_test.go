@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/benchcol/benchcol/internal/store/storetest"
+	"github.com/benchcol/benchcol/internal/testkit/storetest"
 )
 
 // This package's tests are the conformance suite. They run on SQLite, and

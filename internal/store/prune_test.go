@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/store/storetest"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/testkit/storetest"
 )
 
 func addRecording(t *testing.T, store *Store, workflow string) string {

@@ -11,7 +11,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	"github.com/benchcol/benchcol/internal/benchspan"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
 )
 
 // memberRows selects the rows of the case runs that match a condition: those

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // RecordingInfo describes a recording without any of its text.

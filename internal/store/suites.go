@@ -8,8 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/benchcol/benchcol/internal/jsonvalue"
-	"github.com/benchcol/benchcol/internal/suite"
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/format/suite"
 )
 
 // ErrSuiteExists means that another definition has the name.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/benchcol/benchcol/internal/jsonvalue"
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 )
 
 // editObjects calls edit on every object under value, innermost first and also

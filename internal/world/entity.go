@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/jsonvalue"
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // Entity is a business object that a call names.

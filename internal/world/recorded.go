@@ -8,8 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/jsonvalue"
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // request is a call's arguments in the three forms that it is matched on.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // tool is the manifest's entry for a tool, completed from its name.

@@ -14,8 +14,8 @@ import (
 	"go.opentelemetry.io/otel/sdk/metric/metricdata"
 	"go.opentelemetry.io/otel/sdk/metric/metricdata/metricdatatest"
 
-	"github.com/benchcol/benchcol/internal/benchspan"
-	"github.com/benchcol/benchcol/internal/genai/genaitest"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/testkit/genaitest"
 	"github.com/benchcol/benchcol/processor/benchobserveprocessor/internal/metadatatest"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
-	"github.com/benchcol/benchcol/internal/benchspan"
-	"github.com/benchcol/benchcol/internal/genai"
-	"github.com/benchcol/benchcol/internal/observe/recipe"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/telemetry/genai"
+	"github.com/benchcol/benchcol/internal/telemetry/recipe"
 )
 
 // batch stamps the items of one request, and counts for the metrics.

@@ -6,10 +6,10 @@ import (
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
-	"github.com/benchcol/benchcol/internal/benchspan"
-	"github.com/benchcol/benchcol/internal/genai"
-	"github.com/benchcol/benchcol/internal/redact"
-	"github.com/benchcol/benchcol/internal/redact/detect"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/privacy/detect"
+	"github.com/benchcol/benchcol/internal/privacy/redact"
+	"github.com/benchcol/benchcol/internal/telemetry/genai"
 )
 
 // place is what a set of attributes belongs to.

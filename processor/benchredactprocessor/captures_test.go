@@ -10,7 +10,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	"github.com/benchcol/benchcol/internal/genai/genaitest"
+	"github.com/benchcol/benchcol/internal/testkit/genaitest"
 )
 
 func (g gateway) capture(capture *genaitest.Capture) string {

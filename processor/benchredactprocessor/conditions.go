@@ -10,7 +10,7 @@ import (
 	"github.com/open-telemetry/opentelemetry-collector-contrib/pkg/ottl/ottlfuncs"
 	"go.opentelemetry.io/collector/component"
 
-	"github.com/benchcol/benchcol/internal/redact"
+	"github.com/benchcol/benchcol/internal/privacy/redact"
 )
 
 func parseSpanConditions(rule RuleConfig, set component.TelemetrySettings) ([]*ottl.Condition[*ottlspan.TransformContext], error) {

@@ -9,8 +9,8 @@ import (
 	"go.opentelemetry.io/collector/component"
 	"go.uber.org/zap"
 
-	"github.com/benchcol/benchcol/internal/redact"
-	"github.com/benchcol/benchcol/internal/redact/detect"
+	"github.com/benchcol/benchcol/internal/privacy/detect"
+	"github.com/benchcol/benchcol/internal/privacy/redact"
 )
 
 // Config is the processor's configuration.

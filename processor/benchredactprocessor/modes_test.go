@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
-	"github.com/benchcol/benchcol/internal/benchspan"
-	"github.com/benchcol/benchcol/internal/redact"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/privacy/redact"
 )
 
 func TestModes(t *testing.T) {

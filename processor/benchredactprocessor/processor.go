@@ -13,7 +13,7 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/metric"
 
-	"github.com/benchcol/benchcol/internal/redact"
+	"github.com/benchcol/benchcol/internal/privacy/redact"
 	"github.com/benchcol/benchcol/processor/benchredactprocessor/internal/metadata"
 )
 

@@ -9,9 +9,9 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/xpdata"
 
-	"github.com/benchcol/benchcol/internal/benchspan"
-	"github.com/benchcol/benchcol/internal/redact"
-	"github.com/benchcol/benchcol/internal/redact/detect"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/privacy/detect"
+	"github.com/benchcol/benchcol/internal/privacy/redact"
 )
 
 // value visits a value of any type. A number in which something is found becomes a string.

@@ -9,7 +9,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/benchcol/benchcol/internal/benchspan"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
 )
 
 // The OTLP receiver takes its answer from the status: 403 over HTTP.

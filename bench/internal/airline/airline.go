@@ -14,7 +14,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	"github.com/benchcol/benchcol/internal/genai/genaitest"
+	"github.com/benchcol/benchcol/internal/testkit/genaitest"
 )
 
 // chatMessage is a message of the airline conversations, in OpenAI's form.

@@ -21,7 +21,7 @@ import (
 	"go.opentelemetry.io/collector/receiver/otlpreceiver"
 
 	"github.com/benchcol/benchcol/exporter/benchstoreexporter"
-	"github.com/benchcol/benchcol/internal/collectortest"
+	"github.com/benchcol/benchcol/internal/testkit/collectortest"
 	"github.com/benchcol/benchcol/processor/benchobserveprocessor"
 	"github.com/benchcol/benchcol/processor/benchredactprocessor"
 	"github.com/benchcol/benchcol/processor/benchstampprocessor"

@@ -15,7 +15,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 const hashPrefix = "sha256:"

@@ -16,9 +16,9 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/jsonvalue"
-	"github.com/benchcol/benchcol/internal/textfile"
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/base/textfile"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // The packages that stand between an agent's code and the model.

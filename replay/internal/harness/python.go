@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 var pythonPackages = []string{

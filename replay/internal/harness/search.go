@@ -8,8 +8,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/textfile"
+	"github.com/benchcol/benchcol/internal/base/textfile"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // DefaultWindow is how many consecutive words of a case make a leak.

@@ -14,9 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/scratch"
-	"github.com/benchcol/benchcol/internal/textfile"
+	"github.com/benchcol/benchcol/internal/base/scratch"
+	"github.com/benchcol/benchcol/internal/base/textfile"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 //go:embed node/*.mjs python/*.py

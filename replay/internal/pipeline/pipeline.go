@@ -23,7 +23,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/benchcol/benchcol/exporter/benchstoreexporter"
-	"github.com/benchcol/benchcol/internal/benchspan"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/processor/benchobserveprocessor"
 	"github.com/benchcol/benchcol/processor/benchredactprocessor"
 	"github.com/benchcol/benchcol/processor/benchstampprocessor"

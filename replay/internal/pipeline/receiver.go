@@ -15,7 +15,7 @@ import (
 	"go.opentelemetry.io/collector/receiver"
 	"go.opentelemetry.io/collector/receiver/otlpreceiver"
 
-	"github.com/benchcol/benchcol/internal/benchspan"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
 )
 
 const (

@@ -3,7 +3,7 @@ package runner
 import (
 	"cmp"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // commandFor gives the command line of the worker that runs a function.

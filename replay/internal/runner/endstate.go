@@ -7,8 +7,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.opentelemetry.io/otel/attribute"
 
-	"github.com/benchcol/benchcol/internal/benchspan"
-	"github.com/benchcol/benchcol/internal/jsonvalue"
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/internal/world"
 	"github.com/benchcol/benchcol/replay/internal/worker"
 )

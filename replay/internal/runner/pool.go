@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/replay/internal/worker"
 )
 

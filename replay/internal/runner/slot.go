@@ -12,8 +12,8 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/benchspan"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/replay/internal/pipeline"
 	"github.com/benchcol/benchcol/replay/internal/tape"
 	"github.com/benchcol/benchcol/replay/internal/worker"

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
-	"github.com/benchcol/benchcol/internal/observe"
-	"github.com/benchcol/benchcol/internal/surrogate"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/privacy/surrogate"
+	"github.com/benchcol/benchcol/internal/telemetry/observe"
 	"github.com/benchcol/benchcol/replay/internal/playback"
 	"github.com/benchcol/benchcol/replay/internal/tape"
 	"github.com/benchcol/benchcol/replay/internal/worker"

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
-	"github.com/benchcol/benchcol/internal/benchspan"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
 )
 
 func TestASpanBelongsToTheCaseRunInWhichItStarted(t *testing.T) {

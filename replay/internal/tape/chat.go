@@ -3,7 +3,7 @@ package tape
 import (
 	"errors"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // readChat reads a request of OpenAI's Chat Completions.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/benchcol/benchcol/internal/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // readResponses reads a request of OpenAI's Responses.

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/benchcol/benchcol/internal/redact"
+	"github.com/benchcol/benchcol/internal/privacy/redact"
 )
 
 const maxReasonRunes = 500

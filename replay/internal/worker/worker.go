@@ -19,8 +19,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/benchcol/benchcol/internal/jsonvalue"
-	"github.com/benchcol/benchcol/internal/lineage"
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/base/lineage"
 )
 
 const (

@@ -1,0 +1,63 @@
+package pin
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/benchcol/benchcol/internal/cases/source"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/world"
+)
+
+// toolWarnings compares the manifest with the pinned calls. A misspelt tool name
+// or idArg is valid JSON, and would quietly switch checks off.
+func toolWarnings(manifest *benchmark.Manifest, recordings source.Recordings) (warnings []string) {
+	if manifest.ManifestVersion == 0 {
+		return []string{benchmark.ManifestName + " is missing, and a run needs it"}
+	}
+	called := map[string]map[benchmark.EntityArg]bool{} // by tool, the entities that some call named
+	for id := range recordings {
+		for _, step := range recordings.Open(id).Steps {
+			if step.Kind != benchmark.StepTool {
+				continue
+			}
+			if called[step.Tool] == nil {
+				called[step.Tool] = map[benchmark.EntityArg]bool{}
+			}
+			for _, entity := range manifest.Tools[step.Tool].Entities {
+				called[step.Tool][entity] = called[step.Tool][entity] || world.NamesEntity(step.Args, entity)
+			}
+		}
+	}
+
+	for _, name := range slices.Sorted(maps.Keys(called)) {
+		tool, declared := manifest.Tools[name]
+		if !declared {
+			warnings = append(warnings, fmt.Sprintf("%s is not in the manifest, so it counts as a %s by its name, and has no entities",
+				name, world.KindOf(name, manifest)))
+		}
+		for _, entity := range tool.Entities {
+			if !called[name][entity] {
+				warnings = append(warnings, fmt.Sprintf("no recorded call to %s has the idArg %q", name, entity.IDArg))
+			}
+		}
+	}
+	return warnings
+}
+
+// fixtureWarnings names the fixtures that cannot answer where they are meant to.
+func fixtureWarnings(inputs Inputs, recordings source.Recordings) (warnings []string) {
+	for i, fixture := range inputs.Authored.Fixtures {
+		place := fmt.Sprintf("%s: fixtures.%d", benchmark.AuthoredName, i)
+		if kind := world.KindOf(fixture.Tool, inputs.Manifest); kind == benchmark.NeverFakeable || kind == benchmark.Live {
+			warnings = append(warnings, fmt.Sprintf("%s never answers, since %s is %s", place, fixture.Tool, kind))
+		}
+		for _, id := range fixture.Cases {
+			if benchmark.IsCaseID(id) && !recordings.Has(id) {
+				warnings = append(warnings, fmt.Sprintf("%s names case %s, which is not in this version", place, id))
+			}
+		}
+	}
+	return warnings
+}

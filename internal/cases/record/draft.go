@@ -1,0 +1,155 @@
+package record
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/privacy/redact"
+)
+
+// draft is a recording before it is sealed. Drafts of one conversation share
+// their messages, so none is changed in place.
+type draft struct {
+	benchmark.Recording
+	messages []benchmark.Message
+	// order is the place of its source in the input.
+	order     int64
+	lastTrace *trace
+}
+
+// rewriter is the one visitor over every text of a draft.
+type rewriter struct {
+	text func(string) string
+	// dropsFiles replaces images and documents by a marker.
+	dropsFiles bool
+}
+
+func (w rewriter) draft(d *draft) *draft {
+	out := *d
+	out.messages, out.Trigger = w.messages(d.messages), w.json(d.Trigger)
+	out.Context = maps.Clone(d.Context)
+	for _, name := range slices.Sorted(maps.Keys(d.Context)) {
+		out.Context[name] = w.named(name, d.Context[name])
+	}
+	out.Steps = slices.Clone(d.Steps)
+	for i := range out.Steps {
+		w.step(&out.Steps[i])
+	}
+	return &out
+}
+
+func (w rewriter) step(step *benchmark.Step) {
+	step.System, step.Error = w.plain(step.System), w.plain(step.Error)
+	step.Args, step.Result, step.Value = w.json(step.Args), w.json(step.Result), w.named(step.Name, step.Value)
+	step.Tools = slices.Clone(step.Tools)
+	for i, tool := range step.Tools {
+		step.Tools[i].Description, step.Tools[i].Schema = w.plain(tool.Description), w.json(tool.Schema)
+	}
+	if step.Input != nil {
+		step.Input = &benchmark.ModelInput{Shared: step.Input.Shared, Messages: w.messages(step.Input.Messages)}
+	}
+	if step.Response != nil {
+		step.Response = &w.messages([]benchmark.Message{*step.Response})[0]
+	}
+}
+
+func (w rewriter) messages(messages []benchmark.Message) []benchmark.Message {
+	messages = slices.Clone(messages)
+	for i := range messages {
+		messages[i].Content = slices.Clone(messages[i].Content)
+		for j := range messages[i].Content {
+			w.part(&messages[i].Content[j])
+		}
+	}
+	return messages
+}
+
+func (w rewriter) part(part *benchmark.Part) {
+	if w.dropsFiles && (part.Type == benchmark.PartImage || part.Type == benchmark.PartFile) {
+		*part = benchmark.Part{Type: benchmark.PartText, Text: fileMarker}
+		return
+	}
+	part.Text, part.Filename, part.Input = w.plain(part.Text), w.plain(part.Filename), w.json(part.Input)
+	if strings.HasPrefix(part.Image+part.Data, "http") {
+		part.Image, part.Data = w.plain(part.Image), w.plain(part.Data)
+	}
+	if part.Output != nil {
+		part.Output = &benchmark.ToolOutput{Type: part.Output.Type, Value: w.json(part.Output.Value)}
+	}
+}
+
+func (w rewriter) plain(text string) string {
+	if text == "" {
+		return ""
+	}
+	return w.text(text)
+}
+
+func (w rewriter) json(raw jsontext.Value) jsontext.Value {
+	if len(raw) == 0 {
+		return raw
+	}
+	if raw.Kind() == '"' {
+		return jsonvalue.Quote(w.plain(jsonvalue.Text(raw)))
+	}
+	rewritten := w.text(string(raw))
+	if rewritten == string(raw) {
+		return raw
+	}
+	if !jsontext.Value(rewritten).IsValid(jsonvalue.Lenient) {
+		return jsonvalue.Quote(redact.KindContent.Marker())
+	}
+	return jsontext.Value(rewritten)
+}
+
+// named rewrites a value under its name, which may be what gives it away.
+func (w rewriter) named(name string, raw jsontext.Value) jsontext.Value {
+	if len(raw) == 0 {
+		return raw
+	}
+	rewritten := w.json(slices.Concat([]byte("{"), jsonvalue.Quote(name), []byte(":"), raw, []byte("}")))
+	gjson.ParseBytes(rewritten).ForEach(func(_, value gjson.Result) bool {
+		rewritten = jsontext.Value(value.Raw)
+		return false
+	})
+	return rewritten
+}
+
+// visit shows every text of the draft to see.
+func (d *draft) visit(see func(string)) {
+	rewriter{text: func(text string) string {
+		see(text)
+		return text
+	}}.draft(d)
+}
+
+// seal marks what holds a destroyed value, and encodes the recording.
+func (d *draft) seal() (*benchmark.Sealed, error) {
+	recording := d.Recording
+	var err error
+	if recording.Messages, err = benchmark.EncodeMessages(d.messages); err != nil {
+		return nil, err
+	}
+	recording.Steps = slices.Clone(d.Steps)
+	for i := range recording.Steps {
+		step := &recording.Steps[i]
+		step.LossyArgs = step.LossyArgs || benchmark.IsLossy(step.Args)
+		step.LossyResult = step.LossyResult || benchmark.IsLossy(step.Result) || benchmark.IsLossy(step.Value)
+		step.LossySystem = step.LossySystem || benchmark.IsLossy([]byte(step.System))
+		step.LossyResponse = step.LossyResponse || (step.Response != nil && holdsMarker(*step.Response))
+		step.LossyInput = step.LossyInput || (step.Input != nil && slices.ContainsFunc(step.Input.Messages, holdsMarker))
+	}
+	return benchmark.Seal(recording)
+}
+
+func holdsMarker(message benchmark.Message) bool {
+	return slices.ContainsFunc(message.Content, func(part benchmark.Part) bool {
+		return benchmark.IsLossy([]byte(part.Text)) || benchmark.IsLossy(part.Input) || (part.Output != nil && benchmark.IsLossy(part.Output.Value))
+	})
+}

@@ -1,0 +1,305 @@
+// Package record turns traces and chat logs into sealed recordings.
+//
+// It works in three passes, so that memory does not grow with the input. The
+// first sorts the input into a spool on disk, the second finds which traces
+// make up each conversation, and the third records one conversation at a time.
+package record
+
+import (
+	"cmp"
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/benchcol/benchcol/internal/cases/input"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/privacy/surrogate"
+	"github.com/benchcol/benchcol/internal/telemetry/genai"
+)
+
+// batchBytes of recordings are committed together.
+const batchBytes = 8 << 20
+
+// Library keeps recordings, and what makes their surrogates agree.
+type Library interface {
+	// AddRecordings changes nothing for one that it has, or that was erased.
+	AddRecordings(ctx context.Context, recordings []*benchmark.Sealed) (added int, err error)
+	// SurrogateKey returns the first value that was ever proposed.
+	SurrogateKey(ctx context.Context, proposed string) (string, error)
+	ErasedValues(ctx context.Context) ([]string, error)
+}
+
+// Options say how to record. The zero value replaces personal values.
+type Options struct {
+	Labels benchmark.Labels
+	// Synthetic keeps all values, as invented ones.
+	Synthetic bool
+	Keep      surrogate.KeepList
+	// Secret is the value of SecretVariable.
+	Secret string
+	// Context maps names in a recording's context to attributes.
+	Context map[string]string
+	// Trigger and Session name the attributes to use in place of the usual ones.
+	Trigger, Session string
+	Stdin            io.Reader
+}
+
+// Result says what became of the input.
+type Result struct {
+	// Recordings holds an id for each answered turn, in input order.
+	Recordings    []string `json:"recordings"`
+	Added         int      `json:"added"`
+	Conversations int      `json:"conversations"`
+	// Skipped gives the place and cause of each line or trace that was left out.
+	Skipped []string `json:"skipped"`
+	// Notes say what was recorded less well than it could be.
+	Notes []string `json:"notes"`
+}
+
+// Record seals each answered turn in the files. What cannot be used costs only itself.
+func Record(ctx context.Context, library Library, files []string, options Options) (Result, error) {
+	spool, err := newSpool()
+	if err != nil {
+		return Result{}, err
+	}
+	defer spool.close()
+	r := recorder{library: library, options: options, intake: intake{spool: spool, prompts: &sharedValues{}, skips: &skips{}}}
+	err = r.run(ctx, files)
+	err = errors.Join(err, r.flush(ctx))
+
+	slices.SortStableFunc(r.sealed, func(a, b sealedID) int { return cmp.Compare(a.order, b.order) })
+	for _, s := range r.sealed {
+		r.result.Recordings = append(r.result.Recordings, s.id)
+	}
+	r.result.Skipped = r.skips.list()
+	if r.incomplete > 0 {
+		r.result.Notes = append(r.result.Notes, fmt.Sprintf("recordings with a value that was cut short, left out or destroyed, "+
+			"which a replay cannot match: %d; `benchcol recordings show %s` shows one", r.incomplete, r.firstIncomplete))
+	}
+	return r.result, err
+}
+
+type recorder struct {
+	intake
+	library   Library
+	options   Options
+	protector protector
+	result    Result
+
+	sealed          []sealedID
+	incomplete      int
+	firstIncomplete string
+	batch           []*benchmark.Sealed
+	batchBytes      int
+}
+
+type sealedID struct {
+	order int64
+	id    string
+}
+
+func (r *recorder) run(ctx context.Context, files []string) error {
+	if err := r.prepare(ctx); err != nil {
+		return err
+	}
+	for _, file := range files {
+		if err := input.Read(ctx, file, r.options.Stdin, &r.intake); err != nil {
+			return err
+		}
+	}
+	conversations, err := r.findConversations(ctx)
+	if err != nil {
+		return err
+	}
+	if !r.options.Synthetic {
+		r.result.Notes = r.prompts.addTo(r.protector.keep)
+	}
+	for _, line := range r.chats {
+		if err := cmp.Or(context.Cause(ctx), r.recordChat(ctx, line)); err != nil {
+			return err
+		}
+	}
+	for _, outlines := range conversations {
+		if err := cmp.Or(context.Cause(ctx), r.recordTraces(ctx, outlines)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *recorder) prepare(ctx context.Context) error {
+	r.protector = protector{synthetic: r.options.Synthetic, keep: &r.options.Keep}
+	digests, err := r.library.ErasedValues(ctx)
+	if err == nil && (!r.options.Synthetic || len(digests) > 0) {
+		r.protector.key, err = KeyOf(ctx, r.library, r.options.Secret)
+	}
+	if err == nil {
+		r.protector.erased, err = surrogate.NewErased(r.protector.key, digests)
+	}
+	return err
+}
+
+func (r *recorder) findConversations(ctx context.Context) ([][]*outline, error) {
+	var outlines []*outline
+	for _, fragments := range r.traces() {
+		if size := sizeOf(fragments); size > 2*maxConversationBytes {
+			r.skips.add(r.reason(fragments, fmt.Errorf("it has %d MiB, and the limit is %d", size>>20, 2*maxConversationBytes>>20)))
+			continue
+		}
+		t, err := r.load(fragments)
+		if err = cmp.Or(context.Cause(ctx), err); err != nil {
+			return nil, err
+		}
+		if len(t.calls) == 0 {
+			r.skipCallless(t)
+			continue
+		}
+		o := &outline{fragments: t.fragments}
+		o.summarize(t, r.options.Session)
+		if !r.options.Synthetic {
+			o.hasPrompt = r.prompts.see(instructionsOf(t))
+		}
+		outlines = append(outlines, o)
+	}
+	outlines, grown := absorbEchoes(outlines)
+	for o := range grown {
+		t, err := r.load(o.fragments)
+		if err != nil {
+			return nil, err
+		}
+		o.summarize(t, r.options.Session)
+	}
+	conversations := conversationsOf(outlines)
+	for _, conversation := range conversations {
+		if slices.ContainsFunc(conversation, func(o *outline) bool { return o.hasPrompt }) {
+			r.prompts.conversations++
+		}
+	}
+	slices.SortFunc(conversations, func(a, b []*outline) int { return cmp.Compare(a[0].fragments[0].offset, b[0].fragments[0].offset) })
+	return conversations, nil
+}
+
+// instructionsOf joins the distinct system prompts of a trace, and their tools' definitions.
+func instructionsOf(t *trace) string {
+	var texts []string
+	seen := map[string]bool{}
+	for _, call := range t.calls {
+		if system := call.system(); !seen[system] {
+			seen[system], texts = true, append(texts, system)
+			for _, definition := range call.definitions() {
+				texts = append(texts, definition.Description, definition.Schema)
+			}
+		}
+	}
+	return strings.TrimSpace(strings.Join(texts, "\n\n"))
+}
+
+func (r *recorder) reason(fragments []fragment, cause error) string {
+	return fmt.Sprintf("%s: trace %s: %v", r.placeOf(fragments[0]), fragments[0].trace, cause)
+}
+
+func (r *recorder) skipCallless(t *trace) {
+	switch {
+	case slices.ContainsFunc(t.nodes, func(n *node) bool { return n.Role == genai.RoleModel && !n.inTool }):
+		r.skips.add(r.reason(t.fragments, errors.New("every model call failed, so no user turn was answered")))
+	case slices.ContainsFunc(t.nodes, func(n *node) bool { return n.Role == genai.RoleModel }):
+		r.skips.add(r.reason(t.fragments, errors.New("every model call is inside a tool's span; export the spans of the agent that called the tool")))
+	case len(t.nodes) == 0:
+		r.skips.addPlain(r.reason(t.fragments, errors.New("it has log records and no span; give record the file of spans too")))
+	default:
+		r.skips.addPlain(r.reason(t.fragments, errors.New("it has no model call; if it is an agent's, instrument the model's client, "+
+			"and export whole traces")))
+	}
+}
+
+func (r *recorder) recordChat(ctx context.Context, line fragment) error {
+	data, err := r.spool.get(line.extent)
+	if err != nil {
+		return err
+	}
+	chat, err := parseChat(data)
+	if err != nil {
+		return err
+	}
+	drafts, err := chat.drafts(line.offset)
+	if err != nil {
+		return err
+	}
+	whole, err := benchmark.EncodeMessages(chat.messages)
+	if err != nil {
+		return err
+	}
+	return r.seal(ctx, whole, drafts)
+}
+
+func (r *recorder) recordTraces(ctx context.Context, outlines []*outline) error {
+	traces := make([]*trace, len(outlines))
+	for i, o := range outlines {
+		var err error
+		if traces[i], err = r.load(o.fragments); err != nil {
+			return err
+		}
+	}
+	var drafts []*draft
+	var before *draft
+	for _, calls := range splitTurns(traces) {
+		var err error
+		if before, err = assemble(calls, before, r.options); err != nil {
+			r.skips.add(r.reason(calls[0].trace.fragments, err))
+			continue
+		}
+		drafts = append(drafts, before)
+	}
+	id := traces[0].id()
+	return r.seal(ctx, append(id[:], traces[0].session(r.options.Session)...), drafts)
+}
+
+// seal records the turns of the conversation that identity tells from others.
+func (r *recorder) seal(ctx context.Context, identity []byte, drafts []*draft) error {
+	if len(drafts) == 0 {
+		return nil
+	}
+	r.result.Conversations++
+	hash := benchmark.Hash(identity)
+	if !r.options.Synthetic { // an unkeyed hash would confirm a guess at the real text
+		sum := r.protector.key.Sum("conversation", identity)
+		hash = hex.EncodeToString(sum[:])
+	}
+	protect := r.protector.protect(drafts)
+	for i, d := range drafts {
+		d.Labels, d.Conversation, d.Turn = r.options.Labels, benchmark.ShortID("conv", hash), i+1
+		sealed, err := protect(d).seal()
+		if err == nil {
+			err = r.add(ctx, sealed, d.order)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *recorder) add(ctx context.Context, sealed *benchmark.Sealed, order int64) error {
+	if sealed.LossyMessages || slices.ContainsFunc(sealed.Steps, func(s benchmark.Step) bool { return s.LossyArgs || s.LossyResult || s.LossyResponse }) {
+		r.incomplete, r.firstIncomplete = r.incomplete+1, cmp.Or(r.firstIncomplete, sealed.ID)
+	}
+	r.sealed, r.batch = append(r.sealed, sealedID{order, sealed.ID}), append(r.batch, sealed)
+	if r.batchBytes += len(sealed.Bytes); r.batchBytes < batchBytes {
+		return nil
+	}
+	return r.flush(ctx)
+}
+
+func (r *recorder) flush(ctx context.Context) error {
+	if len(r.batch) == 0 {
+		return nil
+	}
+	added, err := r.library.AddRecordings(ctx, r.batch)
+	r.result.Added += added
+	r.batch, r.batchBytes = nil, 0
+	return err
+}

@@ -1,0 +1,207 @@
+package record
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+
+	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/plog"
+	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/benchcol/benchcol/internal/telemetry/genai"
+)
+
+// node is one span, with the content of its log records.
+type node struct {
+	*genai.View
+	span       ptrace.Span
+	scope      string
+	resource   pcommon.Map
+	start, end pcommon.Timestamp
+
+	parent *node
+	// model and agent are the nearest ancestors with those roles.
+	model, agent *node
+	// inTool marks what a tool did inside itself, which a replay does not run.
+	inTool bool
+	placed bool
+	// modelsBelow counts the model spans directly inside this one.
+	modelsBelow int
+}
+
+// trace is the spans of one trace, by start time and without resends.
+type trace struct {
+	fragments []fragment
+	nodes     []*node
+	calls     []*modelCall
+}
+
+func (t *trace) id() pcommon.TraceID { return t.fragments[0].trace }
+
+func (in *intake) load(fragments []fragment) (*trace, error) {
+	t, byID := &trace{fragments: fragments}, map[pcommon.SpanID]*node{}
+	var logs logSet
+	for _, f := range fragments {
+		data, err := in.spool.get(f.extent)
+		switch {
+		case err != nil:
+		case f.isLogs:
+			err = logs.add(data)
+		default:
+			err = t.addSpans(data, byID)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("read a temporary file: %w", err)
+		}
+	}
+	for _, record := range logs.inOrder() {
+		if n := byID[record.SpanID()]; n != nil {
+			n.Attach(record)
+		}
+	}
+	slices.SortFunc(t.nodes, func(a, b *node) int {
+		aID, bID := a.span.SpanID(), b.span.SpanID()
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end), bytes.Compare(aID[:], bID[:]))
+	})
+	for _, n := range t.nodes {
+		if parent := n.span.ParentSpanID(); !parent.IsEmpty() {
+			n.parent = byID[parent]
+		}
+	}
+	adoptAgents(t.nodes)
+	for _, n := range t.nodes {
+		place(n)
+	}
+	t.calls = modelCalls(t)
+	return t, nil
+}
+
+func (t *trace) addSpans(data []byte, byID map[pcommon.SpanID]*node) error {
+	traces, err := (&ptrace.ProtoUnmarshaler{}).UnmarshalTraces(data)
+	if err != nil {
+		return err
+	}
+	resource := traces.ResourceSpans().At(0)
+	scope := resource.ScopeSpans().At(0)
+	for _, span := range scope.Spans().All() {
+		if byID[span.SpanID()] != nil && !span.SpanID().IsEmpty() {
+			continue
+		}
+		n := &node{
+			View: genai.ReadSpan(scope.Scope().Name(), span), span: span, scope: scope.Scope().Name(),
+			resource: resource.Resource().Attributes(), start: span.StartTimestamp(), end: max(span.StartTimestamp(), span.EndTimestamp()),
+		}
+		t.nodes, byID[span.SpanID()] = append(t.nodes, n), n
+	}
+	return nil
+}
+
+// adoptAgents puts an agent that was run as a tool under that tool's span, where
+// some instrumentations leave it beside. The two last almost equally long.
+func adoptAgents(nodes []*node) {
+	for i, agent := range nodes {
+		if agent.Role != genai.RoleAgent || agent.parent == nil || agent.start == agent.end {
+			continue
+		}
+		for _, tool := range nodes[max(0, i-mostParallel):min(len(nodes), i+mostParallel)] {
+			if tool.Role == genai.RoleTool && tool.parent != agent && tool.start <= agent.start && agent.end <= tool.end &&
+				agent.end-agent.start >= (tool.end-tool.start)/10*9 {
+				agent.parent = tool
+			}
+		}
+	}
+}
+
+// place tells a node and its ancestors what is above them. It does not recurse,
+// and it cuts a cycle, since the ids are the sender's.
+func place(n *node) {
+	var path []*node
+	for ; n != nil && !n.placed; n = n.parent {
+		n.placed, path = true, append(path, n)
+	}
+	if slices.Contains(path, n) {
+		path[len(path)-1].parent = nil
+	}
+	for _, n := range slices.Backward(path) {
+		p := n.parent
+		if p == nil {
+			continue
+		}
+		n.model, n.agent, n.inTool = p.model, p.agent, p.inTool
+		switch p.Role {
+		case genai.RoleModel:
+			n.model = p
+		case genai.RoleAgent:
+			n.model, n.agent = nil, p
+		case genai.RoleTool:
+			// A tool at the top is another program's way to call this agent.
+			n.model, n.inTool = nil, p.inTool || (p.parent != nil && p.Executor() == "")
+		}
+		if n.Role == genai.RoleModel && n.model != nil {
+			n.model.modelsBelow++
+		}
+	}
+}
+
+// attribute returns the first value of a key on the spans, or else on their resources.
+func (t *trace) attribute(key string) (pcommon.Value, bool) {
+	for _, n := range t.nodes {
+		if value, ok := n.span.Attributes().Get(key); ok {
+			return value, true
+		}
+	}
+	for _, n := range t.nodes {
+		if value, ok := n.resource.Get(key); ok {
+			return value, true
+		}
+	}
+	return pcommon.Value{}, false
+}
+
+func (t *trace) session(key string) string {
+	if value, ok := t.attribute(key); ok && key != "" {
+		return value.AsString()
+	}
+	for _, n := range t.nodes {
+		if id := n.Session(); id != "" && !n.inTool {
+			return id
+		}
+	}
+	return ""
+}
+
+// logSet gathers log records without their resends. Two equal records in one
+// batch are two messages, such as a repeated "yes".
+type logSet struct {
+	records []plog.LogRecord
+	counts  map[string]int
+}
+
+func (s *logSet) add(data []byte) error {
+	logs, err := (&plog.ProtoUnmarshaler{}).UnmarshalLogs(data)
+	if err != nil {
+		return err
+	}
+	if s.counts == nil {
+		s.counts = map[string]int{}
+	}
+	inBatch := map[string]int{}
+	for _, record := range logs.ResourceLogs().At(0).ScopeLogs().At(0).LogRecords().All() {
+		identity := fmt.Sprint(record.SpanID(), uint64(record.Timestamp()), uint64(record.ObservedTimestamp()),
+			record.EventName(), record.Body().AsString(), record.Attributes().AsRaw())
+		if inBatch[identity]++; inBatch[identity] > s.counts[identity] {
+			s.counts[identity]++
+			s.records = append(s.records, record)
+		}
+	}
+	return nil
+}
+
+func (s *logSet) inOrder() []plog.LogRecord {
+	slices.SortStableFunc(s.records, func(a, b plog.LogRecord) int {
+		return cmp.Or(cmp.Compare(a.Timestamp(), b.Timestamp()), cmp.Compare(a.ObservedTimestamp(), b.ObservedTimestamp()))
+	})
+	return s.records
+}

@@ -1,0 +1,205 @@
+package benchmark
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/benchcol/benchcol/internal/base/textfile"
+)
+
+// ManifestName is the manifest's file name in the repository root.
+const ManifestName = "otis-benchmark.json"
+
+const (
+	manifestVersion        = 1
+	defaultEndStateTimeout = 30 * time.Second
+)
+
+// Manifest holds the facts about the agent's code that a run needs.
+type Manifest struct {
+	Schema            string              `json:"$schema,omitzero"`
+	ManifestVersion   int                 `json:"manifestVersion"`
+	Entry             Function            `json:"entry"`
+	EndState          *Function           `json:"endState,omitzero"`
+	EndStateTimeoutMs int                 `json:"endStateTimeoutMs,omitzero"`
+	Harness           []string            `json:"harness,omitzero"`
+	HarnessPackages   []string            `json:"harnessPackages,omitzero"`
+	Agents            map[string][]string `json:"agents,omitzero"`
+	Tools             map[string]Tool     `json:"tools,omitzero"`
+	Stores            []Store             `json:"stores,omitzero"`
+}
+
+// Function is code of the user's that a worker runs. Outside of entry, a
+// function with no Command runs in the entry's worker.
+type Function struct {
+	Command []string `json:"command,omitzero"`
+	Module  string   `json:"module,omitzero"`
+	Export  string   `json:"export,omitzero"`
+	// NodeArgs go to node before the host, for every module that it runs.
+	NodeArgs []string `json:"nodeArgs,omitzero"`
+}
+
+// Store is state that the agent reads outside the seam.
+type Store struct {
+	Name  string    `json:"name"`
+	Reset *Function `json:"reset"`
+}
+
+// ToolKind decides how the world answers a tool.
+type ToolKind string
+
+// The kinds of tool.
+const (
+	Read          ToolKind = "read"
+	Write         ToolKind = "write"
+	Retrieval     ToolKind = "retrieval"
+	Live          ToolKind = "live"
+	NeverFakeable ToolKind = "never_fakeable"
+)
+
+// Approximation is how far a call may differ from the recorded one.
+type Approximation string
+
+// The settings of Tool.Approximate. Unset forgives volatile fields and prose.
+const (
+	ApproximateNearest Approximation = "nearest"
+	ApproximateOff     Approximation = "off"
+)
+
+// Tool is what the manifest says of one tool.
+type Tool struct {
+	Kind        ToolKind      `json:"kind,omitzero"`
+	Entities    []EntityArg   `json:"entities,omitzero"`
+	Agency      string        `json:"agency,omitzero"`
+	Index       *Index        `json:"index,omitzero"`
+	IgnoreArgs  []string      `json:"ignoreArgs,omitzero"`
+	Approximate Approximation `json:"approximate,omitzero"`
+}
+
+// EntityArg is the dot path of the argument that carries an entity's id.
+type EntityArg struct {
+	Type  string `json:"type"`
+	IDArg string `json:"idArg"`
+}
+
+// Index pins the data behind a retrieval tool.
+type Index struct {
+	Snapshot string `json:"snapshot"`
+}
+
+// EndStateTimeout is how long the end-state read may take.
+func (m *Manifest) EndStateTimeout() time.Duration {
+	if m.EndStateTimeoutMs == 0 {
+		return defaultEndStateTimeout
+	}
+	return time.Duration(m.EndStateTimeoutMs) * time.Millisecond
+}
+
+// LoadManifest reads the manifest in root. A missing one is fs.ErrNotExist.
+func LoadManifest(root string) (*Manifest, error) {
+	path := filepath.Join(root, ManifestName)
+	data, err := textfile.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: %w; it names your agent's entry point and tools, and `benchcol init` drafts it", path, fs.ErrNotExist)
+	}
+	if err != nil {
+		return nil, err
+	}
+	manifest, err := ParseManifest(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return manifest, nil
+}
+
+// ParseManifest reads a manifest strictly, since a typo that was passed over
+// could change which tools run.
+func ParseManifest(data []byte) (*Manifest, error) {
+	if err := checkVersion(data, "manifestVersion", manifestVersion); err != nil {
+		return nil, err
+	}
+	var manifest Manifest
+	if err := decodeStrict(data, &manifest); err != nil {
+		return nil, err
+	}
+	if err := manifest.validate(); err != nil {
+		return nil, err
+	}
+	return &manifest, nil
+}
+
+func (m *Manifest) validate() error {
+	var errs []error
+	if m.ManifestVersion != manifestVersion {
+		errs = append(errs, fmt.Errorf("manifestVersion must be %d", manifestVersion))
+	}
+	if m.Entry.Command == nil && m.Entry.Module == "" {
+		errs = append(errs, errors.New(`entry needs "command", such as ["go", "run", "./agent"], or "module"`))
+	}
+	errs = append(errs, m.Entry.validate("entry"), m.EndState.validate("endState"))
+	if limit := int(time.Hour.Milliseconds()); m.EndStateTimeoutMs < 0 || m.EndStateTimeoutMs > limit {
+		errs = append(errs, fmt.Errorf("endStateTimeoutMs is %d, and must be from 1 to %d", m.EndStateTimeoutMs, limit))
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.Tools)) {
+		errs = append(errs, m.Tools[name].validate("tools."+name))
+	}
+	named := map[string]bool{}
+	for i, store := range m.Stores {
+		path := fmt.Sprintf("stores.%d", i)
+		switch {
+		case store.Name == "" || store.Reset == nil:
+			errs = append(errs, fmt.Errorf(`%s needs "name" and "reset"`, path))
+		case named[store.Name]:
+			errs = append(errs, fmt.Errorf("%s.name: store %q is declared twice", path, store.Name))
+		}
+		named[store.Name] = true
+		errs = append(errs, store.Reset.validate(path+".reset"))
+	}
+	return errors.Join(errs...)
+}
+
+func (f *Function) validate(path string) error {
+	switch {
+	case f != nil && f.NodeArgs != nil && (path != "entry" || f.Module == ""):
+		return fmt.Errorf(`%s.nodeArgs belongs in an entry that has "module"`, path)
+	case f == nil || f.Command == nil:
+		return nil
+	case f.Module != "":
+		return fmt.Errorf(`%s has both "command" and "module": keep one`, path)
+	case len(f.Command) == 0 || f.Command[0] == "":
+		return fmt.Errorf("%s.command must start with a program", path)
+	}
+	return nil
+}
+
+func (t Tool) validate(path string) error {
+	errs := []error{
+		oneOf(path+".kind", t.Kind, Read, Write, Retrieval, Live, NeverFakeable),
+		oneOf(path+".agency", t.Agency, "act", "confirm"),
+		oneOf(path+".approximate", t.Approximate, ApproximateNearest, ApproximateOff),
+	}
+	if t.Index != nil && t.Kind != Retrieval {
+		errs = append(errs, fmt.Errorf(`%s.index needs "kind": "retrieval"`, path))
+	}
+	for i, entity := range t.Entities {
+		if entity.Type == "" || !isDotPath(entity.IDArg) {
+			errs = append(errs, fmt.Errorf(`%s.entities.%d needs "type", and "idArg" as a dot path such as "order.id"`, path, i))
+		}
+	}
+	for i, ignored := range t.IgnoreArgs {
+		if !isDotPath(ignored) {
+			errs = append(errs, fmt.Errorf("%s.ignoreArgs.%d is %q, which is not a dot path", path, i, ignored))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func isDotPath(path string) bool {
+	return !slices.Contains(strings.Split(path, "."), "")
+}

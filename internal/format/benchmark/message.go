@@ -1,0 +1,105 @@
+package benchmark
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+)
+
+// Roles of a Message.
+const (
+	RoleSystem    = "system"
+	RoleUser      = "user"
+	RoleAssistant = "assistant"
+	RoleTool      = "tool"
+)
+
+// Types of a Part.
+const (
+	PartText       = "text"
+	PartImage      = "image"
+	PartFile       = "file"
+	PartToolCall   = "tool-call"
+	PartToolResult = "tool-result"
+)
+
+// Message is a message in the AI SDK's ModelMessage form.
+type Message struct {
+	Role    string  `json:"role"`
+	Content Content `json:"content"`
+}
+
+// Content is a message's parts. Plain text is written as a string.
+type Content []Part
+
+// Part is one piece of a message.
+type Part struct {
+	Type       string         `json:"type"`
+	Text       string         `json:"text,omitzero"`
+	Image      string         `json:"image,omitzero"`
+	Data       string         `json:"data,omitzero"`
+	MediaType  string         `json:"mediaType,omitzero"`
+	Filename   string         `json:"filename,omitzero"`
+	ToolCallID string         `json:"toolCallId,omitzero"`
+	ToolName   string         `json:"toolName,omitzero"`
+	Input      jsontext.Value `json:"input,omitzero"`
+	Output     *ToolOutput    `json:"output,omitzero"`
+}
+
+// ToolOutput is a tool's answer. Type is text, json, error-text or error-json.
+type ToolOutput struct {
+	Type  string         `json:"type"`
+	Value jsontext.Value `json:"value"`
+}
+
+// IsError reports whether the tool failed.
+func (o ToolOutput) IsError() bool {
+	return strings.HasPrefix(o.Type, "error")
+}
+
+// Text joins the text parts.
+func (c Content) Text() string {
+	var texts []string
+	for _, part := range c {
+		if part.Type == PartText {
+			texts = append(texts, part.Text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// MarshalJSONTo implements json.MarshalerTo.
+func (c Content) MarshalJSONTo(encoder *jsontext.Encoder) error {
+	if len(c) == 0 || (len(c) == 1 && c[0].Type == PartText) {
+		return encoder.WriteToken(jsontext.String(c.Text()))
+	}
+	return json.MarshalEncode(encoder, []Part(c))
+}
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (c *Content) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() != '"' {
+		return json.UnmarshalDecode(decoder, (*[]Part)(c))
+	}
+	token, err := decoder.ReadToken()
+	if err != nil {
+		return err
+	}
+	*c = Content{{Type: PartText, Text: token.String()}}
+	return nil
+}
+
+// EncodeMessages gives the value of Recording.Messages.
+func EncodeMessages(messages []Message) (jsontext.Value, error) {
+	return json.Marshal(messages, jsonvalue.Lenient)
+}
+
+// DecodeMessages returns the prefix and the user's turn.
+func (r *Recording) DecodeMessages() ([]Message, error) {
+	var messages []Message
+	err := json.Unmarshal(r.Messages, &messages, jsonvalue.Lenient)
+	return messages, err
+}

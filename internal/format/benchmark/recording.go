@@ -1,0 +1,182 @@
+// Package benchmark defines the versioned formats: recordings, the manifest
+// and the lockfile.
+package benchmark
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+)
+
+const recordingVersion = 1
+
+// Recording is one turn of a conversation: what the agent was given, and what
+// it then did.
+type Recording struct {
+	FormatVersion int    `json:"recordingVersion"`
+	Labels        Labels `json:"labels"`
+	// Conversation is shared by the turns of one conversation, which are not
+	// independent samples. Turn counts from 1.
+	Conversation string `json:"conversation"`
+	Turn         int    `json:"turn"`
+	// Messages is the prefix and the user's turn, as a JSON array of Message.
+	// It stays encoded because a run mostly just hands it on.
+	Messages jsontext.Value            `json:"messages"`
+	Trigger  jsontext.Value            `json:"trigger,omitzero"`
+	Context  map[string]jsontext.Value `json:"context"`
+	Steps    []Step                    `json:"steps"`
+	// Authored marks a turn that was written by hand.
+	Authored bool `json:"authored,omitzero"`
+	// Unfinished marks a source that ended before the turn did.
+	Unfinished bool `json:"unfinished,omitzero"`
+	// LossyMessages marks a prefix of which the source showed only a part.
+	LossyMessages bool      `json:"lossyMessages,omitzero"`
+	Redaction     Redaction `json:"redaction"`
+}
+
+// Labels say where a recording came from.
+type Labels struct {
+	Workflow    string `json:"workflow,omitzero"`
+	Version     string `json:"version,omitzero"`
+	Environment string `json:"environment,omitzero"`
+}
+
+// Redaction lists the strings that look personal and are known not to be.
+type Redaction struct {
+	Surrogates []string `json:"surrogates"`
+}
+
+// StepKind says which of a Step's fields apply.
+type StepKind string
+
+// The kinds of step.
+const (
+	StepModel StepKind = "model"
+	StepTool  StepKind = "tool"
+	StepValue StepKind = "value"
+)
+
+// Step is one thing that the agent did. Tool steps with no model step between
+// them were made in parallel.
+type Step struct {
+	Kind StepKind `json:"kind"`
+
+	// A model step. What the source did not show is left empty, and
+	// Recording.Request gives the messages that were sent.
+	Model         string           `json:"model,omitzero"`
+	System        string           `json:"system,omitzero"`
+	Tools         []ToolDefinition `json:"tools,omitempty"`
+	Input         *ModelInput      `json:"input,omitzero"`
+	Response      *Message         `json:"response,omitzero"`
+	ResponseModel string           `json:"responseModel,omitzero"`
+	Usage         *Usage           `json:"usage,omitzero"`
+	// These mark what arrived incomplete, or holds a value that was destroyed.
+	LossySystem   bool `json:"lossySystem,omitzero"`
+	LossyInput    bool `json:"lossyInput,omitzero"`
+	LossyResponse bool `json:"lossyResponse,omitzero"`
+
+	// A tool step. With neither Result nor Error, its outcome was not recorded.
+	Tool   string         `json:"tool,omitzero"`
+	CallID string         `json:"callId,omitzero"`
+	Args   jsontext.Value `json:"args,omitzero"`
+	Result jsontext.Value `json:"result,omitzero"`
+	Error  string         `json:"error,omitzero"`
+	// LossyArgs and LossyResult mark a value that arrived redacted or cut short.
+	LossyArgs   bool `json:"lossyArgs,omitzero"`
+	LossyResult bool `json:"lossyResult,omitzero"`
+
+	// A value step, such as a clock reading or a random number.
+	Name  string         `json:"name,omitzero"`
+	Value jsontext.Value `json:"value,omitzero"`
+}
+
+// IsLossy reports whether a value holds the mark that redaction leaves, be it inside a URL.
+func IsLossy(value []byte) bool {
+	return bytes.Contains(value, []byte("[REDACTED")) || bytes.Contains(value, []byte("%5BREDACTED"))
+}
+
+// Answer returns the text that ended the turn, or "".
+func (r *Recording) Answer() string {
+	if r.Unfinished {
+		return ""
+	}
+	for i := len(r.Steps) - 1; i >= 0; i-- {
+		switch step := r.Steps[i]; {
+		case step.Kind == StepTool:
+			return ""
+		case step.Kind == StepModel && step.Response != nil:
+			return step.Response.Content.Text()
+		}
+	}
+	return ""
+}
+
+// Sealed is a recording in its final bytes, which its hash and id are made of.
+type Sealed struct {
+	*Recording
+	ID    string
+	Hash  string
+	Bytes []byte
+}
+
+// Seal encodes a recording. Equal recordings give equal bytes.
+func Seal(recording Recording) (*Sealed, error) {
+	recording.FormatVersion = recordingVersion
+	data, err := json.Marshal(recording, json.Deterministic(true), jsonvalue.Lenient)
+	if err != nil {
+		return nil, fmt.Errorf("encode recording: %w", err)
+	}
+	return named(&recording, data), nil
+}
+
+// OpenRecording decodes sealed bytes. Its errors quote nothing of them.
+func OpenRecording(data []byte) (*Sealed, error) {
+	data = bytes.TrimSpace(data)
+	var recording Recording
+	err := json.Unmarshal(data, &recording, jsonvalue.Lenient)
+	switch {
+	case recording.FormatVersion > recordingVersion:
+		return nil, newerFormat("recordingVersion", recording.FormatVersion, recordingVersion)
+	case err != nil || recording.FormatVersion < 1 || recording.Messages.Kind() != '[':
+		return nil, errors.New("not a benchcol recording, or a damaged one")
+	}
+	return named(&recording, data), nil
+}
+
+func named(recording *Recording, data []byte) *Sealed {
+	hash := Hash(data)
+	return &Sealed{Recording: recording, ID: ShortID("rec", hash), Hash: hash, Bytes: data}
+}
+
+// DigestKey is the key under which a case's arguments, ids and fields are
+// digested. It takes the recording's text to derive, so neither a span nor
+// the lockfile lets anyone test a guess against a digest.
+func (s *Sealed) DigestKey() []byte {
+	key := sha256.New()
+	key.Write([]byte("benchcol-digest-key/1\n"))
+	key.Write(s.Bytes)
+	return key.Sum(nil)
+}
+
+// Hash is the content hash that all formats use.
+func Hash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return "sha256:" + hex.EncodeToString(sum[:])
+}
+
+// ShortID makes an id such as rec_0123456789abcdef from a Hash.
+func ShortID(kind, hash string) string {
+	return kind + "_" + strings.TrimPrefix(hash, "sha256:")[:16]
+}
+
+func newerFormat(key string, found, known int) error {
+	return fmt.Errorf("%s is %d, and this benchcol reads up to %d: upgrade benchcol", key, found, known)
+}

@@ -1,0 +1,48 @@
+package schemas
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+)
+
+func TestTheChecksSchemaAgreesWithItsReader(t *testing.T) {
+	schema, err := load(t, benchmark.ChecksFileName).Resolve(nil)
+	require.NoError(t, err)
+	check := func(members string) string { return `"checks": [{"name": "n", ` + members + `}]` }
+	for members, valid := range map[string]bool{
+		check(`"toolUsed": "a", "strata": ["s"], "cases": ["rec_0123456789abcdef"]`):                                      true,
+		check(`"toolsInOrder": ["a", "b"]`):                                                                               true,
+		check(`"endState": {"type": "t", "field": "f", "equals": null}`):                                                  true,
+		check(`"budget": {"toolCalls": 0}`):                                                                               true,
+		check(`"noSpan": "true", "where": "true"`):                                                                        true,
+		`"judges": [{"name": "n", "model": "m", "question": "q"}]`:                                                        true,
+		`"cases": {"rec_0123456789abcdef": {"label": "may_vary", "accepted": {"reason": "r", "expect": {"version": 1}}}}`: true,
+		check(`"strata": ["s"]`):                                                                                          false,
+		check(`"toolUsed": "a", "toolNotUsed": "b"`):                                                                      false,
+		check(`"toolUsed": "a", "where": "true"`):                                                                         false,
+		check(`"toolUsed": "a", "cases": []`):                                                                             false,
+		check(`"toolUsed": "a", "cases": ["refunds"]`):                                                                    false,
+		check(`"toolsInOrder": ["a"]`):                                                                                    false,
+		check(`"endState": {"type": "t", "field": "f"}`):                                                                  false,
+		check(`"endState": {"type": "t", "field": "f", "equals": []}`):                                                    false,
+		check(`"budget": {}`):                                                                                             false,
+		check(`"budget": {"tokens": -1}`):                                                                                 false,
+		`"checks": [{"toolUsed": "a"}]`:                                                                                   false,
+		`"judges": [{"name": "n", "question": "q"}]`:                                                                      false,
+		`"cases": {"refunds": {}}`:                                                                                        false,
+		`"cases": {"rec_0123456789abcdef": {"label": "good"}}`:                                                            false,
+		`"cases": {"rec_0123456789abcdef": {"accepted": {"reason": " "}}}`:                                                false,
+	} {
+		text := []byte(`{"checksVersion": 1, ` + members + `}`)
+		var value any
+		require.NoError(t, json.Unmarshal(text, &value))
+		_, err := benchmark.ParseChecksFile(text)
+		assert.Equal(t, valid, err == nil, "reader: %s", text)
+		assert.Equal(t, valid, schema.Validate(value) == nil, "schema: %s", text)
+	}
+}

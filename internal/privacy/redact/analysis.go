@@ -1,0 +1,116 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/benchcol/benchcol/internal/privacy/detect"
+)
+
+// analysis is what is known of one value before any record is applied.
+type analysis struct {
+	text     string
+	key      Key
+	pieces   []piece
+	withheld Kind // the limit that it is past, if any
+}
+
+func (a analysis) isWellFormed() bool {
+	return !slices.ContainsFunc(a.pieces, func(p piece) bool { return !p.wellFormed })
+}
+
+// piece is the unit of caching. A value's first piece is all of it but its
+// parts; the others are the parts, such as the messages of a history, which
+// later spans repeat though the value as a whole is new.
+type piece struct {
+	start, end int
+	id         cacheKey // without a text digest if the piece is too short to cache
+	findings   []finding
+	filter     detect.WordFilter
+	tooDeep    bool
+	wellFormed bool // all of it is JSON, so no marker can change its structure
+}
+
+// analyse finds what the detectors and rules find in a value.
+func (s *Scope) analyse(text string, key Key) analysis {
+	value := analysis{text: text, key: key}
+	if len(text) > MaxValueBytes {
+		value.withheld = KindSize
+		return value
+	}
+	first := len(s.pieces)
+	s.analysePiece(text, 0, cacheKey{key: key, whole: true})
+	value.pieces = s.pieces[first:]
+	if slices.ContainsFunc(value.pieces, func(p piece) bool { return p.tooDeep }) {
+		value.withheld, value.pieces = KindDepth, nil
+	}
+	return value
+}
+
+// analysePiece appends to s.pieces the piece for a text at offset, and its parts.
+func (s *Scope) analysePiece(text string, offset int, id cacheKey) {
+	first, cache := len(s.pieces), s.redactor.cache
+	cacheable := cache != nil && len(text) >= minPartBytes
+	if cacheable {
+		id.text, id.rules = digestOf(text), s.active
+		if pieces, ok := cache.get(id); ok {
+			s.pieces = append(s.pieces, pieces...)
+			s.pieces[first].start, s.pieces[first].end = offset, offset+len(text)
+			return
+		}
+	}
+	filter := s.newFilter(len(text))
+	s.scanner.Filter = filter
+	findings := s.walk(detected, text, id)
+	s.pieces = append(s.pieces, piece{offset, offset + len(text), id, findings, filter, s.tooDeep, !s.metProse})
+	if id.whole {
+		parts := s.parts
+		s.parts = nil
+		for _, part := range parts {
+			s.analysePiece(text[part.start:part.end], part.start, cacheKey{key: part.key})
+		}
+		s.parts = parts
+	}
+	switch {
+	case !cacheable:
+	case !id.whole && (len(findings) > 0 || strings.Contains(text, detect.MarkerPrefix)):
+		cache.add(id, s.pieces[first:]) // a message with findings is dear to scan, and likely to come again
+	default:
+		cache.offer(id, s.pieces[first:])
+	}
+}
+
+func (s *Scope) newFilter(textBytes int) detect.WordFilter {
+	start := len(s.filters)
+	s.filters = append(s.filters, make([]uint64, detect.FilterSize(textBytes))...)
+	return s.filters[start:]
+}
+
+// walk returns the findings of one piece, valid until the scope's next span.
+func (s *Scope) walk(quarry quarry, text string, id cacheKey) []finding {
+	w := &s.walker
+	mark := len(w.findings)
+	w.quarry, w.splitting, w.parts, w.tooDeep, w.metProse = quarry, id.whole, w.parts[:0], false, false
+	w.value(text, id.key)
+	return w.findings[mark:]
+}
+
+// shownIn returns where a piece repeats the names and addresses that the span has shown.
+func (s *Scope) shownIn(p *piece, text string) []finding {
+	if s.shown.Empty() || !p.id.key.IsProse() {
+		return nil
+	}
+	id, possible := p.id, false
+	if id.shown, possible = s.shown.In(p.filter); !possible {
+		return nil
+	}
+	if id.text == (digest{}) || id.shown == 0 {
+		return s.walk(shownWords, text, id)
+	}
+	if pieces, ok := s.redactor.cache.get(id); ok {
+		return pieces[0].findings
+	}
+	findings := s.walk(shownWords, text, id)
+	s.redactor.cache.offer(id, []piece{{findings: findings}})
+	return findings
+}

@@ -1,0 +1,88 @@
+// Package redact replaces the personal values and secrets in a text, whatever
+// JSON or URL escaping they are under, and leaves every other byte as it was.
+//
+// A walker decodes the text layer by layer, has package detect scan what it
+// uncovers, and maps the matches back to the original bytes. Those findings
+// depend on no record, so they can be cached. A Scope then decides, for one
+// span, which of them its surrogates cover, and splices markers over the rest.
+package redact
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/benchcol/benchcol/internal/privacy/detect"
+)
+
+// Kind names what a finding is.
+type Kind = detect.Kind
+
+// The kinds of markers that no detector reports.
+const (
+	KindSurrogate Kind = "surrogate" // a masked surrogate
+	KindContent   Kind = "content"   // withheld by policy
+	KindSize      Kind = "size"      // withheld for being over MaxValueBytes
+	KindDepth     Kind = "depth"     // withheld for being over MaxNesting or MaxEncodings
+)
+
+// Limits of one value. A value that is past one of them is withheld.
+const (
+	MaxValueBytes = 64 << 20
+	MaxNesting    = 1000 // objects and arrays inside one another
+	MaxEncodings  = 32   // JSON or URL escaping inside more of it
+)
+
+// Options configure a Redactor. The zero value runs the built-in detectors with no cache.
+type Options struct {
+	// NoDetectors turns the built-in detectors off. Rules still apply.
+	NoDetectors bool
+	// MaskSurrogates replaces surrogates instead of keeping them.
+	MaskSurrogates bool
+	// Rules holds at most MaxRules rules.
+	Rules []Rule
+	// CacheBytes bounds the memory for findings in texts that repeat.
+	CacheBytes int
+}
+
+// Redactor holds what scopes share. It is safe for concurrent use.
+type Redactor struct {
+	options Options
+	rules   []compiledRule
+	cache   *cache
+	scopes  sync.Pool
+}
+
+// New returns a Redactor.
+func New(options Options) *Redactor {
+	return &Redactor{options: options, rules: compileRules(options.Rules), cache: newCache(options.CacheBytes)}
+}
+
+var defaults = New(Options{})
+
+// read returns a scope of the default redactor that has read text.
+func read(text string) *Scope {
+	scope := defaults.Scope()
+	scope.Begin(nil, ActiveRules{})
+	scope.Read(text, Key{})
+	return scope
+}
+
+// Text redacts s with the built-in detectors and no surrogates. It is safe for concurrent use.
+func Text(s string) string {
+	scope := read(s)
+	defer scope.Close()
+	return scope.Replace(s, Key{})
+}
+
+// Values returns the distinct values that Text would redact, decoded and
+// sorted. As surrogates, they keep text as it is.
+func Values(text string) []string {
+	scope := read(text)
+	defer scope.Close()
+	var values []string
+	for _, f := range scope.uncovered(scope.next(text, Key{})) {
+		values = append(values, f.value())
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}

@@ -1,0 +1,80 @@
+package surrogate
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/benchcol/benchcol/internal/privacy/detect"
+)
+
+// names holds the words of the names in a conversation, in lower case.
+type names map[string]bool
+
+func (n names) learn(name string) {
+	for t := range tokens(name) {
+		if word := fold(t.in(name)); utf8.RuneCountInString(word) > 1 && !titles[word] && !isDigit(rune(word[0])) {
+			n[word] = true
+		}
+	}
+}
+
+// at returns where the name ends that starts with this token. Two words of a
+// name count in any case and joined in any way, as in ida_lovell_12. One word
+// counts unless it reads as something else.
+func (n names) at(text string, t token) (end int, ok bool) {
+	if !n[fold(t.in(text))] {
+		return 0, false
+	}
+	for end = t.end; ; {
+		next, ok := tokenAt(text, end)
+		if !ok || next.start-end > 2 || !n[fold(next.in(text))] || strings.EqualFold(next.in(text), t.in(text)) {
+			break
+		}
+		end = next.end
+	}
+	return end, end > t.end || readsAsName(text, t)
+}
+
+func readsAsName(text string, t token) bool {
+	word := t.in(text)
+	first, _ := utf8.DecodeRuneInString(word)
+	capitalised, length := unicode.IsUpper(first) && word != strings.ToUpper(word), utf8.RuneCountInString(word)
+	switch {
+	case length <= 3 && !standsAlone(text, t.start, t.end): // a piece of an id
+		return false
+	case monthNamed(word) != 0 && besideNumber(text, t):
+		return false
+	case detect.IsOrdinary(word): // Will and Brown, but not "Will you" or brown
+		before := strings.TrimRight(text[max(0, t.start-maxGap):t.start], " *")
+		opensSentence := before == "" || strings.ContainsAny(before[len(before)-1:], ".!?\n")
+		return capitalised && (!opensSentence || !strings.HasPrefix(text[t.end:], " ") || endsWithTitle(text[:t.start]))
+	case length <= 3: // Mia, but not the airport MIA
+		return capitalised || (length == 3 && word == strings.ToLower(word))
+	}
+	return true
+}
+
+func endsWithTitle(text string) bool {
+	text = strings.TrimRight(text[max(0, len(text)-len(" prof. ")):], ". ")
+	return titles[fold(text[strings.LastIndexByte(text, ' ')+1:])]
+}
+
+func besideNumber(text string, t token) bool {
+	before := strings.TrimRight(text[max(0, t.start-2):t.start], " ")
+	after := strings.TrimLeft(text[t.end:min(len(text), t.end+2)], " ")
+	return (before != "" && isDigit(rune(before[len(before)-1]))) || (after != "" && isDigit(rune(after[0])))
+}
+
+// beforeEmail ends a name that has run on into an e-mail address, as in
+// "Lovell, ida@mail.example", so that the address stays a value of its own.
+func beforeEmail(text string, name detect.Match) (end int) {
+	const longestLocalPart = 64
+	isLocal := func(r rune) bool { return isLetter(r) || isDigit(r) || strings.ContainsRune("._+-", r) }
+	after := text[name.End:min(len(text), name.End+longestLocalPart)]
+	own := strings.TrimRightFunc(text[name.Start:name.End], isLocal)
+	if own == "" || !strings.HasPrefix(strings.TrimLeftFunc(after, isLocal), "@") {
+		return name.End
+	}
+	return name.Start + len(strings.TrimRightFunc(own, func(r rune) bool { return !isLetter(r) }))
+}

@@ -1,0 +1,152 @@
+package surrogate
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/benchcol/benchcol/internal/privacy/detect"
+	"github.com/benchcol/benchcol/internal/privacy/redact"
+)
+
+var key = NewKey("a secret for the tests")
+
+func TestASurrogateHasItsValuesForm(t *testing.T) {
+	for _, c := range []struct {
+		kind        detect.Kind
+		value, form string
+	}{
+		{detect.Name, "Dr. Ida LOVELL-Marsh", `^Dr\. [A-Z][a-z]+ [A-Z]+-[A-Z][a-z]+$`},
+		{detect.Name, "Иван Петров", `^\p{Cyrillic}{4} \p{Cyrillic}{6}$`},
+		{detect.Email, "ida.lovell7@mail.example", `^[a-z]+\.[a-z]+\d\.\w+@example\.com$`},
+		{detect.Phone, "+1 (415) 555-0142 ext. 9", `^\+1 \(415\) \d{3}-\d{4} ext\. 9$`},
+		{detect.Card, "4242 4242 4242 4242", `^42\d\d \d{4} \d{4} 4242$`},
+		{detect.IBAN, "DE89 3704 0044 0532 0130 00", `^DE\d\d( \d{4}){4} \d\d$`},
+		{detect.IP, "203.0.113.9", `^2(4\d|5[0-4])(\.\d+){3}$`},
+		{detect.BirthDate, "April 5th, 1990", `^[A-Z][a-z]+ \d\d?(st|nd|rd|th), 18\d\d$`},
+		{detect.Address, "418 Larkspur Road", `^\d{3} [A-Z][a-z]+ Road$`},
+		{detect.NationalID, "078-05-1120", `^0\d\d-\d\d-\d{4}$`},
+	} {
+		invented := key.Of(c.kind, c.value)
+		assert.Regexp(t, c.form, invented)
+		assert.NotEqual(t, c.value, invented)
+		assert.NotEqual(t, NewKey("another").Of(c.kind, c.value), invented)
+		assert.Equal(t, strings.ToLower(invented), key.Of(c.kind, strings.ToLower(c.value)))
+		if c.kind == detect.Card || c.kind == detect.IBAN { // their detectors check the sum
+			assert.Contains(t, redact.Find("Use "+invented+" now"), redact.Found{Kind: c.kind, Value: invented})
+		}
+	}
+	assert.Equal(t, "[REDACTED:secret]", key.Of(detect.Secret, "hunter2"))
+}
+
+func TestDifferentValuesNeverShareASurrogate(t *testing.T) {
+	letters := func(n int) string { return string([]rune{rune('a' + n%26), rune('a' + n/26%26), rune('a' + n/676)}) }
+	for kind, nth := range map[detect.Kind]func(int) string{
+		detect.Name:       letters,
+		detect.Email:      func(n int) string { return letters(n/2) + []string{"@a.example", "@b.example"}[n%2] },
+		detect.Phone:      func(n int) string { return fmt.Sprintf("415-555-%04d", n) },
+		detect.Card:       func(n int) string { return fmt.Sprintf("42424242%04d4242", n) },
+		detect.IP:         func(n int) string { return fmt.Sprintf("10.0.%d.%d", n/256, n%256) },
+		detect.NationalID: func(n int) string { return fmt.Sprintf("%04d", n) },
+		detect.BirthDate:  func(n int) string { return time.Date(1980, 1, n, 0, 0, 0, 0, time.UTC).Format(time.DateOnly) },
+	} {
+		values := map[string]string{}
+		for n := range 4000 {
+			invented := key.Of(kind, nth(n))
+			require.Empty(t, values[invented], "%s and %s", values[invented], nth(n))
+			values[invented] = nth(n)
+		}
+	}
+}
+
+func rewrite(keep *KeepList, texts ...string) (rewritten []string) {
+	conversation := NewConversation(key, keep)
+	for _, text := range texts {
+		conversation.Learn(text)
+	}
+	for _, text := range texts {
+		rewritten = append(rewritten, conversation.Rewrite(text).Text)
+	}
+	return rewritten
+}
+
+func TestAValueAgreesInEverySpelling(t *testing.T) {
+	const email = "ida.lovell@mail.example"
+	const profile = `{"name":"Ida Lovell","email":"` + email + `","phone":"+1 415-555-0142","dob":"1990-04-15"}`
+	invented, surname := key.Of(detect.Email, email), key.Of(detect.Name, "Lovell")
+	for text, want := range map[string]string{
+		strings.ToUpper(email):                              strings.ToUpper(invented),
+		"https://x.example/?u=" + url.QueryEscape(email):    "https://x.example/?u=" + url.QueryEscape(invented),
+		`{"a":"{\"b\":\"ida.lovell\\u0040mail.example\"}"}`: `{"a":"{\"b\":\"` + invented + `\"}"}`,
+		"Lovell, " + email:                                  surname + ", " + invented,
+		"ask for lovell":                                    "ask for " + strings.ToLower(surname),
+		"user ida_lovell_12":                                "user " + key.Of(detect.Name, "ida_lovell") + "_12",
+		`{"ref":4155550142}`:                                `{"ref":` + digitsOf(key.Of(detect.Phone, "415-555-0142")) + `}`,
+		"It is April 15, 1990":                              "It is " + key.Of(detect.BirthDate, "April 15, 1990"),
+		"Order 4155 ships on 2027-04-15 to Idaho":           "Order 4155 ships on 2027-04-15 to Idaho",
+	} {
+		assert.Equal(t, want, rewrite(&KeepList{}, text, profile)[0])
+	}
+}
+
+func TestAnAddressAfterANameIsListedOnItsOwn(t *testing.T) {
+	const text = "Is Ida Lovell? ida@mail.example"
+	conversation := NewConversation(key, &KeepList{})
+	conversation.Learn(`{"name":"Ida Lovell"}`)
+	conversation.Learn(text)
+	assert.Contains(t, conversation.Rewrite(text).Surrogates, key.Of(detect.Email, "ida@mail.example"))
+}
+
+func TestANameInHTMLEntities(t *testing.T) {
+	assert.Equal(t, "<b>"+key.Of(detect.Name, "Núñez")+"</b>", rewrite(&KeepList{}, "<b>N&uacute;&ntilde;ez</b>", `{"last_name":"Núñez"}`)[0])
+}
+
+func TestATownStaysOnlyIfItAlsoStandsAlone(t *testing.T) {
+	const address, fields = "418 Larkspur Road, Springfield, OR 97477", `{"address":{"street":"Larkspur Road","city":"Springfield"}}`
+	assert.NotRegexp(t, "Larkspur|Springfield|OR |97477", rewrite(&KeepList{}, address, fields, "ORD-1 or on Larkspur Road"))
+
+	kept := rewrite(&KeepList{}, address, fields, "Which shop is near springfield?")
+	assert.NotRegexp(t, "Larkspur|97477", kept)
+	for _, text := range kept {
+		assert.Regexp(t, "(?i)springfield", text)
+	}
+	digests, err := key.Digests(address)
+	require.NoError(t, err)
+	erased, err := NewErased(key, digests)
+	require.NoError(t, err)
+	assert.Regexp(t, `^\[REDACTED:erased\], Springfield`, erased.Rewrite(kept[0]))
+}
+
+func TestTheKeepList(t *testing.T) {
+	var keep KeepList
+	for _, entry := range []string{"(800) 555-0100", "@Acme.example", "kind:birth_date"} {
+		require.NoError(t, keep.Add(entry))
+	}
+	kept := `{"phone":"+1 800 555 0100","email":"ANNA@acme.example","dob":"1990-04-15"}`
+	assert.Equal(t, kept, rewrite(&keep, kept)[0])
+	assert.NotContains(t, rewrite(&keep, "anna@notacme.example")[0], "anna")
+	require.ErrorContains(t, keep.Add("kind:secret"), "no kind that can be kept")
+}
+
+func TestErasedKnowsAValueAndItsSurrogateByDigestsAlone(t *testing.T) {
+	for value, kind := range map[string]detect.Kind{
+		"Ida Lovell": detect.Name, "ida@mail.example": detect.Email, "+1 415-555-0142": detect.Phone,
+		"1990-04-15": detect.BirthDate, "418 Larkspur Road": detect.Address, "4242 4242 4242 4242": detect.Card,
+	} {
+		digests, err := key.Digests(value)
+		require.NoError(t, err)
+		erased, err := NewErased(key, digests)
+		require.NoError(t, err)
+		for _, form := range []string{value, strings.ToUpper(value), key.Of(kind, value)} {
+			assert.Regexp(t, `^\{"a":"See \+?\[REDACTED:erased\] there"\}$`, erased.Rewrite(`{"a":"See `+form+` there"}`), form)
+		}
+		assert.Equal(t, "Ida Marsh, 418", erased.Rewrite("Ida Marsh, 418"))
+	}
+	_, err := key.Digests("a.")
+	require.ErrorContains(t, err, "at least 3")
+}

@@ -1,0 +1,99 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/benchcol/benchcol/internal/base/terminal"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
+)
+
+// writeGrading notes what sets cases apart from the rest.
+func (r *Report) writeGrading(out *terminal.Table) {
+	if len(r.Retired) > 0 {
+		out.Row("Retired", "erased since they were pinned, and not run: "+listSome(r.Retired))
+	}
+	if len(r.Accepted) > 0 {
+		out.Row("Accepted", "graded on an accepted change: "+listSome(r.Accepted))
+	}
+	if len(r.Gate.Mixed) > 0 {
+		out.Row("Not blocking", "passed and failed on the baseline: "+listSome(r.Gate.Mixed))
+	}
+	var pasted []string
+	for _, id := range slices.Sorted(maps.Keys(r.TextInHarness)) {
+		pasted = append(pasted, fmt.Sprintf("%s (%s)", id, listSome(r.TextInHarness[id])))
+	}
+	if len(pasted) > 0 {
+		out.Row("Case text", "in the harness, so out of any delta: "+listSome(pasted))
+	}
+	r.writeConsistency(out)
+	for _, judge := range r.Judges {
+		out.Row("Judge", describeJudgement(judge))
+	}
+}
+
+func (r *Report) writeConsistency(out *terminal.Table) {
+	if len(r.Consistency) == 0 {
+		return
+	}
+	alike, varied := 0, map[benchmark.Label][]string{}
+	for _, row := range r.Consistency {
+		if row.Consistent {
+			alike++
+		} else {
+			varied[row.Label] = append(varied[row.Label], fmt.Sprintf("%s (%d of %d alike)", row.CaseID, row.Agreeing, row.Repeats))
+		}
+	}
+	out.Row("Consistency", fmt.Sprintf("%d of %s did the same in every repeat", alike, terminal.Count(len(r.Consistency), "case")))
+	if cases := varied[benchmark.LabelConsistent]; len(cases) > 0 {
+		out.Row("", "varied, though labelled consistent: "+listSome(cases))
+	}
+	if cases := varied[""]; len(cases) > 0 {
+		out.Row("", "varied, unaudited: "+listSome(cases))
+	}
+}
+
+func describeJudgement(judge grade.Judgement) string {
+	text := fmt.Sprintf("%s: %d yes, %d no, %d unknown", judge.Name, judge.Passed, judge.Failed, judge.Unknown)
+	if len(judge.FailedCases) > 0 {
+		text += "; no for " + listSome(judge.FailedCases)
+	}
+	if judge.Problem != "" {
+		text += "; " + judge.Problem
+	}
+	return text
+}
+
+func (r *Report) writeDeltas(out *terminal.Table) {
+	if r.Deltas == nil || r.Deltas.Overall.Cases == 0 {
+		return
+	}
+	out.Line("")
+	out.Row("STRATUM", "CASES", "CONVERSATIONS", "PASS RATE, POINTS", "95% INTERVAL", "READING", "TOKENS", "LATENCY, MS")
+	row := func(name string, d grade.Delta) {
+		out.Row(name, d.Cases, d.Conversations, fmt.Sprintf("%+.1f", 100*d.Delta), fmt.Sprintf("%+.1f to %+.1f", 100*d.Low, 100*d.High),
+			d.Reading, describeCost(d.Tokens), describeCost(d.LatencyMs))
+	}
+	for _, delta := range r.Deltas.Strata {
+		row(delta.Stratum, delta)
+	}
+	overall := r.Deltas.Overall
+	if len(r.Deltas.Strata) > 1 {
+		row("(all)", overall)
+	}
+	if len(overall.Regressed) > 0 {
+		out.Line("Pass less often: %s", listSome(overall.Regressed))
+	}
+	if len(overall.Improved) > 0 {
+		out.Line("Pass more often: %s", listSome(overall.Improved))
+	}
+}
+
+func describeCost(cost *grade.Cost) string {
+	if cost == nil {
+		return "unknown"
+	}
+	return fmt.Sprintf("%.0f to %.0f", cost.Before, cost.After)
+}

@@ -1,0 +1,41 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"sync"
+
+	"github.com/benchcol/benchcol/internal/cases/source"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/store"
+)
+
+// Recordings gives a case's recording.
+type Recordings func(ctx context.Context, caseID string) (*benchmark.Sealed, error)
+
+// FindRecordings looks in the store, and then wherever the pinned version is
+// kept: a fresh clone's store holds runs and no recordings.
+func FindRecordings(ctx context.Context, db *store.Store, sources source.Settings) Recordings {
+	pinned := sync.OnceValues(func() (*source.Version, error) {
+		lockfile, err := benchmark.LoadLockfile(sources.Root)
+		if err != nil {
+			return nil, err
+		}
+		return source.Load(ctx, sources, lockfile, lockfile.Cases)
+	})
+	return func(ctx context.Context, caseID string) (*benchmark.Sealed, error) {
+		recording, missing := db.Recording(ctx, caseID)
+		if !errors.Is(missing, store.ErrNotFound) || errors.Is(missing, store.ErrErased) {
+			return recording, missing
+		}
+		switch version, err := pinned(); {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return nil, err
+		case version.Recordings.Has(caseID):
+			return version.Recordings.Open(caseID), nil
+		}
+		return nil, missing
+	}
+}

@@ -1,0 +1,190 @@
+package viewer
+
+import (
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/show/report"
+	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
+	"github.com/benchcol/benchcol/internal/world"
+)
+
+type caseView struct {
+	caseLine
+	RunID string
+	// Repeat is the case run that the page shows.
+	Repeat grade.RunSummary
+	// IsFresh marks a case run that only confirms another run's failure.
+	IsFresh    bool
+	Acceptance *benchmark.Acceptance
+
+	// NoRecording says why there is nothing to compare with, if there is not.
+	NoRecording  string
+	Conversation conversation
+	Calls        paged[callRow]
+	// FirstDifference is the address of that row, if there is one.
+	FirstDifference        string
+	RecordedAnswer, Answer text
+	Error                  text
+	Ledger, EndState       state
+	Spans                  waterfall
+
+	Rerun, Accept string
+	// AcceptsRerun means that Accept takes the run that Rerun makes.
+	AcceptsRerun bool
+}
+
+type callRow struct {
+	Recorded, Actual *call
+	Difference       difference
+	IsFirst          bool
+}
+
+type call struct {
+	Tool, Tier, Why string
+	Args, Outcome   text
+}
+
+// state is entities, or else their Raw text if they are many or were redacted.
+type state struct {
+	Entities []entity
+	Raw      text
+}
+
+func (s state) IsEmpty() bool { return len(s.Entities)+len(s.Raw.Lines) == 0 }
+
+type entity struct {
+	Type   string
+	ID     text
+	Fields []attribute
+}
+
+func (v *viewer) casePage(r *http.Request) (page, error) {
+	ctx := r.Context()
+	run, err := v.gradeRun(ctx, r.PathValue("run"), "")
+	if err != nil {
+		return page{}, err
+	}
+	view, err := findCaseRun(run, r.PathValue("case"), r.URL.Query().Get("repeat"))
+	if err != nil {
+		return page{}, err
+	}
+	actual, traces, err := report.ReadRepeat(ctx, v.db, benchspan.CaseRun{RunID: run.ID, CaseID: view.ID, Repeat: view.Repeat.Repeat})
+	if err != nil {
+		return page{}, err
+	}
+	recording, err := v.recordings()(ctx, view.ID)
+	if err != nil {
+		// The spans are worth reading without it, and a project may only lack its secret.
+		if v.Project == nil && !errors.Is(err, store.ErrNotFound) {
+			return page{}, err
+		}
+		view.NoRecording, recording = err.Error(), &benchmark.Sealed{Recording: &benchmark.Recording{Messages: []byte("[]")}}
+	}
+
+	spans := nest(traces)
+	m := newMarker(append(surrogatesOn(spans), recording.Redaction.Surrogates...))
+	if view.Conversation, err = m.conversation(recording); err != nil {
+		return page{}, err
+	}
+	view.showCalls(r, m, align(recordedCalls(recording), actual.Calls))
+	view.RecordedAnswer, view.Answer, view.Error = m.value(recording.Answer()), m.value(actual.Answer), m.prose(actual.Error, valueLimit)
+	view.Ledger, view.EndState = m.state(actual.Ledger), m.state(actual.EndState)
+	view.Spans = m.waterfall(spans, pageOf(r, "spans", spans))
+	v.addCommands(view)
+	return page{
+		template: "case", Title: "Case " + view.ID, Section: sectionRuns, Trail: []link{{sectionRuns, "/"}, {run.ID, RunPath(run.ID)}}, Data: view,
+	}, nil
+}
+
+func findCaseRun(run *gradedRun, caseID, repeat string) (*caseView, error) {
+	at := slices.IndexFunc(run.cases, func(c caseLine) bool { return c.ID == caseID })
+	if at < 0 {
+		return nil, refuse(http.StatusNotFound, "Run %s has no case %s.", run.ID, caseID)
+	}
+	line := run.cases[at]
+	view := &caseView{
+		caseLine: line, RunID: run.ID, Repeat: line.Shown, IsFresh: run.confirms() != "", Acceptance: run.grader.File().Cases[caseID].Accepted,
+	}
+	if repeat == "" {
+		return view, nil
+	}
+	if at = slices.IndexFunc(line.Runs, func(r grade.RunSummary) bool { return strconv.Itoa(r.Repeat) == repeat }); at < 0 {
+		return nil, refuse(http.StatusNotFound, "Case %s has no repeat %s in this run.", caseID, repeat)
+	}
+	view.Repeat = line.Runs[at]
+	return view, nil
+}
+
+func (view *caseView) showCalls(r *http.Request, m *marker, pairs []callPair) {
+	first := firstDifference(pairs)
+	// Without one side, every call would pass for a difference.
+	hasBothSides := view.NoRecording == "" && view.Repeat.Check != "evidence"
+	shown := pageOf(r, "calls", pairs)
+	view.Calls.Pager = shown.Pager
+	for i, pair := range shown.Rows {
+		row := callRow{Recorded: m.call(pair.recorded), Actual: m.call(pair.actual)}
+		if hasBothSides {
+			row.Difference, row.IsFirst = pair.difference(), shown.Pager.First-1+i == first
+		}
+		if row.Difference == otherArguments || row.Difference == nearlySame {
+			row.Recorded.Args, row.Actual.Args = m.beside(pair.recorded.Args, pair.actual.Args), m.beside(pair.actual.Args, pair.recorded.Args)
+		}
+		view.Calls.Rows = append(view.Calls.Rows, row)
+	}
+	if hasBothSides && first >= 0 {
+		view.FirstDifference = "#first-difference"
+		if first+1 < shown.Pager.First || first >= shown.Pager.Last {
+			view.FirstDifference = "?repeat=" + strconv.Itoa(view.Repeat.Repeat) + "&calls=" + strconv.Itoa(first/rowsPerPage+1) + view.FirstDifference
+		}
+	}
+}
+
+func (m *marker) call(from *report.Call) *call {
+	if from == nil {
+		return nil
+	}
+	return &call{Tool: from.Tool, Tier: from.Tier, Why: from.Why, Args: m.value(from.Args), Outcome: m.value(from.Outcome)}
+}
+
+func (m *marker) state(encoded string) (s state) {
+	parsed, _ := jsonvalue.Parse([]byte(encoded)) // what is not JSON is no list either
+	items, isList := parsed.([]any)
+	for _, item := range items {
+		from, ok := world.StateFrom(item)
+		if isList = isList && ok && len(items) <= rowsPerPage; !isList {
+			break
+		}
+		shown := entity{Type: from.Type, ID: m.prose(from.ID, previewLimit)}
+		for _, name := range slices.Sorted(maps.Keys(from.Fields)) {
+			shown.Fields = append(shown.Fields, attribute{name, m.prose(string(jsonvalue.Encode(from.Fields[name])), attributeLimit)})
+		}
+		s.Entities = append(s.Entities, shown)
+	}
+	if !isList {
+		return state{Raw: m.value(encoded)}
+	}
+	return s
+}
+
+func (v *viewer) addCommands(view *caseView) {
+	view.Rerun = v.command("run", "--case", view.ID)
+	if view.Repeat.Verdict != grade.Failed {
+		return
+	}
+	accept := []string{"accept", view.RunID, "--case", view.ID}
+	// A checkout does not have the team server's runs.
+	if view.AcceptsRerun = v.Project == nil; view.AcceptsRerun {
+		accept[1] = "latest"
+	} else if len(view.Runs) > 1 {
+		accept = append(accept, "--repeat", strconv.Itoa(view.Repeat.Repeat))
+	}
+	view.Accept = v.command(append(accept, "--reason", "Why this is right")...)
+}

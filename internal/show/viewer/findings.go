@@ -1,0 +1,85 @@
+package viewer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/benchcol/benchcol/internal/verdict/gate"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
+)
+
+// caseLine is a case in a run's list.
+type caseLine struct {
+	*grade.CaseSummary
+	// Shown is the repeat that says most: the first that did not pass, if any.
+	Shown grade.RunSummary
+	// Finding is nil if every repeat passed.
+	Finding *gate.Finding
+}
+
+func worstFirst(result *gate.Result) []caseLine {
+	findings, cases := result.Findings(), result.Main.Run.Cases
+	lines := make([]caseLine, 0, len(cases))
+	for i, finding := range findings {
+		lines = append(lines, caseLine{finding.Case, *finding.First, &findings[i]})
+	}
+	for i := range cases {
+		if c := &cases[i]; len(c.Runs) > 0 && c.FirstFailure() == nil {
+			lines = append(lines, caseLine{CaseSummary: c, Shown: c.Runs[0]})
+		}
+	}
+	return lines
+}
+
+// matches takes lower-case text.
+func (c caseLine) matches(text string) bool {
+	return slices.ContainsFunc([]string{c.ID, c.Stratum, string(c.Role), string(c.Shown.Verdict), c.Shown.Check, c.Shown.Detail, c.Shown.Tier},
+		func(field string) bool { return strings.Contains(strings.ToLower(field), text) })
+}
+
+// cause is one way in which cases did not pass.
+type cause struct {
+	grade.Result
+	Cases int
+	// First is the worst of those cases.
+	First string
+}
+
+// causesOf puts failures before unknowns, and the most common first.
+func causesOf(lines []caseLine) (causes []cause) {
+	places := map[grade.Result]int{}
+	for _, line := range lines {
+		if line.Finding == nil {
+			break
+		}
+		result := line.Shown.Result
+		result.AfterMiss = ""
+		if _, seen := places[result]; !seen {
+			places[result], causes = len(causes), append(causes, cause{Result: result, First: line.ID})
+		}
+		causes[places[result]].Cases++
+	}
+	slices.SortStableFunc(causes, func(a, b cause) int { return cmp.Or(cmp.Compare(a.Verdict, b.Verdict), b.Cases-a.Cases) })
+	return causes
+}
+
+// note is a sentence in parts, of which Name ones are the user's.
+type note []notePart
+
+type notePart struct {
+	Text string
+	Name bool
+}
+
+func notesOf(result *gate.Result) (notes []note) {
+	const fence = "\x00"
+	for _, sentence := range result.Notes(func(name string) string { return fence + strings.ReplaceAll(name, fence, "") + fence }) {
+		var n note
+		for i, part := range strings.Split(sentence, fence) {
+			n = append(n, notePart{part, i%2 == 1})
+		}
+		notes = append(notes, n)
+	}
+	return notes
+}

@@ -1,0 +1,99 @@
+// Package viewer shows a store's runs and suites as web pages. They are rendered
+// here, hold no script, and load nothing from anywhere else.
+package viewer
+
+import (
+	"embed"
+	"net/http"
+	"time"
+
+	"github.com/benchcol/benchcol/internal/base/terminal"
+	"github.com/benchcol/benchcol/internal/show/report"
+	"github.com/benchcol/benchcol/internal/store"
+)
+
+// contentPolicy is the second line of defence, after html/template: markup that
+// got into a page could neither run nor fetch anything.
+const contentPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+//go:embed static
+var static embed.FS
+
+// Settings configure the viewer.
+type Settings struct {
+	// Release is benchcol's own version.
+	Release string
+	// Project is nil on the team server, whose store holds all that is shown.
+	Project *Project
+	// Failed is told why a page could not be made.
+	Failed func(error)
+}
+
+// Project is the repository that a local store belongs to.
+type Project struct {
+	Root string
+	// Store is the store's location, as it may be shown.
+	Store string
+	// BaselineFile is where `benchcol ci` keeps its state without a server.
+	BaselineFile string
+	Recordings   report.Recordings
+	// Command spells out a benchcol command on this root and store.
+	Command func(args ...string) string
+}
+
+type viewer struct {
+	Settings
+	db      *store.Store
+	grading *grading
+	// listBudget is how long the run list goes on grading before it shows what it has.
+	listBudget time.Duration
+}
+
+// New returns the viewer's pages. It checks no credential: mount it behind the
+// team server's guard, or behind Local.
+func New(db *store.Store, settings Settings) http.Handler {
+	return newViewer(db, settings).handler()
+}
+
+func newViewer(db *store.Store, settings Settings) *viewer {
+	return &viewer{Settings: settings, db: db, grading: newGrading(), listBudget: time.Second}
+}
+
+func (v *viewer) handler() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("GET /{$}", v.serve(v.runsPage))
+	mux.Handle("GET /runs/{run}", v.serve(v.runPage))
+	mux.Handle("GET /runs/{run}/cases/{case}", v.serve(v.casePage))
+	mux.Handle("GET /recordings/{recording}", v.serve(v.recordingPage))
+	mux.Handle("GET /suites", v.serve(v.suitesPage))
+	mux.Handle("GET /suites/{suite}", v.serve(v.suitePage))
+	mux.Handle("GET /results/{result}", v.serve(v.resultPage))
+	mux.Handle("GET /settings", v.serve(v.settingsPage))
+	mux.HandleFunc("POST /settings/close-channel", v.closeChannel)
+	mux.Handle("GET /static/{file}", http.FileServerFS(static))
+	mux.Handle("GET /", v.serve(func(*http.Request) (page, error) {
+		return page{}, refuse(http.StatusNotFound, "There is no page at this address.")
+	}))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", contentPolicy)
+		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+		w.Header().Set("Referrer-Policy", "same-origin")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Cache-Control", "no-store") // case text may be erased
+		mux.ServeHTTP(w, r)
+	})
+}
+
+func (v *viewer) command(args ...string) string {
+	if v.Project != nil {
+		return v.Project.Command(args...)
+	}
+	return terminal.Command(append([]string{"benchcol"}, args...)...)
+}
+
+func (v *viewer) recordings() report.Recordings {
+	if v.Project != nil {
+		return v.Project.Recordings
+	}
+	return v.db.Recording
+}

@@ -1,0 +1,25 @@
+package observe
+
+import "github.com/benchcol/benchcol/internal/format/benchspan"
+
+// unseenTools names the tools that the model asked for and the agent went on
+// from, with neither a span nor a call to the world. That is all that shows of
+// an unwrapped tool under a client's instrumentation, but a call that the agent
+// declined looks the same, so it stops no run.
+func (t *tree) unseenTools(calls []*modelCall) (unseen []string) {
+	if len(t.runner) == 0 || len(calls) == 0 {
+		return nil
+	}
+	world, spans, agents := t.worldCalls(), t.toolSpans(), t.agentNames()
+	for _, call := range calls[:len(calls)-1] {
+		for _, name := range call.list(benchspan.RequestedTools) {
+			if !world.knows(name) && spans[name] == nil && !isHandOff(name, agents) {
+				if LooksInvented(name, nil) {
+					name = UnknownTool
+				}
+				unseen = union(unseen, []string{name})
+			}
+		}
+	}
+	return unseen
+}

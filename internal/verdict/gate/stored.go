@@ -1,0 +1,57 @@
+package gate
+
+import (
+	"context"
+	"errors"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/store"
+)
+
+// NoVersion reads and writes the isolation channels alone.
+const NoVersion = ""
+
+// Stored is the state that a team server keeps in its store.
+type Stored struct{ DB *store.Store }
+
+// State gives what earlier jobs left for a version.
+func (s Stored) State(ctx context.Context, versionID string) (State, error) {
+	stored, err := s.DB.GateState(ctx, versionID)
+	if err != nil {
+		return State{}, err
+	}
+	return decodeState(stored)
+}
+
+// Update applies change, which must not use the store, with no other writer in between.
+func (s Stored) Update(ctx context.Context, versionID string, change func(*State)) error {
+	return s.DB.UpdateGateState(ctx, versionID, func(stored store.GateState) (store.GateState, error) {
+		state, err := decodeState(stored)
+		if err != nil {
+			return stored, err
+		}
+		change(&state)
+		return encodeState(state)
+	})
+}
+
+func decodeState(stored store.GateState) (state State, err error) {
+	if stored.Baseline != nil {
+		err = json.Unmarshal(stored.Baseline, &state.Baseline)
+	}
+	if stored.Isolation != nil {
+		err = errors.Join(err, json.Unmarshal(stored.Isolation, &state.Isolation))
+	}
+	return state, err
+}
+
+func encodeState(state State) (stored store.GateState, err error) {
+	if stored.Isolation, err = json.Marshal(state.Isolation, jsonvalue.Lenient); err != nil || state.Baseline == nil {
+		return stored, err
+	}
+	stored.BaselineRun = state.Baseline.Summary().RunID
+	stored.Baseline, err = json.Marshal(state.Baseline, jsonvalue.Lenient)
+	return stored, err
+}

@@ -1,0 +1,21 @@
+package grade
+
+import (
+	"os"
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestTheManualsChecksFilesLoad(t *testing.T) {
+	manual, err := os.ReadFile("../../../docs/grading.md")
+	require.NoError(t, err)
+	blocks := regexp.MustCompile("(?s)```json\n(.*?)```").FindAllSubmatch(manual, -1)
+	require.NotEmpty(t, blocks)
+	for _, block := range blocks {
+		_, err := Parse(block[1])
+		assert.NoError(t, err, "%s", block[1])
+	}
+}

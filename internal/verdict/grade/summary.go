@@ -1,0 +1,257 @@
+package grade
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/telemetry/observe"
+)
+
+const summaryVersion = 1
+
+// Summary is a graded run. It holds no case text, and is all that a later run
+// needs of its baseline.
+type Summary struct {
+	SummaryVersion int    `json:"summaryVersion"`
+	GraderVersion  int    `json:"graderVersion"`
+	ChecksDigest   string `json:"checksDigest"`
+	RunID          string `json:"runId"`
+	VersionID      string `json:"versionId"`
+	// Completed is false for a run that was stopped, or is known only by its spans.
+	Completed bool              `json:"completed"`
+	Harness   benchmark.Harness `json:"harness,omitzero"`
+	Cases     []CaseSummary     `json:"cases"`
+
+	Tiers                  map[string]int  `json:"tiers"`
+	Tools                  observe.ToolUse `json:"tools"`
+	UnscoredRetrievalTools []string        `json:"unscoredRetrievalTools"`
+	// BypassedTools ran without asking the world.
+	BypassedTools []string `json:"bypassedTools"`
+	// EndStateErrors counts, by cause, the case runs whose end-state read failed.
+	EndStateErrors map[string]int `json:"endStateErrors"`
+	// WorkerWarnings say what the workers could not do about telemetry.
+	WorkerWarnings []string `json:"workerWarnings"`
+	// Retired are the cases that were left out, since their recording was erased.
+	Retired []string    `json:"retired"`
+	Judges  []Judgement `json:"judges,omitempty"`
+}
+
+// CaseSummary is the repeats of one case.
+type CaseSummary struct {
+	benchmark.Case `json:",inline"`
+	Runs           []RunSummary `json:"runs"`
+	// Observed is merged over the repeats.
+	Observed observe.Observed `json:"observed"`
+	// TextInHarness lists the harness files that hold the case's text.
+	TextInHarness []string        `json:"textInHarness,omitempty"`
+	Label         benchmark.Label `json:"label,omitzero"`
+	Accepted      bool            `json:"accepted,omitzero"`
+}
+
+// RunSummary is one case run.
+type RunSummary struct {
+	Repeat int `json:"repeat"`
+	Result `json:",inline"`
+	// Tier is the least faithful that answered a call.
+	Tier string `json:"tier,omitzero"`
+	// Behaviour is the same for repeats that made the same writes and refused
+	// calls, and read the same entities.
+	Behaviour string `json:"behaviour,omitzero"`
+	// Tokens and LatencyMs are absent where the agent's spans do not show them.
+	Tokens    *int `json:"tokens,omitzero"`
+	LatencyMs *int `json:"latencyMs,omitzero"`
+}
+
+// Judgement counts one model judge's answers. No gate reads it.
+type Judgement struct {
+	Name   string `json:"name"`
+	Counts `json:",inline"`
+	// FailedCases got a no in some repeat.
+	FailedCases []string `json:"failedCases"`
+	// Problem is the first reason for an unknown.
+	Problem string `json:"problem,omitzero"`
+}
+
+// Counts tallies case runs by verdict.
+type Counts struct {
+	CaseRuns int `json:"caseRuns"`
+	Passed   int `json:"passed"`
+	Failed   int `json:"failed"`
+	Unknown  int `json:"unknown"`
+}
+
+// Add counts one case run.
+func (c *Counts) Add(verdict Verdict) {
+	c.CaseRuns++
+	switch verdict {
+	case Passed:
+		c.Passed++
+	case Failed:
+		c.Failed++
+	default:
+		c.Unknown++
+	}
+}
+
+// Counts tallies the case's repeats.
+func (c *CaseSummary) Counts() (counts Counts) {
+	for _, run := range c.Runs {
+		counts.Add(run.Verdict)
+	}
+	return counts
+}
+
+// FirstFailure is the first repeat that failed, or else the first that is
+// unknown. If all passed, it is nil.
+func (c *CaseSummary) FirstFailure() *RunSummary {
+	for _, verdict := range []Verdict{Failed, Unknown} {
+		if at := slices.IndexFunc(c.Runs, func(run RunSummary) bool { return run.Verdict == verdict }); at >= 0 {
+			return &c.Runs[at]
+		}
+	}
+	return nil
+}
+
+// Counts tallies all case runs.
+func (s *Summary) Counts() (counts Counts) {
+	for _, c := range s.Cases {
+		for _, run := range c.Runs {
+			counts.Add(run.Verdict)
+		}
+	}
+	return counts
+}
+
+// byID is empty for a nil summary.
+func (s *Summary) byID() map[string]*CaseSummary {
+	cases := map[string]*CaseSummary{}
+	if s != nil {
+		for i := range s.Cases {
+			cases[s.Cases[i].ID] = &s.Cases[i]
+		}
+	}
+	return cases
+}
+
+// Owe adds, as unknown, each repeat of these cases that the summary lacks.
+func (s *Summary) Owe(cases []benchmark.Case, repeats int) {
+	present := s.byID()
+	var absent []CaseSummary
+	for _, owed := range cases {
+		if c := present[owed.ID]; c != nil {
+			c.owe(repeats)
+		} else {
+			absent = append(absent, CaseSummary{Case: owed})
+			absent[len(absent)-1].owe(repeats)
+		}
+	}
+	s.Cases = append(s.Cases, absent...)
+}
+
+func (c *CaseSummary) owe(repeats int) {
+	done := map[int]bool{}
+	for _, run := range c.Runs {
+		done[run.Repeat] = true
+	}
+	for repeat := range repeats {
+		if !done[repeat] {
+			c.Runs = append(c.Runs, RunSummary{Repeat: repeat, Result: Result{Verdict: Unknown, Check: "evidence", Detail: noSpans}})
+		}
+	}
+	slices.SortFunc(c.Runs, func(a, b RunSummary) int { return cmp.Compare(a.Repeat, b.Repeat) })
+}
+
+// Changes pairs the harness and the observed surfaces with the baseline's.
+func (s *Summary) Changes(baseline *Summary) observe.Changes {
+	return s.observed().ChangesFrom(baseline.observed())
+}
+
+func (s *Summary) observed() observe.Run {
+	run := observe.Run{Harness: s.Harness, Tools: s.Tools, Cases: map[string]observe.Observed{}}
+	for _, c := range s.Cases {
+		// A case that never ran has shown nothing to compare.
+		if len(c.Observed.Agents) > 0 || slices.ContainsFunc(c.Runs, func(r RunSummary) bool { return r.Behaviour != "" }) {
+			run.Cases[c.ID] = c.Observed
+		}
+	}
+	return run
+}
+
+// Merge joins the shards of one run, under the first one's id. It cannot know
+// of a shard that is missing: see Owe.
+func Merge(shards ...*Summary) (*Summary, error) {
+	if len(shards) == 0 {
+		return nil, errors.New("there is no shard to merge")
+	}
+	first := shards[0]
+	merged := &Summary{
+		SummaryVersion: summaryVersion, GraderVersion: first.GraderVersion, ChecksDigest: first.ChecksDigest,
+		RunID: first.RunID, VersionID: first.VersionID, Harness: first.Harness, Completed: true,
+		Tiers: map[string]int{}, EndStateErrors: map[string]int{},
+	}
+	seen := map[string]bool{}
+	for _, shard := range shards {
+		if what := first.differsIn(shard); what != "" {
+			return nil, fmt.Errorf("runs %s and %s differ in their %s, so they are not shards of one run", first.RunID, shard.RunID, what)
+		}
+		for _, c := range shard.Cases {
+			if seen[c.ID] {
+				return nil, fmt.Errorf("case %s is in two shards", c.ID)
+			}
+			seen[c.ID] = true
+		}
+		merged.add(shard)
+	}
+	slices.SortFunc(merged.Cases, func(a, b CaseSummary) int { return cmp.Compare(a.ID, b.ID) })
+	return merged, nil
+}
+
+func (s *Summary) differsIn(other *Summary) string {
+	switch {
+	case s.VersionID != other.VersionID:
+		return "version"
+	case s.Harness.Hash != other.Harness.Hash:
+		return "harness"
+	case s.ChecksDigest != other.ChecksDigest:
+		return "checks file"
+	case s.GraderVersion != other.GraderVersion:
+		return "grader"
+	}
+	return ""
+}
+
+func (s *Summary) add(shard *Summary) {
+	s.Completed = s.Completed && shard.Completed
+	s.Cases = append(s.Cases, shard.Cases...)
+	s.Tools.Merge(shard.Tools)
+	s.UnscoredRetrievalTools = union(s.UnscoredRetrievalTools, shard.UnscoredRetrievalTools...)
+	s.BypassedTools = union(s.BypassedTools, shard.BypassedTools...)
+	s.WorkerWarnings = union(s.WorkerWarnings, shard.WorkerWarnings...)
+	s.Retired = union(s.Retired, shard.Retired...)
+	for tier, count := range shard.Tiers {
+		s.Tiers[tier] += count
+	}
+	for cause, count := range shard.EndStateErrors {
+		s.EndStateErrors[cause] += count
+	}
+	for _, more := range shard.Judges {
+		at := slices.IndexFunc(s.Judges, func(j Judgement) bool { return j.Name == more.Name })
+		if at < 0 {
+			s.Judges = append(s.Judges, more)
+			continue
+		}
+		j := &s.Judges[at]
+		j.Counts = Counts{j.CaseRuns + more.CaseRuns, j.Passed + more.Passed, j.Failed + more.Failed, j.Unknown + more.Unknown}
+		j.FailedCases, j.Problem = union(j.FailedCases, more.FailedCases...), cmp.Or(j.Problem, more.Problem)
+	}
+}
+
+func union(set []string, more ...string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(set, more))))
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

@@ -1,0 +1,139 @@
+package grade
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/telemetry/genai"
+	"github.com/benchcol/benchcol/internal/telemetry/observe"
+)
+
+// userCheck is a check of the checks file, ready to run.
+type userCheck struct {
+	benchmark.UserCheck
+	condition, where *condition
+}
+
+func compile(written benchmark.UserCheck) (check userCheck, err error) {
+	check.UserCheck = written
+	if check.condition, err = parseCondition(written.Condition()); err == nil {
+		check.where, err = parseCondition(written.Where)
+	}
+	return check, err
+}
+
+func (c userCheck) readsSpans() bool { return c.condition != nil || c.EndState != nil }
+
+func (c userCheck) run(e *evidence) finding {
+	switch {
+	case c.condition != nil:
+		return c.checkSpans(e)
+	case c.EndState != nil:
+		return checkFieldValue(e, *c.EndState)
+	case c.Budget != nil:
+		return checkBudget(e, *c.Budget)
+	}
+	return c.checkTools(e.toolsCalled())
+}
+
+func (c userCheck) checkTools(called []string) finding {
+	// A slip in this name would pass for good, so its case is forgiven.
+	isBanned := func(tool string) bool { return strings.EqualFold(tool, c.ToolNotUsed) }
+	switch {
+	case c.ToolNotUsed != "" && slices.ContainsFunc(called, isBanned):
+		return fail("called %s", c.ToolNotUsed)
+	case slices.ContainsFunc(called, isRedacted):
+		return unknown("the name of a tool was redacted")
+	case c.ToolUsed != "" && !slices.Contains(called, c.ToolUsed):
+		return fail("did not call %s", c.ToolUsed)
+	}
+	return checkOrder(called, c.ToolsInOrder)
+}
+
+// checkOrder wants each tool called, and none before its turn: a refund that
+// comes before the look-up is not mended by a second one after it.
+func checkOrder(called, order []string) finding {
+	done := 0
+	for _, tool := range called {
+		switch {
+		case done == len(order):
+		case tool == order[done]:
+			done++
+		case slices.Index(order, tool) > done:
+			return fail("called %s before %s", tool, order[done])
+		}
+	}
+	if done < len(order) {
+		return fail("did not call %s", order[done])
+	}
+	return finding{}
+}
+
+// toolsCalled lists the calls to the world, however they were answered, and
+// among them the tools that the provider or the framework ran by itself.
+func (e *evidence) toolsCalled() []string {
+	var hosted []benchspan.Facts
+	for _, fact := range e.facts {
+		executor := genai.Executor(fact.Str(benchspan.Executor))
+		if executor == genai.ExecutorProvider || executor == genai.ExecutorFramework {
+			hosted = append(hosted, fact)
+		}
+	}
+	slices.SortFunc(hosted, func(a, b benchspan.Facts) int { return a.Start.AsTime().Compare(b.Start.AsTime()) })
+	var called []string
+	for _, call := range e.calls {
+		for ; len(hosted) > 0 && hosted[0].Start < call.Start; hosted = hosted[1:] {
+			called = append(called, hosted[0].Str(benchspan.ToolName))
+		}
+		called = append(called, call.Str(benchspan.Tool))
+	}
+	for _, fact := range hosted {
+		called = append(called, fact.Str(benchspan.ToolName))
+	}
+	return called
+}
+
+// checkBudget fails on a count that is over even though it is incomplete.
+func checkBudget(e *evidence, budget benchmark.Budget) finding {
+	seen := observe.Read(e.facts)
+	counted := hasUsage(seen, e.facts)
+	var undecided finding
+	for _, item := range []struct {
+		what     string
+		limit    *int
+		spent    int
+		complete bool
+	}{
+		{"tool calls", budget.ToolCalls, len(e.toolsCalled()), true},
+		{"model calls", budget.ModelCalls, seen.ModelCalls, seen.ModelCalls > 0},
+		{"input tokens", budget.InputTokens, seen.InputTokens, counted},
+		{"output tokens", budget.OutputTokens, seen.OutputTokens, counted},
+		{"tokens", budget.Tokens, seen.InputTokens + seen.OutputTokens, counted},
+		{"milliseconds", budget.LatencyMs, int(seen.LatencyMs), hasLatency(seen)},
+	} {
+		switch {
+		case item.limit == nil:
+		case item.spent > *item.limit:
+			return fail("%s: %d, over the budget of %d", item.what, item.spent, *item.limit)
+		case !item.complete:
+			undecided = unknown("the agent's spans do not show all its %s", item.what)
+		}
+	}
+	return undecided
+}
+
+// hasUsage expects none of a model call that failed, as one does that is retried
+// or that a refusal aborts.
+func hasUsage(seen observe.Observed, facts []benchspan.Facts) bool {
+	failed := 0
+	for _, fact := range facts {
+		if _, counted := fact.Int(benchspan.OutputTokens); isModelSpan(fact) && fact.Failed && !counted {
+			failed++
+		}
+	}
+	return seen.ModelCalls > 0 && seen.CallsWithoutUsage <= failed
+}
+
+func hasLatency(seen observe.Observed) bool { return seen.ModelCalls > 0 || seen.LatencyMs > 0 }
