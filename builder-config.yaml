@@ -1,6 +1,5 @@
 # The parts of the collector. `make generate` writes cmd/benchcol/components.go
-# from this file, and `go tool builder --config builder-config.yaml` builds a
-# plain collector from it, without the runner.
+# from this file, and ocb builds a plain collector from it, without the runner.
 dist:
   module: github.com/benchcol/benchcol-collector
   name: benchcol-collector

@@ -15,14 +15,14 @@ import (
 	"go.opentelemetry.io/collector/confmap"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/testkit/projecttest"
+	"github.com/benchcol/benchcol/internal/testkit/repotest"
 )
 
 // These tests hold every page against the binary. The end-to-end tests run the
 // commands of the pages that they cover.
 
 func pages(t *testing.T) map[string]string {
-	checkout, texts := os.DirFS(projecttest.Checkout(".")), map[string]string{}
+	checkout, texts := os.DirFS(repotest.Path(".")), map[string]string{}
 	for _, pattern := range []string{"README.md", "docs/*.md", "*/README.md", "*/*/README.md"} {
 		names, err := fs.Glob(checkout, pattern)
 		require.NoError(t, err)
@@ -46,7 +46,7 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 			if match[1] != "" {
 				target = path.Join(path.Dir(page), match[1])
 			}
-			_, err := os.Stat(projecttest.Checkout(target))
+			_, err := os.Stat(repotest.Path(target))
 			assert.NoError(t, err, page)
 			anchors := []string{""}
 			for _, title := range heading.FindAllStringSubmatch(texts[target], -1) {
@@ -90,7 +90,7 @@ func accepts(t *testing.T, place, script string) {
 
 func TestEveryCommandInTheManualIsAccepted(t *testing.T) {
 	for page := range pages(t) {
-		accepts(t, page, strings.Join(projecttest.Blocks(t, page, "sh"), ""))
+		accepts(t, page, strings.Join(repotest.Blocks(t, page, "sh"), ""))
 	}
 }
 
@@ -116,7 +116,7 @@ func TestEveryProjectFileInTheManualIsValid(t *testing.T) {
 	}
 	seen := map[string]bool{}
 	for page := range pages(t) {
-		for _, block := range projecttest.Blocks(t, page, "json") {
+		for _, block := range repotest.Blocks(t, page, "json") {
 			for key, parse := range parsers {
 				if strings.Contains(block, key) {
 					seen[key] = true
@@ -146,7 +146,7 @@ func TestEveryComponentConfigInTheManualIsValid(t *testing.T) {
 
 	var checked []string
 	for page := range pages(t) {
-		for _, block := range projecttest.Blocks(t, page, "yaml") {
+		for _, block := range repotest.Blocks(t, page, "yaml") {
 			retrieved, err := confmap.NewRetrievedFromYAML([]byte(block))
 			require.NoError(t, err, page)
 			config, err := retrieved.AsConf()

@@ -1,4 +1,4 @@
-//go:generate go tool mdatagen metadata.yaml
+//go:generate mdatagen metadata.yaml
 
 // Package benchstoreexporter writes spans and log records to a benchcol store.
 package benchstoreexporter

@@ -1,4 +1,4 @@
-//go:generate go tool mdatagen metadata.yaml
+//go:generate mdatagen metadata.yaml
 
 // Package benchserverextension makes a collector a benchcol team server. As a
 // middleware of the OTLP receiver, it authenticates senders and serves the API

@@ -1,4 +1,4 @@
-//go:generate go tool mdatagen metadata.yaml
+//go:generate mdatagen metadata.yaml
 
 // Package benchobserveprocessor reads the spans and log records of AI agents in
 // any dialect, and stamps them with hashes of the prompt, tools and model.

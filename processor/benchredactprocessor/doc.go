@@ -1,4 +1,4 @@
-//go:generate go tool mdatagen metadata.yaml
+//go:generate mdatagen metadata.yaml
 
 // Package benchredactprocessor removes personal data and secrets from spans and
 // log records, and keeps the surrogates that a case's redaction record names.

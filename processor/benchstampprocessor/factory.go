@@ -1,4 +1,4 @@
-//go:generate go tool mdatagen metadata.yaml
+//go:generate mdatagen metadata.yaml
 
 // Package benchstampprocessor puts a case run's identity on its spans and log
 // records.

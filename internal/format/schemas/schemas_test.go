@@ -86,7 +86,7 @@ func TestTheManifestsSchemaAgreesWithItsReader(t *testing.T) {
 	} {
 		manifests[`{"manifestVersion": 1, `+members+`}`] = valid
 	}
-	examples, _ := filepath.Glob("../../../examples/*/" + benchmark.ManifestName)
+	examples, _ := filepath.Glob("../../../dev/examples/*/" + benchmark.ManifestName)
 	require.NotEmpty(t, examples)
 	for _, path := range examples {
 		text, err := os.ReadFile(path)

@@ -1,0 +1,32 @@
+//go:build unix
+
+// Package run_test drives the real binary from conversations to a verdict.
+package run_test
+
+import (
+	"testing"
+
+	"github.com/benchcol/benchcol/dev/internal/projecttest"
+)
+
+func TestMain(m *testing.M) { projecttest.Main(m) }
+
+type report struct {
+	Status                            string
+	CaseRuns, Passed, Failed, Unknown int
+	Tiers                             map[string]int
+	Failures                          []struct{ CaseID, Check, Detail, Rerun string }
+}
+
+// benchcol runs a command with --json that prints a report.
+func benchcol(p *projecttest.Project, status int, args ...string) (r report) {
+	p.Benchcol(status, append(args, "--json")...).JSON(&r)
+	return r
+}
+
+func (r report) failedCases() (ids []string) {
+	for _, failure := range r.Failures {
+		ids = append(ids, failure.CaseID)
+	}
+	return ids
+}

@@ -1,0 +1,106 @@
+// Package seams tests the seams, the hosts, the MCP proxy and the examples
+// through the binary. The tests that need Node or Python run only under
+// .ci/seams.
+package seams
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/pdata/ptrace/ptraceotlp"
+
+	"github.com/benchcol/benchcol/dev/internal/projecttest"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/store"
+)
+
+func TestMain(m *testing.M) { projecttest.Main(m) }
+
+// runReport is what these tests read of `run --json`.
+type runReport struct {
+	RunID    string
+	CaseRuns int
+	Passed   int
+	Tiers    map[string]int
+	Observed struct{ PromptHashes, ToolHashes []string }
+}
+
+func run(p *projecttest.Project, status int, flags ...string) (report runReport) {
+	p.Benchcol(status, append([]string{"run", "--json"}, flags...)...).JSON(&report)
+	for tier, count := range report.Tiers {
+		if count == 0 {
+			delete(report.Tiers, tier)
+		}
+	}
+	return report
+}
+
+func answered(tool, args, result string) benchmark.Step {
+	return benchmark.Step{Kind: benchmark.StepTool, Tool: tool, Args: []byte(args), Result: []byte(result)}
+}
+
+// pin makes the project's one case from a user's message and the recorded steps.
+func pin(t *testing.T, p *projecttest.Project, message string, steps ...benchmark.Step) {
+	t.Helper()
+	record(t, p, message, steps...)
+	p.Benchcol(0, "pin")
+}
+
+func record(t *testing.T, p *projecttest.Project, message string, steps ...benchmark.Step) {
+	t.Helper()
+	text, err := json.Marshal(message)
+	require.NoError(t, err)
+	answer := &benchmark.Message{Role: benchmark.RoleAssistant, Content: benchmark.Content{{Type: benchmark.PartText, Text: "done"}}}
+	sealed, err := benchmark.Seal(benchmark.Recording{
+		Conversation: benchmark.Hash(text), Turn: 1, Messages: fmt.Appendf(nil, `[{"role":"user","content":%s}]`, text),
+		Steps: append(steps[:len(steps):len(steps)], benchmark.Step{Kind: benchmark.StepModel, Response: answer}),
+	})
+	require.NoError(t, err)
+	db, err := store.Open(t.Context(), store.DefaultPath(p.Root))
+	require.NoError(t, err)
+	_, err = db.AddRecordings(t.Context(), []*benchmark.Sealed{sealed})
+	require.NoError(t, err)
+	require.NoError(t, db.Close())
+}
+
+// backend stands for a production tracing backend.
+type backend struct {
+	*httptest.Server
+	mu    sync.Mutex
+	lines []string
+}
+
+func newBackend(t *testing.T) *backend {
+	b := &backend{}
+	b.Server = httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(r.Body)
+		assert.NoError(t, err)
+		if r.URL.Path == "/v1/traces" && r.Header.Get("Content-Type") == "application/x-protobuf" {
+			request := ptraceotlp.NewExportRequest()
+			assert.NoError(t, request.UnmarshalProto(body))
+			body, _ = request.MarshalJSON()
+		}
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.lines = append(b.lines, string(body)+"\n")
+	}))
+	t.Cleanup(b.Close)
+	return b
+}
+
+// drain returns what has arrived since it was last called, a request a line.
+func (b *backend) drain() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	text := strings.Join(b.lines, "")
+	b.lines = nil
+	return text
+}

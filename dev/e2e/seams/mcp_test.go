@@ -1,0 +1,51 @@
+package seams
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/benchcol/benchcol/dev/internal/projecttest"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+)
+
+var everyMCPRequest = script(doLook, doWrite, doLook, do("call", "listNotes", `{}`), do("call", "computeReport", `{}`),
+	do("call", "computeReport", `{"fail":true}`), do("read", "shop:orders", `{}`), do("call", "chargeCard", `{"cents":5}`))
+
+func mcpProject(t *testing.T, tools string) (p *projecttest.Project, agent string) {
+	p, agent = projecttest.New(t), projecttest.Build(t, "dev/e2e/seams/testdata/mcpagent")
+	p.Write(benchmark.ManifestName, fmt.Sprintf(`{"manifestVersion": 1, "entry": {"command": [%q]}, "tools": %s}`, agent, tools))
+	return p, agent
+}
+
+func TestMCPProxyPassesThroughOutsideARun(t *testing.T) {
+	p, agent := mcpProject(t, `{}`)
+	p.Exec(0, agent, everyMCPRequest)
+	assert.Equal(t, strings.Fields("lookupOrder updateOrder lookupOrder listNotes computeReport computeReport resource chargeCard"), strings.Fields(p.Read("ran.log")))
+
+	assert.Equal(t, "$HOME --json\n", p.Benchcol(7, "mcp", "--", "sh", "-c", `echo "$0" "$1"; exit 7`, "$HOME", "--json").Stdout)
+	assert.Contains(t, p.Benchcol(2, "mcp", "--", "no-such-server").Stderr, "no-such-server")
+}
+
+// The agent starts the proxy with an empty environment, so it has to find the run by itself.
+func TestMCPProxyLetsOnlyLiveToolsReachTheServer(t *testing.T) {
+	p, _ := mcpProject(t, conformanceTools)
+	pin(t, p, everyMCPRequest, answered("lookupOrder", `{"id":"A"}`, `"{\"id\":\"A\",\"status\":\"open\"}"`), think, update, think, charge)
+
+	report := run(p, 0)
+	assert.JSONEq(t, `["protocol error", {"id":"A","status":"open"}, {"ok":true}, {"id":"A","status":"held"}, "tool error",
+		{"status":"real"}, "tool error", "protocol error", "tool error"]`, script(strings.Split(strings.TrimSpace(p.Read("seen.log")), "\n")...))
+	assert.Equal(t, "computeReport\ncomputeReport\n", p.Read("ran.log"))
+	assert.Equal(t, map[string]int{"captured": 2, "ledger": 1, "miss": 2, "live": 2, "refused": 1}, report.Tiers)
+}
+
+func TestMCPProxyPrefixesNamesAndCanLetResourcesThrough(t *testing.T) {
+	p, _ := mcpProject(t, `{"mcp__shop__resources/read": {"kind": "live"}}`)
+	p.Setenv("PREFIX", "mcp__shop__")
+	pin(t, p, script(doLook, do("read", "shop:orders", `{}`)), answered("mcp__shop__lookupOrder", `{"id":"A"}`, `{"id":"A"}`))
+
+	assert.Equal(t, map[string]int{"captured": 1, "live": 1}, run(p, 0).Tiers)
+	assert.Equal(t, "resource\n", p.Read("ran.log"))
+}
