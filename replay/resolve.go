@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/benchcol/benchcol/internal/cases/casefiles"
+	"github.com/benchcol/benchcol/internal/cases/export"
 	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
@@ -91,7 +91,7 @@ func (o ResolveOptions) resolve(ctx context.Context, resolved *Resolved) (err er
 		return err
 	}
 
-	files := casefiles.Set{VersionID: resolved.VersionID, Manifest: manifest, ReplayVersion: o.ReplayVersion}
+	files := export.Set{VersionID: resolved.VersionID, Manifest: manifest, ReplayVersion: o.ReplayVersion}
 	for _, pinned := range version.Cases {
 		recording := version.Recordings.Open(pinned.ID)
 		if err := cmp.Or(ctx.Err(), files.Add(pinned, recording)); err != nil {

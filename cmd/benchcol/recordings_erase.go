@@ -15,7 +15,7 @@ import (
 	"github.com/benchcol/benchcol/internal/api"
 	"github.com/benchcol/benchcol/internal/base/terminal"
 	"github.com/benchcol/benchcol/internal/base/textfile"
-	"github.com/benchcol/benchcol/internal/cases/casefiles"
+	"github.com/benchcol/benchcol/internal/cases/export"
 	"github.com/benchcol/benchcol/internal/cases/record"
 	"github.com/benchcol/benchcol/internal/store"
 )
@@ -47,7 +47,7 @@ spans of that case are deleted, and record leaves the value out from now on.`,
 				return err
 			}
 			erased := slices.Sorted(maps.Keys(erasure.Successors))
-			if err := casefiles.RemoveText(filepath.Join(flags.root, store.DefaultDir), erased); err != nil {
+			if err := export.RemoveText(filepath.Join(flags.root, store.DefaultDir), erased); err != nil {
 				return fmt.Errorf("the value is erased, but files that resolve wrote still hold it: %w", err)
 			}
 			if flags.json {

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/benchcol/benchcol/internal/format/schemas"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 func newSchemaCommand() *cobra.Command {
@@ -13,9 +13,9 @@ func newSchemaCommand() *cobra.Command {
 		Long:      `Print a file's JSON Schema. Save it, and name it in the file's "$schema" for your editor.`,
 		Example:   "  benchcol schema otis-benchmark.json > otis-benchmark.schema.json",
 		Args:      withUsage(cobra.ExactArgs(1)),
-		ValidArgs: schemas.Files(),
+		ValidArgs: benchmark.SchemaFiles(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			schema, err := schemas.For(args[0])
+			schema, err := benchmark.Schema(args[0])
 			if err == nil {
 				_, err = cmd.OutOrStdout().Write(schema)
 			}

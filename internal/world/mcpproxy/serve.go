@@ -10,7 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/benchcol/benchcol/internal/base/lineage"
+	"github.com/benchcol/benchcol/internal/base/process"
 )
 
 // Serve is the server that command starts, on this process's stdin and stdout.
@@ -19,7 +19,7 @@ func Serve(ctx context.Context, command []string, prefix string) error {
 	if server.Err != nil {
 		return fmt.Errorf("start the MCP server: %w", server.Err)
 	}
-	runner, err := lineage.Find()
+	runner, err := process.FindRunner()
 	if err != nil {
 		return fmt.Errorf("cannot tell whether this is a run, so the MCP server was not started: %w", err)
 	}

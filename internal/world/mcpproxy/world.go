@@ -12,16 +12,16 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
-	"github.com/benchcol/benchcol/internal/base/lineage"
+	"github.com/benchcol/benchcol/internal/base/process"
 )
 
 // world is the runner as a process that does not take jobs itself reaches it.
 type world struct {
-	runner lineage.Runner
+	runner process.Runner
 	client *http.Client
 }
 
-func newWorld(runner lineage.Runner) *world {
+func newWorld(runner process.Runner) *world {
 	return &world{runner, &http.Client{Transport: &http.Transport{}}} // with no proxy
 }
 

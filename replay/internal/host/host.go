@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchcol/benchcol/internal/base/scratch"
+	"github.com/benchcol/benchcol/internal/base/process"
 	"github.com/benchcol/benchcol/internal/base/textfile"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
@@ -180,7 +180,7 @@ func unpack(language string) (string, error) {
 		}
 		all = append(all, files[entry.Name()]...)
 	}
-	dir, err := scratch.Make(benchmark.ShortID(language, benchmark.Hash(all)))
+	dir, err := process.Scratch(benchmark.ShortID(language, benchmark.Hash(all)))
 	if err != nil {
 		return "", err
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
-	"github.com/benchcol/benchcol/internal/base/lineage"
+	"github.com/benchcol/benchcol/internal/base/process"
 )
 
 const (
@@ -83,7 +83,7 @@ func Start(settings Settings) (*Worker, error) {
 	cmd.Dir, cmd.Stdout, cmd.Stderr = settings.Dir, input, input
 	cmd.Env = append(environment(cmd.Environ(), url, token, settings.OTLPEndpoint), settings.Env...)
 	var group *processGroup
-	withdraw, err := lineage.Announce(lineage.Runner{URL: url, Token: token}, func() (_ int, err error) {
+	withdraw, err := process.Announce(process.Runner{URL: url, Token: token}, func() (_ int, err error) {
 		if group, err = startInGroup(cmd, tokenVariable+"="+token); err != nil {
 			return 0, err
 		}

@@ -1,4 +1,4 @@
-package scratch
+package process
 
 import (
 	"io/fs"
@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 )
 
-func base() string { return filepath.Join(os.TempDir(), "benchcol") }
+func scratchBase() string { return filepath.Join(os.TempDir(), "benchcol") }
 
 // isPrivate holds because each user has a temporary folder of their own.
 func isPrivate(fs.FileInfo) bool { return true }

@@ -1,6 +1,6 @@
 //go:build unix
 
-package lineage
+package process
 
 import (
 	"fmt"
@@ -16,7 +16,7 @@ import (
 
 func TestMain(m *testing.M) {
 	if len(os.Args) == 2 && os.Args[1] == "find" {
-		fmt.Print(Find())
+		fmt.Print(FindRunner())
 		return
 	}
 	os.Exit(m.Run())

@@ -1,4 +1,4 @@
-package vitest
+package export
 
 import (
 	"bytes"

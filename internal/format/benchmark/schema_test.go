@@ -1,4 +1,4 @@
-package schemas
+package benchmark
 
 import (
 	"encoding/json"
@@ -13,19 +13,17 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // formats has the type that each file is read into.
 var formats = map[string]reflect.Type{
-	benchmark.ManifestName:   reflect.TypeFor[benchmark.Manifest](),
-	benchmark.AuthoredName:   reflect.TypeFor[benchmark.Authored](),
-	benchmark.ChecksFileName: reflect.TypeFor[benchmark.ChecksFile](),
+	ManifestName:   reflect.TypeFor[Manifest](),
+	AuthoredName:   reflect.TypeFor[Authored](),
+	ChecksFileName: reflect.TypeFor[ChecksFile](),
 }
 
 func load(t *testing.T, file string) *jsonschema.Schema {
-	data, err := For(file)
+	data, err := Schema(file)
 	require.NoError(t, err)
 	var schema jsonschema.Schema
 	require.NoError(t, json.Unmarshal(data, &schema))
@@ -33,7 +31,7 @@ func load(t *testing.T, file string) *jsonschema.Schema {
 }
 
 func TestEachSchemaHasTheKeysOfItsFormat(t *testing.T) {
-	require.ElementsMatch(t, Files(), slices.Collect(maps.Keys(formats)))
+	require.ElementsMatch(t, SchemaFiles(), slices.Collect(maps.Keys(formats)))
 	for file, format := range formats {
 		root := load(t, file)
 		assertKeys(t, root, root, format, file)
@@ -67,7 +65,7 @@ func assertKeys(t *testing.T, root, schema *jsonschema.Schema, format reflect.Ty
 }
 
 func TestTheManifestsSchemaAgreesWithItsReader(t *testing.T) {
-	schema, err := load(t, benchmark.ManifestName).Resolve(nil)
+	schema, err := load(t, ManifestName).Resolve(nil)
 	require.NoError(t, err)
 	manifests := map[string]bool{}
 	const entry = `"entry": {"module": "a.ts", "nodeArgs": []}`
@@ -86,7 +84,7 @@ func TestTheManifestsSchemaAgreesWithItsReader(t *testing.T) {
 	} {
 		manifests[`{"manifestVersion": 1, `+members+`}`] = valid
 	}
-	examples, _ := filepath.Glob("../../../dev/examples/*/" + benchmark.ManifestName)
+	examples, _ := filepath.Glob("../../../dev/examples/*/" + ManifestName)
 	require.NotEmpty(t, examples)
 	for _, path := range examples {
 		text, err := os.ReadFile(path)
@@ -96,7 +94,7 @@ func TestTheManifestsSchemaAgreesWithItsReader(t *testing.T) {
 	for text, valid := range manifests {
 		var value any
 		require.NoError(t, json.Unmarshal([]byte(text), &value))
-		_, err := benchmark.ParseManifest([]byte(text))
+		_, err := ParseManifest([]byte(text))
 		assert.Equal(t, valid, err == nil, "reader: %s", text)
 		assert.Equal(t, valid, schema.Validate(value) == nil, "schema: %s", text)
 	}

@@ -1,6 +1,6 @@
 //go:build unix
 
-package scratch
+package process
 
 import (
 	"io/fs"
@@ -9,8 +9,8 @@ import (
 	"syscall"
 )
 
-// base ignores TMPDIR, which MCP clients do not pass on.
-func base() string { return "/tmp/benchcol-" + strconv.Itoa(os.Getuid()) }
+// scratchBase ignores TMPDIR, which MCP clients do not pass on.
+func scratchBase() string { return "/tmp/benchcol-" + strconv.Itoa(os.Getuid()) }
 
 func isPrivate(info fs.FileInfo) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)

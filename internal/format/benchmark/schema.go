@@ -1,5 +1,4 @@
-// Package schemas holds the JSON Schemas of the files that people edit.
-package schemas
+package benchmark
 
 import (
 	"embed"
@@ -13,8 +12,8 @@ import (
 //go:embed *.schema.json
 var schemas embed.FS
 
-// Files lists the files that have a schema.
-func Files() []string {
+// SchemaFiles lists the files that have a schema.
+func SchemaFiles() []string {
 	entries, _ := schemas.ReadDir(".") // it is embedded
 	var names []string
 	for _, entry := range entries {
@@ -23,11 +22,11 @@ func Files() []string {
 	return names
 }
 
-// For returns a file's schema.
-func For(file string) ([]byte, error) {
+// Schema returns a file's schema.
+func Schema(file string) ([]byte, error) {
 	schema, err := schemas.ReadFile(strings.TrimSuffix(filepath.Base(file), ".json") + ".schema.json")
 	if err != nil {
-		return nil, fmt.Errorf("%q has no schema; these do: %s", file, strings.Join(Files(), ", "))
+		return nil, fmt.Errorf("%q has no schema; these do: %s", file, strings.Join(SchemaFiles(), ", "))
 	}
 	return schema, nil
 }

@@ -1,4 +1,4 @@
-package vitest
+package export
 
 import (
 	"encoding/json"
@@ -18,9 +18,9 @@ func call(tool, args, result string) benchmark.Step {
 	return benchmark.Step{Kind: benchmark.StepTool, Tool: tool, Args: jsontext.Value(args), Result: jsontext.Value(result)}
 }
 
-func export(t *testing.T, version string, steps ...benchmark.Step) ([]File, []string) {
+func exported(t *testing.T, version string, steps ...benchmark.Step) ([]replayFile, []string) {
 	t.Helper()
-	files, warnings, err := Files(&benchmark.Recording{Steps: steps}, version)
+	files, warnings, err := replayFiles(&benchmark.Recording{Steps: steps}, version)
 	require.NoError(t, err)
 	return files, warnings
 }
@@ -47,7 +47,7 @@ func TestFilesAreThoseThatTheLibraryWrites(t *testing.T) {
 			want := regexp.MustCompile(`2026-12-25T[\d:.]+Z`).ReplaceAllString(vector.FileBody, writtenAt)
 			want = strings.Replace(want, `"TypeError"`, `"Error"`, 1)
 
-			files, warnings := export(t, vector.Version, step)
+			files, warnings := exported(t, vector.Version, step)
 			require.Len(t, files, 1)
 			assert.Empty(t, warnings)
 			assert.Equal(t, vector.RelativePath, files[0].Path)
@@ -71,7 +71,7 @@ func TestValuesPrintAsInJavaScript(t *testing.T) {
 
 func TestAToolNameCannotLeaveTheFolder(t *testing.T) {
 	for _, tool := range []string{"", ".", "..", "../up", "a/../../up", "/etc/up", "a//b", "a/", `..\up`, "a\x00b", strings.Repeat("n", 300)} {
-		files, warnings := export(t, "", call(tool, `{}`, `1`), call("fine", `{}`, `1`))
+		files, warnings := exported(t, "", call(tool, `{}`, `1`), call("fine", `{}`, `1`))
 		require.Len(t, files, 1, "%q", tool)
 		assert.True(t, strings.HasPrefix(files[0].Path, "fine/"))
 		assert.Equal(t, []string{"step 0 has no replay file: its tool's name is not a path inside the case's folder"}, warnings)
@@ -79,11 +79,11 @@ func TestAToolNameCannotLeaveTheFolder(t *testing.T) {
 }
 
 func TestOneFileHoldsOneAnswer(t *testing.T) {
-	files, warnings := export(t, "", call("get", `{"a":1,"b":2}`, `"same"`), call("get", `{"b":2,"a":1.0}`, `"same"`))
+	files, warnings := exported(t, "", call("get", `{"a":1,"b":2}`, `"same"`), call("get", `{"b":2,"a":1.0}`, `"same"`))
 	assert.Len(t, files, 1)
 	assert.Empty(t, warnings)
 
-	files, warnings = export(t, "", call("get", `{}`, `"Error: busy"`), call("get", `{}`, `"first"`), call("get", `{}`, `"second"`))
+	files, warnings = exported(t, "", call("get", `{}`, `"Error: busy"`), call("get", `{}`, `"first"`), call("get", `{}`, `"second"`))
 	require.Len(t, files, 1)
 	assert.Contains(t, string(files[0].Body), `"output": "first"`)
 	assert.Len(t, warnings, 2)
@@ -92,7 +92,7 @@ func TestOneFileHoldsOneAnswer(t *testing.T) {
 func TestALostValueIsNotExported(t *testing.T) {
 	lossy, unanswered := call("get", `{"id":"[REDACTED:email]"}`, `1`), call("get", `{}`, "")
 	lossy.LossyArgs, unanswered.Result = true, nil
-	files, warnings := export(t, "", lossy, unanswered)
+	files, warnings := exported(t, "", lossy, unanswered)
 	assert.Empty(t, files)
 	assert.Len(t, warnings, 2)
 }

@@ -1,5 +1,4 @@
-// Package vitest turns a recording into the replay files of vitest-evals.
-package vitest
+package export
 
 import (
 	"bytes"
@@ -23,8 +22,8 @@ const (
 	maxToolName = 255
 )
 
-// File is the answer to one distinct call.
-type File struct {
+// replayFile is the answer to one distinct call.
+type replayFile struct {
 	// Path is <tool>/<key>.json, with forward slashes. It stays inside its folder.
 	Path string
 	Body []byte
@@ -33,9 +32,9 @@ type File struct {
 	failed  bool
 }
 
-// Files exports the turn's tool calls for a suite whose toolReplay has the given
+// replayFiles exports the turn's tool calls for a suite whose toolReplay has the given
 // version, or none. The warnings name steps by number, and hold no case text.
-func Files(recording *benchmark.Recording, version string) (files []File, warnings []string, _ error) {
+func replayFiles(recording *benchmark.Recording, version string) (files []replayFile, warnings []string, _ error) {
 	places := map[string]int{}
 	for i, step := range recording.Steps {
 		if step.Kind != benchmark.StepTool {
@@ -45,7 +44,7 @@ func Files(recording *benchmark.Recording, version string) (files []File, warnin
 			warnings = append(warnings, fmt.Sprintf("step %d has no replay file: %s", i, reason))
 			continue
 		}
-		file, err := newFile(step, version)
+		file, err := newReplayFile(step, version)
 		if err != nil {
 			return nil, nil, fmt.Errorf("step %d is damaged", i) // the decoder's message could quote it
 		}
@@ -83,18 +82,18 @@ func isSafePath(tool string) bool {
 		!strings.Contains(tool, `\`) && !strings.ContainsFunc(tool, unicode.IsControl)
 }
 
-func newFile(step benchmark.Step, version string) (_ File, err error) {
+func newReplayFile(step benchmark.Step, version string) (_ replayFile, err error) {
 	var input any = object{}
 	if step.Args != nil {
 		if input, err = parse(step.Args); err != nil {
-			return File{}, err
+			return replayFile{}, err
 		}
 	}
 	outcome := field("error", object{field("message", text(step.Error)), field("type", text("Error"))})
 	if step.Result != nil {
 		output, err := parse(step.Result)
 		if err != nil {
-			return File{}, err
+			return replayFile{}, err
 		}
 		outcome = field("output", output)
 	}
@@ -112,5 +111,5 @@ func newFile(step benchmark.Step, version string) (_ File, err error) {
 	compact := stringify(nil, object{field("writtenAt", text(writtenAt)), tool, field("input", input), outcome, field("metadata", metadata)})
 	var body bytes.Buffer
 	err = json.Indent(&body, compact, "", "  ")
-	return File{Path: step.Tool + "/" + key + ".json", Body: body.Bytes(), outcome: string(stringify(nil, sorted(object{outcome}))), failed: world.Failed(step)}, err
+	return replayFile{Path: step.Tool + "/" + key + ".json", Body: body.Bytes(), outcome: string(stringify(nil, sorted(object{outcome}))), failed: world.Failed(step)}, err
 }

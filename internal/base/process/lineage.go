@@ -1,9 +1,7 @@
-// Package lineage lets a worker's descendant find the runner when it was not
-// handed the worker's environment. MCP clients start servers with almost none,
-// and a proxy that took that for production would run the real tools.
-//
-// The runner leaves a note for each worker, named by both process ids.
-package lineage
+// Package process lets benchcol's processes find each other without environment
+// variables: through a scratch folder that no other user can touch, and the notes
+// that a runner leaves there for its workers' descendants.
+package process
 
 import (
 	"errors"
@@ -15,9 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shirou/gopsutil/v4/process"
+	ps "github.com/shirou/gopsutil/v4/process"
 
-	"github.com/benchcol/benchcol/internal/base/scratch"
 	"github.com/benchcol/benchcol/internal/base/textfile"
 )
 
@@ -30,9 +27,10 @@ const (
 type Runner struct{ URL, Token string }
 
 // Announce calls start, which starts a worker and returns its process id, and
-// leaves a note for the worker's descendants until withdraw is called.
+// leaves a note for the worker's descendants until withdraw is called. The note
+// is named by both process ids.
 func Announce(runner Runner, start func() (int, error)) (withdraw func(), err error) {
-	dir, err := scratch.Make(folder)
+	dir, err := Scratch(folder)
 	if err != nil {
 		return nil, err
 	}
@@ -56,14 +54,16 @@ func Announce(runner Runner, start func() (int, error)) (withdraw func(), err er
 	return func() { _ = os.Remove(note) }, nil // a note left behind names processes that are gone
 }
 
-// Find returns the runner above this process, or nil outside a run. After an
-// error it is unknown which, so no real tool may run.
-func Find() (*Runner, error) {
+// FindRunner returns the runner above this process, or nil outside a run. MCP
+// clients start servers with almost no environment, and a proxy that took that
+// for production would run the real tools. After an error it is unknown which, so
+// no real tool may run.
+func FindRunner() (*Runner, error) {
 	if url := os.Getenv("BENCHCOL_URL"); url != "" {
 		return &Runner{url, os.Getenv("BENCHCOL_TOKEN")}, nil
 	}
-	dir, err := scratch.Find(folder)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, scratch.ErrForeign) {
+	dir, err := findScratch(folder)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errForeign) {
 		return nil, nil
 	}
 	if err != nil {
@@ -88,7 +88,7 @@ func ancestry() []int {
 	line := []int{os.Getpid()}
 	for pid := os.Getppid(); pid > 0 && !slices.Contains(line, pid); {
 		line = append(line, pid)
-		parent, err := (&process.Process{Pid: int32(pid)}).Ppid()
+		parent, err := (&ps.Process{Pid: int32(pid)}).Ppid()
 		if err != nil {
 			break
 		}

@@ -1,4 +1,4 @@
-package schemas
+package benchmark
 
 import (
 	"encoding/json"
@@ -6,12 +6,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 func TestTheChecksSchemaAgreesWithItsReader(t *testing.T) {
-	schema, err := load(t, benchmark.ChecksFileName).Resolve(nil)
+	schema, err := load(t, ChecksFileName).Resolve(nil)
 	require.NoError(t, err)
 	check := func(members string) string { return `"checks": [{"name": "n", ` + members + `}]` }
 	for members, valid := range map[string]bool{
@@ -41,7 +39,7 @@ func TestTheChecksSchemaAgreesWithItsReader(t *testing.T) {
 		text := []byte(`{"checksVersion": 1, ` + members + `}`)
 		var value any
 		require.NoError(t, json.Unmarshal(text, &value))
-		_, err := benchmark.ParseChecksFile(text)
+		_, err := ParseChecksFile(text)
 		assert.Equal(t, valid, err == nil, "reader: %s", text)
 		assert.Equal(t, valid, schema.Validate(value) == nil, "schema: %s", text)
 	}

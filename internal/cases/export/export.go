@@ -1,5 +1,6 @@
-// Package casefiles lays a version's cases out as files.
-package casefiles
+// Package export lays a version's cases out as files, with the replay files
+// of vitest-evals.
+package export
 
 import (
 	"errors"
@@ -13,7 +14,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
-	"github.com/benchcol/benchcol/internal/cases/vitest"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/world"
@@ -65,7 +65,7 @@ func (s *Set) Add(pinned benchmark.Case, recording *benchmark.Sealed) error {
 	if err != nil {
 		return err
 	}
-	calls, warnings, err := vitest.Files(recording.Recording, s.ReplayVersion)
+	calls, warnings, err := replayFiles(recording.Recording, s.ReplayVersion)
 	if err != nil {
 		return err
 	}
