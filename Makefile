@@ -11,9 +11,10 @@ demo: build
 	rm -rf _build/demo && mkdir -p _build
 	BENCHCOL=bin/benchcol sh dev/examples/support/demo.sh _build/demo
 
+# Go's cache of results cannot see that an end-to-end test depends on the binary.
 test:
 	$(GO) test ./...
-	$(GO) test -C dev ./...
+	$(GO) test -C dev -count 1 ./e2e/...
 
 lint:
 	golangci-lint run

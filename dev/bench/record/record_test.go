@@ -22,8 +22,6 @@ import (
 	"github.com/benchcol/benchcol/internal/testkit/genaitest"
 )
 
-func TestMain(m *testing.M) { projecttest.Main(m) }
-
 func BenchmarkRecord(b *testing.B) {
 	for _, megabytes := range []int{100, 1000} {
 		b.Run(fmt.Sprintf("%d MB", megabytes), func(b *testing.B) {

@@ -26,8 +26,6 @@ import (
 
 const workers = 4
 
-func TestMain(m *testing.M) { projecttest.Main(m) }
-
 func BenchmarkRun(b *testing.B) {
 	conversations := genaitest.Corpus(b, "tau-airline/conversations.jsonl")
 	for _, copies := range []int{1, 10} {

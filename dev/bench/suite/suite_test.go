@@ -24,8 +24,6 @@ import (
 
 const workers = 4
 
-func TestMain(m *testing.M) { projecttest.Main(m) }
-
 func BenchmarkSuite(b *testing.B) {
 	for _, copies := range []int{1, 10} {
 		b.Run(fmt.Sprintf("airline x%d", copies), func(b *testing.B) {

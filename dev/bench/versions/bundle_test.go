@@ -17,8 +17,6 @@ import (
 	"github.com/benchcol/benchcol/internal/testkit/genaitest"
 )
 
-func TestMain(m *testing.M) { projecttest.Main(m) }
-
 func BenchmarkBundle(b *testing.B) {
 	const secret = "a secret for this benchmark"
 	conversations := genaitest.Corpus(b, "tau-airline/conversations.jsonl")

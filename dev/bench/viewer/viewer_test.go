@@ -24,8 +24,6 @@ const conversation = `{"messages":[{"role":"user","content":"Refund order %[1]d"
 	`{"role":"assistant","tool_calls":[{"id":"1","type":"function","function":{"name":"refundOrder","arguments":"{\"id\":%[1]d}"}}]},` +
 	`{"role":"tool","tool_call_id":"1","content":"done"},{"role":"assistant","content":"It is refunded."}]}` + "\n"
 
-func TestMain(m *testing.M) { projecttest.Main(m) }
-
 func BenchmarkPages(b *testing.B) {
 	p := projecttest.New(b).WithRepeater(`{"refundOrder": {"kind": "write"}}`)
 	var conversations strings.Builder

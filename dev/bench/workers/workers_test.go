@@ -14,8 +14,6 @@ import (
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
-func TestMain(m *testing.M) { projecttest.Main(m) }
-
 const cases = 100
 
 // exitAfterOneJob makes the runner start a process a case, all else being equal.

@@ -16,8 +16,6 @@ import (
 	"github.com/benchcol/benchcol/replay"
 )
 
-func TestMain(m *testing.M) { projecttest.Main(m) }
-
 const bundleKey = "a secret for the test bundle"
 
 var (

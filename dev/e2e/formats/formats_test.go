@@ -19,8 +19,6 @@ import (
 
 var freeze = flag.String("freeze", "", "write today's formats to a new `folder` of testdata")
 
-func TestMain(m *testing.M) { projecttest.Main(m) }
-
 // reading is a command, and the JSON that the release printed for it.
 type reading struct {
 	Args   []string `json:"args"`
@@ -28,8 +26,7 @@ type reading struct {
 }
 
 func newProject(t *testing.T) *projecttest.Project {
-	projecttest.Build(t, "dev/examples/support")
-	p := projecttest.New(t)
+	p := projecttest.New(t).WithProgram("dev/examples/support")
 	p.Setenv("BENCHCOL_STORE", "bench.db")
 	p.Setenv("BENCHCOL_BUNDLE_KEY", "the key of the test data")
 	return p

@@ -20,8 +20,6 @@ import (
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
-func TestMain(m *testing.M) { projecttest.Main(m) }
-
 const (
 	checksFile = benchmark.ChecksFileName
 	request    = "Please refund the blue tent that I ordered for our trip to the lakes last week"

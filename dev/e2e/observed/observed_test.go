@@ -8,15 +8,14 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
-	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
+	"github.com/benchcol/benchcol/dev/internal/projecttest"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/internal/testkit/genaitest"
 )
@@ -24,9 +23,7 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"agent": agentMain}) }
 
 func TestScripts(t *testing.T) {
-	bin := t.TempDir()
-	output, err := exec.Command("go", "build", "-C", "../../../cmd/benchcol", "-o", bin).CombinedOutput()
-	require.NoError(t, err, "%s", output)
+	bin := filepath.Dir(projecttest.Build(t, "cmd/benchcol"))
 	captures := map[string]*genaitest.Capture{}
 	for _, folder := range genaitest.Folders(t) {
 		for variant, capture := range folder.Variants {

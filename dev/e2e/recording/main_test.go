@@ -19,8 +19,6 @@ import (
 	"github.com/benchcol/benchcol/internal/store"
 )
 
-func TestMain(m *testing.M) { projecttest.Main(m) }
-
 type recorded struct {
 	Recordings, Skipped []string
 	Added               int

@@ -4,12 +4,8 @@
 package run_test
 
 import (
-	"testing"
-
 	"github.com/benchcol/benchcol/dev/internal/projecttest"
 )
-
-func TestMain(m *testing.M) { projecttest.Main(m) }
 
 type report struct {
 	Status                            string

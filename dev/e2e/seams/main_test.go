@@ -22,8 +22,6 @@ import (
 	"github.com/benchcol/benchcol/internal/store"
 )
 
-func TestMain(m *testing.M) { projecttest.Main(m) }
-
 // runReport is what these tests read of `run --json`.
 type runReport struct {
 	RunID    string

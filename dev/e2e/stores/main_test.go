@@ -14,8 +14,6 @@ import (
 
 const patience = 3 * time.Minute
 
-func TestMain(m *testing.M) { projecttest.Main(m) }
-
 const shopTools = `{
 	"lookupOrder": {"kind": "read", "entities": [{"type": "order", "idArg": "orderId"}]},
 	"refundOrder": {"kind": "write", "entities": [{"type": "order", "idArg": "orderId"}]},

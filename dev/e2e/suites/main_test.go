@@ -17,8 +17,6 @@ import (
 	"github.com/benchcol/benchcol/internal/format/suite"
 )
 
-func TestMain(m *testing.M) { projecttest.Main(m) }
-
 const (
 	prompt = "You help the customers of a shop. Today is 2026-03-02."
 	// Every kind that would not be answered from the recording in a run.

@@ -16,8 +16,6 @@ import (
 	"github.com/benchcol/benchcol/dev/internal/projecttest/script"
 )
 
-func TestMain(m *testing.M) { projecttest.Main(m) }
-
 func TestScripts(t *testing.T) {
 	bin := filepath.Dir(projecttest.Build(t, "cmd/benchcol"))
 	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: func(env *testscript.Env) error {

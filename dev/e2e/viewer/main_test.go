@@ -23,8 +23,6 @@ import (
 	"github.com/benchcol/benchcol/internal/testkit/repotest"
 )
 
-func TestMain(m *testing.M) { projecttest.Main(m) }
-
 const markup = `<img src=x onerror="document.title='ran'"><script>document.title='ran'</script><b>bold</b>`
 
 // newShop pins the support example, with markup and personal values in the turn

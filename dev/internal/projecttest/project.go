@@ -23,21 +23,21 @@ type Project struct {
 	Root string
 	t    testing.TB
 	env  []string
+	path string
 }
 
 // New makes an empty project, whose path has a space in it. Its programs get
 // none of the caller's keys and endpoints.
 func New(t testing.TB) *Project {
 	t.Helper()
-	p := &Project{Root: filepath.Join(t.TempDir(), "the project"), t: t}
+	p := &Project{Root: filepath.Join(t.TempDir(), "the project"), t: t, path: os.Getenv("PATH")}
 	require.NoError(t, os.Mkdir(p.Root, 0o755))
 	p.env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return slices.ContainsFunc([]string{"OPENAI_", "ANTHROPIC_", "OTEL_", "OTIS_", "LANGSMITH_", "LANGCHAIN_", "BENCHCOL_", "VIRTUAL_ENV"}, func(prefix string) bool {
 			return strings.HasPrefix(entry, prefix)
 		})
 	})
-	p.Setenv("PATH", filepath.Dir(Build(t, "cmd/benchcol"))+string(os.PathListSeparator)+os.Getenv("PATH"))
-	return p
+	return p.WithProgram("cmd/benchcol")
 }
 
 // Example makes a project of a copy of one of the examples.

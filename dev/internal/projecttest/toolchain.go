@@ -2,42 +2,68 @@ package projecttest
 
 import (
 	"bufio"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/lockedfile"
 	"github.com/stretchr/testify/require"
 
 	"github.com/benchcol/benchcol/internal/testkit/repotest"
 )
 
-var binaries string
+// binaries outlives the test process, so that every package finds the programs
+// linked already. Those of a test under -race are built so too.
+var binaries = repotest.Path("_build/test" + strings.Join(raceFlag(), ""))
 
-// Main runs a package's tests, and then removes the programs that they built.
-func Main(m *testing.M) {
-	var err error
-	if binaries, err = os.MkdirTemp("", "benchcol-test-"); err != nil {
-		panic(err)
+func raceFlag() []string {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return []string{"-race"}
 	}
-	defer os.RemoveAll(binaries)
-	m.Run()
+	return nil
 }
 
 var built sync.Map
 
-// Build compiles one of this repository's programs, once, and returns its path.
+// Build brings one of this repository's programs up to date, and returns its path.
 func Build(t testing.TB, pkg string) string {
 	t.Helper()
-	binary := filepath.Join(binaries, filepath.Base(pkg))
-	build, _ := built.LoadOrStore(pkg, sync.OnceValues(func() ([]byte, error) {
-		return exec.Command("go", "build", "-C", repotest.Path(pkg), "-o", binary).CombinedOutput()
-	}))
-	output, err := build.(func() ([]byte, error))()
-	require.NoError(t, err, "%s", output)
+	binary := filepath.Join(binaries, pkg, filepath.Base(pkg))
+	build, _ := built.LoadOrStore(pkg, sync.OnceValue(func() error { return goBuild(pkg, binary) }))
+	require.NoError(t, build.(func() error)())
 	return binary
+}
+
+// goBuild takes turns with the tests of other packages. Go links nothing for a
+// binary that is up to date.
+func goBuild(pkg, binary string) error {
+	if err := os.MkdirAll(filepath.Dir(binary), 0o755); err != nil {
+		return err
+	}
+	unlock, err := lockedfile.MutexAt(binary + ".lock").Lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	args := append([]string{"build", "-C", repotest.Path(pkg), "-o", binary}, raceFlag()...)
+	if output, err := exec.Command("go", args...).CombinedOutput(); err != nil {
+		return fmt.Errorf("build %s: %w\n%s", pkg, err, output)
+	}
+	return nil
+}
+
+// WithProgram puts one of this repository's programs first on the project's PATH.
+func (p *Project) WithProgram(pkg string) *Project {
+	p.t.Helper()
+	p.path = filepath.Dir(Build(p.t, pkg)) + string(os.PathListSeparator) + p.path
+	p.Setenv("PATH", p.path)
+	return p
 }
 
 var toolchains = sync.OnceValues(func() ([]byte, error) {
@@ -57,7 +83,8 @@ func (p *Project) WithToolchains() *Project {
 	output, err := toolchains()
 	require.NoError(p.t, err)
 	lines := strings.Split(strings.TrimSpace(string(output)), "\n")
-	p.Setenv("PATH", binaries+string(os.PathListSeparator)+lines[len(lines)-2])
+	p.path = lines[len(lines)-2]
+	p.WithProgram("cmd/benchcol")
 	require.NoError(p.t, os.Symlink(lines[len(lines)-1], filepath.Join(p.Root, "../node_modules")))
 	return p
 }
