@@ -25,21 +25,21 @@ const authoredVersion = 1
 type Authored struct {
 	Schema       string         `json:"$schema,omitzero"`
 	CasesVersion int            `json:"casesVersion"`
-	Cases        []AuthoredCase `json:"cases,omitempty"`
-	Fixtures     []Fixture      `json:"fixtures,omitempty"`
+	Cases        []AuthoredCase `json:"cases,omitempty" jsonschema:"Turns written by hand."`
+	Fixtures     []Fixture      `json:"fixtures,omitempty" jsonschema:"Each answers a call that its case has no answer for. The first that fits is used."`
 }
 
 // AuthoredCase is a turn written by hand. Its calls are answered and checked as
 // a recording's are.
 type AuthoredCase struct {
-	Name     string                    `json:"name"`
+	Name     string                    `json:"name" jsonschema:"No other case has it."`
 	Stratum  string                    `json:"stratum,omitzero"`
 	Role     Role                      `json:"role,omitzero"`
 	Weight   *float64                  `json:"weight,omitzero"`
-	Messages []Message                 `json:"messages"`
-	Trigger  jsontext.Value            `json:"trigger,omitzero"`
+	Messages []Message                 `json:"messages" jsonschema:"The conversation so far, ending with the user's turn."`
+	Trigger  jsontext.Value            `json:"trigger,omitzero" jsonschema:"A headless run's raw input."`
 	Context  map[string]jsontext.Value `json:"context,omitempty"`
-	Calls    []AuthoredCall            `json:"calls,omitempty"`
+	Calls    []AuthoredCall            `json:"calls,omitempty" jsonschema:"The calls that the agent should make, with their outcomes."`
 }
 
 // AuthoredCall is a tool call with its outcome.
@@ -52,13 +52,11 @@ type AuthoredCall struct {
 
 // Fixture answers a call that its case has no answer for, and expects nothing.
 type Fixture struct {
-	Tool string `json:"tool"`
-	// Args are the arguments that a call must have; it may have others.
-	Args   jsontext.Value `json:"args,omitzero"`
+	Tool   string         `json:"tool"`
+	Args   jsontext.Value `json:"args,omitzero" jsonschema:"What a call must have; it may have more."`
 	Result jsontext.Value `json:"result,omitzero"`
 	Error  string         `json:"error,omitzero"`
-	// Cases holds case ids and the names of authored cases. Empty means all.
-	Cases []string `json:"cases,omitempty"`
+	Cases  []string       `json:"cases,omitempty" jsonschema:"Case ids and the names of authored cases. Left out, it means every case."`
 }
 
 // LoadAuthored reads the authored file in root. No file is an empty one.

@@ -31,14 +31,14 @@ type ChecksFile struct {
 	Schema        string               `json:"$schema,omitzero"`
 	ChecksVersion int                  `json:"checksVersion"`
 	Checks        []UserCheck          `json:"checks,omitempty"`
-	Judges        []Judge              `json:"judges,omitempty"`
+	Judges        []Judge              `json:"judges,omitempty" jsonschema:"Yes-or-no questions for a model. No answer fails the gate."`
 	Cases         map[string]CaseNotes `json:"cases,omitempty"`
 }
 
 // CaseNotes is what the team has said of one case.
 type CaseNotes struct {
-	Label    Label       `json:"label,omitzero"`
-	Accepted *Acceptance `json:"accepted,omitzero"`
+	Label    Label       `json:"label,omitzero" jsonschema:"Whether the case has one right way to be handled."`
+	Accepted *Acceptance `json:"accepted,omitzero" jsonschema:"An intended change, as benchcol accept writes it."`
 }
 
 // Label says whether a case has one right way to be handled.
@@ -52,24 +52,20 @@ const (
 
 // Acceptance is an intended change, as `accept` writes it.
 type Acceptance struct {
-	Reason string `json:"reason"`
-	Run    string `json:"run,omitzero"`
-	// Changes tells a reviewer what the digests stand for. Grading does not read it.
-	Changes []string `json:"changes,omitempty"`
-	// Expect takes the place of the checks derived from the recording.
-	Expect *Checks `json:"expect,omitzero"`
-	// Waive names the users' checks that no longer apply to the case.
-	Waive []string `json:"waive,omitempty"`
+	Reason  string   `json:"reason"`
+	Run     string   `json:"run,omitzero"`
+	Changes []string `json:"changes,omitempty" jsonschema:"What the digests stand for, for a reviewer. Grading does not read it."`
+	Expect  *Checks  `json:"expect,omitzero" jsonschema:"Takes the place of the checks derived from the recording."`
+	Waive   []string `json:"waive,omitempty" jsonschema:"The names of the checks that do not apply to the case."`
 }
 
 // Judge is a question for a model about each case run.
 type Judge struct {
-	Name     string `json:"name"`
-	Model    string `json:"model"`
-	Question string `json:"question"`
-	// Cases and Strata select as they do in a UserCheck.
-	Cases  []string `json:"cases,omitzero"`
-	Strata []string `json:"strata,omitzero"`
+	Name     string   `json:"name"`
+	Model    string   `json:"model"`
+	Question string   `json:"question"`
+	Cases    []string `json:"cases,omitzero" jsonschema:"Selects these cases. With neither this nor strata, it is all."`
+	Strata   []string `json:"strata,omitzero" jsonschema:"Selects the cases of these strata too."`
 }
 
 // LoadChecksFile reads the checks in root. A missing file has none.

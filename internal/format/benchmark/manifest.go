@@ -19,36 +19,36 @@ const ManifestName = "otis-benchmark.json"
 const (
 	manifestVersion        = 1
 	defaultEndStateTimeout = 30 * time.Second
+	maxEndStateTimeout     = time.Hour
 )
 
 // Manifest holds the facts about the agent's code that a run needs.
 type Manifest struct {
 	Schema            string              `json:"$schema,omitzero"`
 	ManifestVersion   int                 `json:"manifestVersion"`
-	Entry             Function            `json:"entry"`
-	EndState          *Function           `json:"endState,omitzero"`
+	Entry             Function            `json:"entry" jsonschema:"The agent, as a worker's command or a function from messages to a turn."`
+	EndState          *Function           `json:"endState,omitzero" jsonschema:"Reads the touched entities back after a turn."`
 	EndStateTimeoutMs int                 `json:"endStateTimeoutMs,omitzero"`
-	Harness           []string            `json:"harness,omitzero"`
-	HarnessPackages   []string            `json:"harnessPackages,omitzero"`
-	Agents            map[string][]string `json:"agents,omitzero"`
-	Tools             map[string]Tool     `json:"tools,omitzero"`
-	Stores            []Store             `json:"stores,omitzero"`
+	Harness           []string            `json:"harness,omitzero" jsonschema:"Globs of the prompts, tool definitions and code that the harness hash covers."`
+	HarnessPackages   []string            `json:"harnessPackages,omitzero" jsonschema:"Further packages whose installed versions are in the harness hash."`
+	Agents            map[string][]string `json:"agents,omitzero" jsonschema:"Each nested agent's globs, by its name."`
+	Tools             map[string]Tool     `json:"tools,omitzero" jsonschema:"A tool that is not named here is a read or a write by its leading verb."`
+	Stores            []Store             `json:"stores,omitzero" jsonschema:"State that the agent reads outside the seam. With any, cases run one at a time."`
 }
 
 // Function is code of the user's that a worker runs. Outside of entry, a
 // function with no Command runs in the entry's worker.
 type Function struct {
-	Command []string `json:"command,omitzero"`
-	Module  string   `json:"module,omitzero"`
-	Export  string   `json:"export,omitzero"`
-	// NodeArgs go to node before the host, for every module that it runs.
-	NodeArgs []string `json:"nodeArgs,omitzero"`
+	Command  []string `json:"command,omitzero" jsonschema:"A program that speaks the worker protocol, and its arguments."`
+	Module   string   `json:"module,omitzero" jsonschema:"A JavaScript, TypeScript or Python file, from the repository's root."`
+	Export   string   `json:"export,omitzero" jsonschema:"The function's name. By default the default export, or run_turn in Python."`
+	NodeArgs []string `json:"nodeArgs,omitzero" jsonschema:"Flags for node, for every module that it runs."`
 }
 
 // Store is state that the agent reads outside the seam.
 type Store struct {
 	Name  string    `json:"name"`
-	Reset *Function `json:"reset"`
+	Reset *Function `json:"reset" jsonschema:"Restores the store before each case run."`
 }
 
 // ToolKind decides how the world answers a tool.
@@ -74,12 +74,12 @@ const (
 
 // Tool is what the manifest says of one tool.
 type Tool struct {
-	Kind        ToolKind      `json:"kind,omitzero"`
-	Entities    []EntityArg   `json:"entities,omitzero"`
-	Agency      string        `json:"agency,omitzero"`
-	Index       *Index        `json:"index,omitzero"`
-	IgnoreArgs  []string      `json:"ignoreArgs,omitzero"`
-	Approximate Approximation `json:"approximate,omitzero"`
+	Kind        ToolKind      `json:"kind,omitzero" jsonschema:"read and write are answered from the recording, never_fakeable is refused, and live runs for real, as does retrieval with a snapshot."`
+	Entities    []EntityArg   `json:"entities,omitzero" jsonschema:"What the tool touches, each with the argument that carries its id."`
+	Agency      string        `json:"agency,omitzero" jsonschema:"Whether the agent may act, or must confirm first."`
+	Index       *Index        `json:"index,omitzero" jsonschema:"The pinned data behind a retrieval tool."`
+	IgnoreArgs  []string      `json:"ignoreArgs,omitzero" jsonschema:"Arguments that may differ from the recording."`
+	Approximate Approximation `json:"approximate,omitzero" jsonschema:"nearest answers with the most similar recorded call, and off only with an exact one."`
 }
 
 // EntityArg is the dot path of the argument that carries an entity's id.
@@ -143,7 +143,7 @@ func (m *Manifest) validate() error {
 		errs = append(errs, errors.New(`entry needs "command", such as ["go", "run", "./agent"], or "module"`))
 	}
 	errs = append(errs, m.Entry.validate("entry"), m.EndState.validate("endState"))
-	if limit := int(time.Hour.Milliseconds()); m.EndStateTimeoutMs < 0 || m.EndStateTimeoutMs > limit {
+	if limit := int(maxEndStateTimeout.Milliseconds()); m.EndStateTimeoutMs < 0 || m.EndStateTimeoutMs > limit {
 		errs = append(errs, fmt.Errorf("endStateTimeoutMs is %d, and must be from 1 to %d", m.EndStateTimeoutMs, limit))
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.Tools)) {

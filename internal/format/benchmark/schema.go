@@ -1,32 +1,203 @@
 package benchmark
 
 import (
-	"embed"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// NAME.schema.json describes NAME.json.
-//
-//go:embed *.schema.json
-var schemas embed.FS
-
-// SchemaFiles lists the files that have a schema.
-func SchemaFiles() []string {
-	entries, _ := schemas.ReadDir(".") // it is embedded
-	var names []string
-	for _, entry := range entries {
-		names = append(names, strings.Replace(entry.Name(), ".schema", "", 1))
-	}
-	return names
+// A schema's keys, types and descriptions come from the format's Go types. The
+// functions here add the rules that a type cannot state.
+var schemas = map[string]func(typeSchemas) *jsonschema.Schema{
+	ManifestName:   manifestSchema,
+	AuthoredName:   authoredSchema,
+	ChecksFileName: checksFileSchema,
 }
 
-// Schema returns a file's schema.
+// SchemaFiles lists the files that have a schema.
+func SchemaFiles() []string { return slices.Sorted(maps.Keys(schemas)) }
+
+// Schema returns the JSON Schema of a file that people edit.
 func Schema(file string) ([]byte, error) {
-	schema, err := schemas.ReadFile(strings.TrimSuffix(filepath.Base(file), ".json") + ".schema.json")
-	if err != nil {
+	name := strings.TrimSuffix(filepath.Base(file), ".json") + ".json"
+	build, known := schemas[name]
+	if !known {
 		return nil, fmt.Errorf("%q has no schema; these do: %s", file, strings.Join(SchemaFiles(), ", "))
 	}
-	return schema, nil
+	schema := build(typeSchemas{reflect.TypeFor[jsontext.Value](): {}})
+	schema.Schema, schema.Title = "http://json-schema.org/draft-07/schema#", name // the draft that editors know best
+	encoded, err := json.MarshalIndent(schema, "", "  ")
+	return append(encoded, '\n'), err
+}
+
+type typeSchemas map[reflect.Type]*jsonschema.Schema
+
+// infer gives the schema of T, with its properties. Whatever rules the caller adds
+// to it also hold in the types that are inferred later.
+func infer[T any](known typeSchemas) (schema *jsonschema.Schema, properties map[string]*jsonschema.Schema) {
+	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: known})
+	if err != nil {
+		panic(err) // T is not a JSON type, which no test would pass
+	}
+	// A null would satisfy "required", and say nothing.
+	for _, property := range schema.Properties {
+		if len(property.Types) == 2 && property.Types[0] == "null" {
+			property.Type, property.Types = property.Types[1], nil
+		}
+	}
+	known[reflect.TypeFor[T]()] = schema
+	return schema, schema.Properties
+}
+
+func having(keys ...string) *jsonschema.Schema { return &jsonschema.Schema{Required: keys} }
+
+func havingEach(keys ...string) (each []*jsonschema.Schema) {
+	for _, key := range keys {
+		each = append(each, having(key))
+	}
+	return each
+}
+
+func notEmpty(each ...*jsonschema.Schema) {
+	for _, schema := range each {
+		if schema.Type == "array" {
+			schema.MinItems = new(1)
+		} else {
+			schema.MinLength = new(1)
+		}
+	}
+}
+
+func notBlank(each ...*jsonschema.Schema) {
+	for _, schema := range each {
+		schema.Pattern = `\S`
+	}
+}
+
+func manifestSchema(known typeSchemas) *jsonschema.Schema {
+	const dotPath = `^[^.]+(\.[^.]+)*$`
+
+	function, key := infer[Function](known)
+	function.Not, function.DependencyStrings = having("command", "module"), map[string][]string{"nodeArgs": {"module"}}
+	notEmpty(key["command"], key["module"])
+	noNodeArgs := []*jsonschema.Schema{{Not: having("nodeArgs")}}
+
+	_, key = infer[Store](known)
+	notEmpty(key["name"])
+	key["reset"].AllOf = noNodeArgs
+
+	_, key = infer[EntityArg](known)
+	notEmpty(key["type"])
+	key["idArg"].Pattern = dotPath
+
+	tool, key := infer[Tool](known)
+	key["kind"].Enum = []any{Read, Write, Retrieval, Live, NeverFakeable}
+	key["agency"].Enum = []any{"act", "confirm"}
+	key["approximate"].Enum = []any{ApproximateNearest, ApproximateOff}
+	key["ignoreArgs"].Items.Pattern = dotPath
+	key["index"].Required = nil
+	tool.DependencySchemas = map[string]*jsonschema.Schema{
+		"index": {Required: []string{"kind"}, Properties: map[string]*jsonschema.Schema{"kind": {Const: new(any(Retrieval))}}},
+	}
+
+	manifest, key := infer[Manifest](known)
+	manifest.Description = "The facts about an agent's code that a benchcol run needs."
+	key["manifestVersion"].Const = new(any(manifestVersion))
+	key["entry"].AnyOf = havingEach("command", "module")
+	key["endState"].AllOf = noNodeArgs
+	timeout := key["endStateTimeoutMs"]
+	timeout.Minimum, timeout.Maximum = new(0.0), new(float64(maxEndStateTimeout.Milliseconds()))
+	timeout.Default = fmt.Append(nil, defaultEndStateTimeout.Milliseconds())
+	return manifest
+}
+
+func authoredSchema(known typeSchemas) *jsonschema.Schema {
+	output, key := infer[ToolOutput](known)
+	output.Required, key["type"].Enum = nil, []any{"text", "json", "error-text", "error-json"}
+
+	part, key := infer[Part](known)
+	key["type"].Enum = []any{PartText, PartImage, PartFile, PartToolCall, PartToolResult}
+	known[reflect.TypeFor[Content]()] = &jsonschema.Schema{Types: []string{"string", "array"}, MinItems: new(1), Items: part}
+
+	_, key = infer[Message](known)
+	key["role"].Enum = []any{RoleSystem, RoleUser, RoleAssistant, RoleTool}
+
+	asCall := func(call *jsonschema.Schema, key map[string]*jsonschema.Schema) {
+		call.OneOf, key["args"].Type = havingEach("result", "error"), "object"
+		notEmpty(key["tool"], key["error"])
+	}
+	asCall(infer[AuthoredCall](known))
+	fixture, key := infer[Fixture](known)
+	asCall(fixture, key)
+	notEmpty(key["cases"])
+
+	_, key = infer[AuthoredCase](known)
+	notEmpty(key["name"], key["messages"])
+	key["role"].Enum = []any{Blocking, Tracking}
+	key["stratum"].MaxLength, key["stratum"].Default = new(maxStratum), []byte(`"authored"`)
+	key["weight"].ExclusiveMinimum, key["weight"].Maximum, key["weight"].Default = new(0.0), new(float64(maxWeight)), []byte("1")
+
+	authored, key := infer[Authored](known)
+	authored.Description = "Cases and fixtures that are written by hand."
+	key["casesVersion"].Const = new(any(authoredVersion))
+	return authored
+}
+
+func checksFileSchema(known typeSchemas) *jsonschema.Schema {
+	selecting := func(key map[string]*jsonschema.Schema) {
+		notBlank(key["name"])
+		notEmpty(key["cases"], key["strata"])
+		key["cases"].Items.Pattern = caseIDPattern.String()
+	}
+
+	_, key := infer[FieldValue](known)
+	notEmpty(key["type"], key["field"])
+	key["equals"].Types = []string{"string", "number", "boolean", "null"}
+
+	budget, key := infer[Budget](known)
+	budget.MinProperties = new(1)
+	for _, limit := range key {
+		limit.Minimum = new(0.0)
+	}
+
+	conditions := []string{"someSpan", "noSpan", "everySpan"}
+	check, key := infer[UserCheck](known)
+	selecting(key)
+	check.OneOf = havingEach(append([]string{"toolUsed", "toolNotUsed", "toolsInOrder", "endState", "budget"}, conditions...)...)
+	check.If, check.Then = having("where"), &jsonschema.Schema{AnyOf: havingEach(conditions...)}
+	notEmpty(key["toolUsed"], key["toolNotUsed"], key["toolsInOrder"].Items)
+	key["toolsInOrder"].MinItems = new(2)
+	for _, name := range append(conditions, "where") {
+		key[name].MinLength, key[name].MaxLength = new(1), new(maxConditionLength)
+	}
+
+	_, key = infer[Judge](known)
+	selecting(key)
+	notBlank(key["model"], key["question"])
+
+	expectation, _ := infer[Expectation](known)
+	expectation.Required = nil
+
+	_, key = infer[Checks](known)
+	key["version"].Const = new(any(ChecksVersion))
+
+	_, key = infer[Acceptance](known)
+	notBlank(key["reason"])
+
+	_, key = infer[CaseNotes](known)
+	key["label"].Enum = []any{LabelConsistent, LabelMayVary}
+
+	file, key := infer[ChecksFile](known)
+	file.Description = "What a team expects of its agent beyond the recordings, and the changes that it has accepted."
+	key["checksVersion"].Const = new(any(checksFileVersion))
+	key["checks"].MaxItems, key["judges"].MaxItems = new(maxUserChecks), new(maxJudges)
+	key["cases"].PropertyNames = &jsonschema.Schema{Pattern: caseIDPattern.String()}
+	return file
 }

@@ -1,10 +1,8 @@
 package benchmark
 
 import (
-	"encoding/json"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -36,11 +34,6 @@ func TestTheChecksSchemaAgreesWithItsReader(t *testing.T) {
 		`"cases": {"rec_0123456789abcdef": {"label": "good"}}`:                                                            false,
 		`"cases": {"rec_0123456789abcdef": {"accepted": {"reason": " "}}}`:                                                false,
 	} {
-		text := []byte(`{"checksVersion": 1, ` + members + `}`)
-		var value any
-		require.NoError(t, json.Unmarshal(text, &value))
-		_, err := ParseChecksFile(text)
-		assert.Equal(t, valid, err == nil, "reader: %s", text)
-		assert.Equal(t, valid, schema.Validate(value) == nil, "schema: %s", text)
+		assertBothSay(t, valid, schema, ParseChecksFile, `{"checksVersion": 1, `+members+`}`)
 	}
 }

@@ -2,25 +2,16 @@ package benchmark
 
 import (
 	"encoding/json"
-	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-)
 
-// formats has the type that each file is read into.
-var formats = map[string]reflect.Type{
-	ManifestName:   reflect.TypeFor[Manifest](),
-	AuthoredName:   reflect.TypeFor[Authored](),
-	ChecksFileName: reflect.TypeFor[ChecksFile](),
-}
+	"github.com/benchcol/benchcol/internal/testkit/repotest"
+)
 
 func load(t *testing.T, file string) *jsonschema.Schema {
 	data, err := Schema(file)
@@ -28,40 +19,6 @@ func load(t *testing.T, file string) *jsonschema.Schema {
 	var schema jsonschema.Schema
 	require.NoError(t, json.Unmarshal(data, &schema))
 	return &schema
-}
-
-func TestEachSchemaHasTheKeysOfItsFormat(t *testing.T) {
-	require.ElementsMatch(t, SchemaFiles(), slices.Collect(maps.Keys(formats)))
-	for file, format := range formats {
-		root := load(t, file)
-		assertKeys(t, root, root, format, file)
-	}
-}
-
-func assertKeys(t *testing.T, root, schema *jsonschema.Schema, format reflect.Type, path string) {
-	require.NotNil(t, schema, path)
-	switch {
-	case reflect.PointerTo(format).Implements(reflect.TypeFor[json.Unmarshaler]()): // it has a form of its own
-	case len(schema.AllOf) > 0:
-		assertKeys(t, root, schema.AllOf[0], format, path)
-	case schema.Ref != "":
-		assertKeys(t, root, root.Definitions[filepath.Base(schema.Ref)], format, path)
-	case format.Kind() == reflect.Pointer:
-		assertKeys(t, root, schema, format.Elem(), path)
-	case format.Kind() == reflect.Slice:
-		assertKeys(t, root, schema.Items, format.Elem(), path+"[]")
-	case format.Kind() == reflect.Map:
-		assertKeys(t, root, schema.AdditionalProperties, format.Elem(), path+".*")
-	case format.Kind() == reflect.Struct:
-		var keys []string
-		for _, field := range reflect.VisibleFields(format) {
-			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" {
-				keys = append(keys, key)
-				assertKeys(t, root, schema.Properties[key], field.Type, path+"."+key)
-			}
-		}
-		assert.ElementsMatch(t, keys, slices.Collect(maps.Keys(schema.Properties)), path)
-	}
 }
 
 func TestTheManifestsSchemaAgreesWithItsReader(t *testing.T) {
@@ -84,7 +41,7 @@ func TestTheManifestsSchemaAgreesWithItsReader(t *testing.T) {
 	} {
 		manifests[`{"manifestVersion": 1, `+members+`}`] = valid
 	}
-	examples, _ := filepath.Glob("../../../dev/examples/*/" + ManifestName)
+	examples, _ := filepath.Glob(repotest.Path("dev/examples/*/" + ManifestName))
 	require.NotEmpty(t, examples)
 	for _, path := range examples {
 		text, err := os.ReadFile(path)
@@ -92,10 +49,37 @@ func TestTheManifestsSchemaAgreesWithItsReader(t *testing.T) {
 		manifests[string(text)] = true
 	}
 	for text, valid := range manifests {
-		var value any
-		require.NoError(t, json.Unmarshal([]byte(text), &value))
-		_, err := ParseManifest([]byte(text))
-		assert.Equal(t, valid, err == nil, "reader: %s", text)
-		assert.Equal(t, valid, schema.Validate(value) == nil, "schema: %s", text)
+		assertBothSay(t, valid, schema, ParseManifest, text)
 	}
+}
+
+func TestTheCasesSchemaAgreesWithItsReader(t *testing.T) {
+	schema, err := load(t, AuthoredName).Resolve(nil)
+	require.NoError(t, err)
+	turn := func(members string) string { return `"cases": [{"name": "n", ` + members + `}]` }
+	const asks = `"messages": [{"role": "user", "content": "Hi"}]`
+	for members, valid := range map[string]bool{
+		turn(asks + `, "role": "tracking", "weight": 2, "trigger": [1], "context": {"a": null}`): true,
+		turn(`"messages": [{"role": "user", "content": [{"type": "image", "image": "a.png"}]}]`): true,
+		turn(asks + `, "calls": [{"tool": "t", "args": {}, "result": null}]`):                    true,
+		`"fixtures": [{"tool": "t", "error": "down", "cases": ["rec_0123456789abcdef"]}]`:        true,
+		turn(`"messages": []`):   false,
+		turn(`"messages": null`): false,
+		turn(`"messages": [{"role": "user", "content": [{"type": "sound"}]}]`): false,
+		turn(asks + `, "weight": 0`):                                       false,
+		turn(asks + `, "calls": [{"tool": "t", "args": [], "result": 1}]`): false,
+		`"fixtures": [{"tool": "t", "result": 1, "error": "down"}]`:        false,
+		`"fixtures": [{"tool": "t", "result": 1, "cases": []}]`:            false,
+	} {
+		assertBothSay(t, valid, schema, ParseAuthored, `{"casesVersion": 1, `+members+`}`)
+	}
+}
+
+func assertBothSay[T any](t *testing.T, valid bool, schema *jsonschema.Resolved, parse func([]byte) (T, error), text string) {
+	t.Helper()
+	var value any
+	require.NoError(t, json.Unmarshal([]byte(text), &value))
+	_, err := parse([]byte(text))
+	assert.Equal(t, valid, err == nil, "reader: %s", text)
+	assert.Equal(t, valid, schema.Validate(value) == nil, "schema: %s", text)
 }

@@ -13,22 +13,19 @@ const maxConditionLength = 4096
 
 // UserCheck is one check of the checks file. It has exactly one rule.
 type UserCheck struct {
-	Name string `json:"name"`
-	// Cases and Strata select the cases that either names. With neither, it is all.
-	Cases  []string `json:"cases,omitzero"`
-	Strata []string `json:"strata,omitzero"`
+	Name   string   `json:"name"`
+	Cases  []string `json:"cases,omitzero" jsonschema:"Selects these cases. With neither this nor strata, it is all."`
+	Strata []string `json:"strata,omitzero" jsonschema:"Selects the cases of these strata too."`
 
-	ToolUsed     string      `json:"toolUsed,omitzero"`
-	ToolNotUsed  string      `json:"toolNotUsed,omitzero"`
-	ToolsInOrder []string    `json:"toolsInOrder,omitzero"`
-	EndState     *FieldValue `json:"endState,omitzero"`
-	Budget       *Budget     `json:"budget,omitzero"`
-	// SomeSpan, NoSpan and EverySpan are OTTL conditions in the span context, and
-	// Where narrows the spans that they look at.
-	SomeSpan  string `json:"someSpan,omitzero"`
-	NoSpan    string `json:"noSpan,omitzero"`
-	EverySpan string `json:"everySpan,omitzero"`
-	Where     string `json:"where,omitzero"`
+	ToolUsed     string      `json:"toolUsed,omitzero" jsonschema:"The turn calls this tool."`
+	ToolNotUsed  string      `json:"toolNotUsed,omitzero" jsonschema:"The turn never calls this tool."`
+	ToolsInOrder []string    `json:"toolsInOrder,omitzero" jsonschema:"The turn calls each of these, and none before its turn."`
+	EndState     *FieldValue `json:"endState,omitzero" jsonschema:"After the turn, this field of the entities of this type holds this value."`
+	Budget       *Budget     `json:"budget,omitzero" jsonschema:"The most that one case run may spend."`
+	SomeSpan     string      `json:"someSpan,omitzero" jsonschema:"An OTTL condition that holds on at least one span."`
+	NoSpan       string      `json:"noSpan,omitzero" jsonschema:"An OTTL condition that holds on no span."`
+	EverySpan    string      `json:"everySpan,omitzero" jsonschema:"An OTTL condition that holds on every span."`
+	Where        string      `json:"where,omitzero" jsonschema:"An OTTL condition that picks the spans to look at."`
 }
 
 // FieldValue is what a field of an entity must hold after the turn.
