@@ -13,6 +13,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v7"
@@ -30,7 +31,7 @@ const (
 	// A server that has answered is waited for through a restart. One that never
 	// has is more likely a wrong address.
 	patience       = 2 * time.Minute
-	firstPatience  = 10 * time.Second
+	firstPatience  = 7 * time.Second
 	maxAnswerBytes = 256 << 20
 )
 
@@ -40,7 +41,7 @@ type Client struct {
 	base        *url.URL
 	http        *http.Client
 	credentials *credentials
-	contact     contact
+	hasAnswered atomic.Bool
 }
 
 // AppURL is the server's address: the one given, or else the environment's.
@@ -142,18 +143,25 @@ func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval, pauses.MaxInterval = 250*time.Millisecond, 10*time.Second
 	started := time.Now()
-	for {
-		answer, asked, err := c.attempt(ctx, r)
-		pause := max(asked, pauses.NextBackOff())
-		if err == nil || !mayPass(err) || time.Since(started)+pause > c.contact.patience() {
-			return answer, err
+	answer, err := backoff.Retry(ctx, func() ([]byte, error) {
+		switch answer, asked, err := c.attempt(ctx, r); {
+		case err == nil:
+			return answer, nil
+		case !mayPass(err), !c.hasAnswered.Load() && time.Since(started) > firstPatience:
+			return nil, backoff.Permanent(err)
+		case asked > 0:
+			return nil, backoff.RetryAfter(asked, err)
+		default:
+			return nil, err
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return nil, fmt.Errorf("%w (after: %s)", context.Cause(ctx), err.Error())
-		}
+	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(patience))
+	if err == nil {
+		return answer, nil
 	}
+	if err = backoff.AsRetryError(err).LastErr; ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)) {
+		err = fmt.Errorf("%w (after: %s)", context.Cause(ctx), err.Error())
+	}
+	return nil, err
 }
 
 func mayPass(err error) bool {
@@ -181,7 +189,7 @@ func (c *Client) attempt(ctx context.Context, r request) (_ []byte, pause time.D
 		return nil, 0, err
 	}
 	defer response.Body.Close()
-	c.contact.Store(true)
+	c.hasAnswered.Store(true)
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
 	if err != nil || response.StatusCode/100 == 2 {
 		return body, 0, err

@@ -2,8 +2,6 @@ package api
 
 import (
 	"net/http"
-	"sync/atomic"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	rpcstatus "google.golang.org/genproto/googleapis/rpc/status"
@@ -24,14 +22,4 @@ func errorOf(response *http.Response, body []byte) *Error {
 		problem.Message = "the answer was " + response.Status
 	}
 	return problem
-}
-
-// contact is whether the server has ever answered.
-type contact struct{ atomic.Bool }
-
-func (c *contact) patience() time.Duration {
-	if c.Load() {
-		return patience
-	}
-	return firstPatience
 }

@@ -1,56 +1,38 @@
 package github
 
 import (
+	"cmp"
 	"context"
-	"crypto/rsa"
-	"crypto/x509"
-	"encoding/pem"
-	"errors"
 	"fmt"
-	"strconv"
-	"time"
+	"net/http"
 
-	"github.com/go-jose/go-jose/v4"
-	"github.com/go-jose/go-jose/v4/jwt"
-	api "github.com/google/go-github/v93/github"
+	"github.com/bradleyfalzon/ghinstallation/v2"
+	api "github.com/google/go-github/v88/github"
 )
 
 // App is a GitHub App, which posts under its own name.
 type App struct {
-	apiURL string
-	id     int64
-	signer jose.Signer
+	apiURL   string
+	identity ghinstallation.AppsTransport
 }
 
 // NewApp takes the App's id and its private key as GitHub hands it out, or as
 // PKCS #8. An empty apiURL is github.com's.
 func NewApp(apiURL string, id int64, keyPEM []byte) (*App, error) {
-	block, _ := pem.Decode(keyPEM)
-	if block == nil {
-		return nil, errors.New("it holds no PEM block")
-	}
-	key, err := x509.ParsePKCS1PrivateKey(block.Bytes)
+	identity, err := ghinstallation.NewAppsTransport(http.DefaultTransport, id, keyPEM)
 	if err != nil {
-		parsed, _ := x509.ParsePKCS8PrivateKey(block.Bytes) // nil on an error
-		if key, _ = parsed.(*rsa.PrivateKey); key == nil {
-			return nil, errors.New("it is not an RSA private key")
-		}
+		return nil, fmt.Errorf("it is not an RSA private key in PEM: %w", err)
 	}
-	signer, err := jose.NewSigner(jose.SigningKey{Algorithm: jose.RS256, Key: key}, new(jose.SignerOptions).WithType("JWT"))
-	return &App{apiURL: apiURL, id: id, signer: signer}, err
+	identity.BaseURL = cmp.Or(apiURL, identity.BaseURL)
+	return &App{apiURL, *identity}, nil
 }
 
 // Client acts for an hour as the App's installation in the repository "owner/name".
 func (a *App) Client(ctx context.Context, repository string) (*Client, error) {
-	// GitHub takes at most ten minutes, by a clock that may differ from ours.
-	now := time.Now()
-	identity, err := jwt.Signed(a.signer).Claims(jwt.Claims{
-		Issuer: strconv.FormatInt(a.id, 10), IssuedAt: jwt.NewNumericDate(now.Add(-time.Minute)), Expiry: jwt.NewNumericDate(now.Add(8 * time.Minute)),
-	}).Serialize()
-	if err != nil {
-		return nil, err
-	}
-	app, err := NewClient(a.apiURL, identity, repository)
+	ctx, cancel := context.WithTimeout(ctx, 2*requestTimeout)
+	defer cancel()
+	identity := a.identity // taking a token writes to it
+	app, err := newClient(a.apiURL, api.WithTransport(&identity), repository)
 	if err != nil {
 		return nil, err
 	}
@@ -58,11 +40,13 @@ func (a *App) Client(ctx context.Context, repository string) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("find the App's installation in %s: %w", repository, err)
 	}
-	token, _, err := app.api.Apps.CreateInstallationToken(ctx, installation.GetID(), &api.InstallationTokenOptions{Repositories: []string{app.name}})
+	installed := ghinstallation.NewFromAppsTransport(&identity, installation.GetID())
+	installed.InstallationTokenOptions = &api.InstallationTokenOptions{Repositories: []string{app.name}}
+	token, err := installed.Token(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("take the App's token for %s: %w", repository, err)
 	}
-	return NewClient(a.apiURL, token.GetToken(), repository)
+	return NewClient(a.apiURL, token, repository)
 }
 
 // PullRequestHead is the commit that a pull request proposes now.

@@ -9,7 +9,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	api "github.com/google/go-github/v93/github"
+	// The major version is ghinstallation's, so that the binary holds one copy.
+	api "github.com/google/go-github/v88/github"
 )
 
 // GitHub answers 422 to a longer text. It counts characters, and bytes are never fewer.
@@ -32,12 +33,16 @@ type Client struct {
 
 // NewClient makes a client for the repository "owner/name". An empty apiURL is github.com's.
 func NewClient(apiURL, token, repository string) (*Client, error) {
+	return newClient(apiURL, api.WithAuthToken(token), repository)
+}
+
+func newClient(apiURL string, credential api.ClientOptionsFunc, repository string) (*Client, error) {
 	owner, name, ok := strings.Cut(repository, "/")
 	if !ok {
 		return nil, fmt.Errorf("the repository is %q, and must be owner/name", repository)
 	}
 	// The library's own check fails a request without sending it, and retry waits instead.
-	options := []api.ClientOptionsFunc{api.WithAuthToken(token), api.WithTimeout(requestTimeout), api.WithDisableRateLimitCheck()}
+	options := []api.ClientOptionsFunc{credential, api.WithTimeout(requestTimeout), api.WithDisableRateLimitCheck()}
 	if apiURL != "" {
 		options = append(options, api.WithURLs(&apiURL, nil))
 	}
@@ -82,7 +87,7 @@ func (c *Client) AddCheckRun(ctx context.Context, sha string, run CheckRun) erro
 // SetComment writes the pull request's one comment under key, in place of the last.
 func (c *Client) SetComment(ctx context.Context, pullRequest int, key, markdown string) error {
 	marker := fmt.Sprintf("<!-- %s -->", key)
-	body := api.IssueCommentRequest{Body: clip(marker+"\n"+markdown, maxComment)}
+	body := &api.IssueComment{Body: new(clip(marker+"\n"+markdown, maxComment))}
 	// The search is retried too, since a request that failed may have made the comment.
 	return c.retry(ctx, func() error {
 		id, err := c.findComment(ctx, pullRequest, marker)
@@ -90,7 +95,7 @@ func (c *Client) SetComment(ctx context.Context, pullRequest int, key, markdown 
 			return err
 		}
 		if id != 0 {
-			_, _, err = c.api.Issues.UpdateComment(ctx, c.owner, c.name, id, body)
+			_, _, err = c.api.Issues.EditComment(ctx, c.owner, c.name, id, body)
 			if statusOf(err) != http.StatusNotFound {
 				return err
 			}

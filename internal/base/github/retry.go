@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
-	api "github.com/google/go-github/v93/github"
+	"github.com/cenkalti/backoff/v7"
+	api "github.com/google/go-github/v88/github"
 )
 
 const (
@@ -22,14 +22,12 @@ const (
 )
 
 func (c *Client) retry(ctx context.Context, request func() error) error {
-	var last error
-	_, err := backoff.Retry(ctx, func() (struct{}, error) {
-		last = request()
-		return struct{}{}, classify(last)
-	}, backoff.WithMaxTries(maxTries), backoff.WithMaxElapsedTime(max(time.Until(c.patience), time.Nanosecond)))
+	_, err := backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, classify(request()) },
+		backoff.WithMaxTries(maxTries), backoff.WithMaxElapsedTime(max(time.Until(c.patience), time.Nanosecond)))
 	if err == nil {
 		return nil
 	}
+	last := backoff.AsRetryError(err).LastErr
 	// GitHub's message is left out, since it may quote the request.
 	if response := responseOf(last); response != nil { //nolint:bodyclose // the library has closed it
 		return &refusedError{status: response.Status, cause: last}
@@ -51,14 +49,14 @@ func classify(err error) error {
 	if response == nil {
 		return err
 	}
-	if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil {
-		return backoff.RetryAfter(seconds)
+	if seconds, invalid := strconv.Atoi(response.Header.Get("Retry-After")); invalid == nil {
+		return backoff.RetryAfter(time.Duration(seconds)*time.Second, err)
 	}
 	if spent, ok := errors.AsType[*api.RateLimitError](err); ok {
-		return &backoff.RetryAfterError{Duration: max(time.Until(spent.Rate.Reset.Time), 0) + time.Second}
+		return backoff.RetryAfter(max(time.Until(spent.Rate.Reset.Time), 0)+time.Second, err)
 	}
 	if _, ok := errors.AsType[*api.AbuseRateLimitError](err); ok || response.StatusCode == http.StatusTooManyRequests {
-		return &backoff.RetryAfterError{Duration: unstatedWait}
+		return backoff.RetryAfter(unstatedWait, err)
 	}
 	if response.StatusCode >= http.StatusInternalServerError {
 		return err

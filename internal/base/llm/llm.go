@@ -3,6 +3,7 @@ package llm
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
+	"github.com/cenkalti/backoff/v7"
 	"github.com/go-json-experiment/json"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
@@ -71,7 +72,11 @@ func (c *Client) Ask(ctx context.Context, model, system, user string) (string, e
 	if err != nil {
 		return "", err
 	}
-	return backoff.Retry(ctx, func() (string, error) { return c.post(ctx, body) }, backoff.WithMaxTries(maxTries))
+	reply, err := backoff.Retry(ctx, func() (string, error) { return c.post(ctx, body) }, backoff.WithMaxTries(maxTries))
+	if err != nil {
+		return "", cmp.Or(context.Cause(ctx), backoff.AsRetryError(err).LastErr)
+	}
+	return reply, nil
 }
 
 func (c *Client) post(ctx context.Context, body []byte) (string, error) {
