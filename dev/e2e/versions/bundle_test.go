@@ -42,6 +42,15 @@ func TestAFreshCloneRunsFromTheBundle(t *testing.T) {
 	assert.Contains(t, p.Benchcol(0, "resolve").Stdout, "Wrote 3 cases")
 }
 
+func TestAPinThatCannotWriteItsLockfileLeavesTheBundle(t *testing.T) {
+	p, ids, _ := shop(t, encrypt.Variable, secret)
+	bundle, lockfile := p.Read(source.BundleName), filepath.Join(p.Root, benchmark.LockfileName)
+	require.NoError(t, os.Remove(lockfile))
+	require.NoError(t, os.Mkdir(lockfile, 0o755))
+	assert.Contains(t, p.Benchcol(2, "pin", "--case", ids[0]).Stderr, "write "+benchmark.LockfileName)
+	assert.Equal(t, bundle, p.Read(source.BundleName))
+}
+
 func TestABundleThatCannotBeTrustedWritesNothing(t *testing.T) {
 	p, _ := clone(t)
 	refused := func(cause string) {
@@ -82,7 +91,9 @@ func TestAChangedRecordingInASoundBundleIsRefused(t *testing.T) {
 	for _, recording := range recordings {
 		changed.Put(recording.ID, recording)
 	}
-	require.NoError(t, source.WriteBundle(p.Root, key, ids, changed))
+	bundle, err := source.EncodeBundle(p.Root, key, ids, changed)
+	require.NoError(t, err)
+	p.Write(source.BundleName, string(bundle))
 
 	assert.Contains(t, p.Benchcol(2, "resolve").Stderr, ids[1])
 	assert.NoDirExists(t, filepath.Join(p.Root, ".otis-bench"))

@@ -7,10 +7,12 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/benchcol/benchcol/internal/api"
 	"github.com/benchcol/benchcol/internal/base/encrypt"
+	"github.com/benchcol/benchcol/internal/base/textfile"
 	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
@@ -120,8 +122,8 @@ func (d *Draft) HasBundle() bool {
 	return d.key != nil
 }
 
-// Save tells the server if there is one, writes the bundle if there is a key,
-// and last the lockfile.
+// Save tells the server if there is one. Then it writes the lockfile and, if there
+// is a key, the bundle: both or neither.
 func (d *Draft) Save(ctx context.Context) error {
 	if d.appURL != "" {
 		client, err := api.NewClient(d.appURL, os.Getenv)
@@ -133,6 +135,14 @@ func (d *Draft) Save(ctx context.Context) error {
 			return err
 		}
 	}
+	files, err := d.files()
+	if err != nil {
+		return err
+	}
+	return textfile.WriteTogether(files...)
+}
+
+func (d *Draft) files() (files []textfile.File, _ error) {
 	if d.HasBundle() {
 		var recorded []string
 		for _, c := range d.Lockfile.Cases {
@@ -140,9 +150,14 @@ func (d *Draft) Save(ctx context.Context) error {
 				recorded = append(recorded, c.ID)
 			}
 		}
-		if err := source.WriteBundle(d.root, *d.key, recorded, d.Recordings); err != nil {
-			return err
+		bundle, err := source.EncodeBundle(d.root, *d.key, recorded, d.Recordings)
+		if err != nil {
+			return nil, err
+		}
+		if bundle != nil {
+			files = append(files, textfile.File{Path: source.BundlePath(d.root), Data: bundle, Perm: 0o644})
 		}
 	}
-	return d.Lockfile.Save(d.root)
+	lockfile, err := d.Lockfile.Encode()
+	return append(files, textfile.File{Path: filepath.Join(d.root, benchmark.LockfileName), Data: lockfile, Perm: 0o644}), err
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/benchcol/benchcol/internal/base/encrypt"
-	"github.com/benchcol/benchcol/internal/base/textfile"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
@@ -30,18 +29,17 @@ func BundlePath(root string) string {
 	return filepath.Join(root, BundleName)
 }
 
-// WriteBundle saves the recordings of ids for committing. A bundle that already
-// holds exactly these is left alone, since encrypting again would change every byte.
-func WriteBundle(root string, key encrypt.Key, ids []string, recordings Recordings) error {
-	path := BundlePath(root)
-	if current, err := os.ReadFile(path); err == nil {
+// EncodeBundle gives the bundle of the recordings of ids. It gives nil if the one
+// in root holds exactly these, since encrypting again would change every byte.
+func EncodeBundle(root string, key encrypt.Key, ids []string, recordings Recordings) ([]byte, error) {
+	if current, err := os.ReadFile(BundlePath(root)); err == nil {
 		var held []string
 		err := eachInBundle(key, current, func(line []byte) error {
 			held = append(held, benchmark.Hash(line))
 			return nil
 		})
 		if err == nil && slices.EqualFunc(held, ids, func(hash, id string) bool { return hash == recordings[id].hash }) {
-			return nil
+			return nil, nil
 		}
 	}
 
@@ -49,20 +47,16 @@ func WriteBundle(root string, key encrypt.Key, ids []string, recordings Recordin
 	var compressed bytes.Buffer
 	lines, err := zstd.NewWriter(&compressed, zstd.WithEncoderLevel(zstd.SpeedBetterCompression), zstd.WithEncoderConcurrency(1))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	_, err = io.WriteString(lines, bundleHeader)
 	for i := 0; i < len(ids) && err == nil; i++ {
 		_, err = lines.Write(append(recordings.bytes(ids[i]), '\n'))
 	}
 	if err := errors.Join(err, lines.Close()); err != nil {
-		return err
+		return nil, err
 	}
-	encrypted, err := key.Encrypt(compressed.Bytes())
-	if err != nil {
-		return err
-	}
-	return textfile.Write(path, encrypted, 0o644)
+	return key.Encrypt(compressed.Bytes())
 }
 
 var errBundleFormat = errors.New("not a bundle that this benchcol reads: upgrade benchcol, or run `benchcol pin` again")

@@ -41,7 +41,9 @@ func TestLockfileRefusesEdits(t *testing.T) {
 	lockfile, err := NewLockfile([]Case{{ID: ShortID("rec", hash), Hash: hash, Stratum: `a "b"`, Role: Blocking, Weight: 1}}, "")
 	require.NoError(t, err)
 	root := t.TempDir()
-	require.NoError(t, lockfile.Save(root))
+	encoded, err := lockfile.Encode()
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(filepath.Join(root, LockfileName), encoded, 0o644))
 
 	loaded, err := LoadLockfile(root)
 	require.NoError(t, err)

@@ -102,19 +102,19 @@ func (l *Lockfile) SmokeCases() []Case {
 	return smoke
 }
 
-// Save writes the lockfile into root, one case a line so that it diffs well.
-func (l *Lockfile) Save(root string) error {
+// Encode gives the file's text, with one case a line so that it diffs well.
+func (l *Lockfile) Encode() ([]byte, error) {
 	version, err := oneLine(l.Benchmark)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "{\n  \"lockfileVersion\": %d,\n  \"benchmark\": %s", l.LockfileVersion, version)
 	if err := errors.Join(writeList(&out, "cases", l.Cases), writeList(&out, "retired", l.Retired)); err != nil {
-		return err
+		return nil, err
 	}
 	out.WriteString("\n}\n")
-	return textfile.Write(filepath.Join(root, LockfileName), out.Bytes(), 0o644)
+	return out.Bytes(), nil
 }
 
 func oneLine(value any) ([]byte, error) {

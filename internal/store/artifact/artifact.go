@@ -125,13 +125,5 @@ func unpack(archive fs.FS, dir string) error {
 	if err := store.MakeDir(filepath.Dir(dir)); err != nil {
 		return err
 	}
-	partial, err := os.MkdirTemp(filepath.Dir(dir), ".unpacking-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(partial)
-	if err := os.CopyFS(partial, archive); err != nil {
-		return err
-	}
-	return os.Rename(partial, dir)
+	return textfile.WriteFolder(dir, archive)
 }
