@@ -160,6 +160,7 @@ func TestMistakesAreNamed(t *testing.T) {
 	for args, want := range map[string]string{
 		"suite run absent":                         `suite "absent": not found`,
 		"suite create all":                         "--replace",
+		"suite create " + strings.Repeat("é", 129): "name",
 		"suite create ../x":                        "name",
 		"suite create x rec_absent":                `"rec_absent" is not in the store`,
 		"suite create x --workflow shop " + ids[0]: "not both",

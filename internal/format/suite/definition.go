@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 
@@ -38,12 +39,15 @@ type Definition struct {
 	MaxDivergence float64 `json:"maxDivergence"`
 }
 
-var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]{0,127}$`)
+// The length is checked apart, since a counted class of letters is slow to compile.
+var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]*$`)
+
+const maxName = 128
 
 // Validate reports every setting that is wrong.
 func (d *Definition) Validate() error {
 	var errs []error
-	if !validName.MatchString(d.Name) {
+	if !validName.MatchString(d.Name) || utf8.RuneCountInString(d.Name) > maxName {
 		errs = append(errs, fmt.Errorf("the suite's name %q must be up to 128 letters, digits, dots, dashes and underscores, and start with a letter or digit", d.Name))
 	}
 	if len(d.Description) > maxDescriptionBytes {
