@@ -1,21 +1,15 @@
 package replay
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
-	"github.com/benchcol/benchcol/internal/base/github"
-	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/show/report"
 	"github.com/benchcol/benchcol/internal/verdict/gate"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
+	"github.com/benchcol/benchcol/replay/internal/ci"
+	"github.com/benchcol/benchcol/replay/internal/project"
 )
-
-const defaultFullRepeats = 3
 
 // CIOptions are the flags of `benchcol ci`. On GitHub Actions the zero value
 // does what the event implies.
@@ -108,93 +102,40 @@ type CIResult struct {
 // against the baseline, and posts the result. It always returns a result, and an
 // error too when the status is CIError.
 func RunCI(ctx context.Context, options CIOptions) (*CIResult, error) {
-	return runJob(ctx, options, (*ciJob).run)
+	return sumUp(ci.Run(ctx, options.settings()))
 }
 
 // MergeCI joins what the shards of a job left, and posts that as RunCI would.
 // Each path is a shard's file or a folder to search, and the default is Out. It
 // runs none of the agent's code.
 func MergeCI(ctx context.Context, options CIOptions, paths ...string) (*CIResult, error) {
-	return runJob(ctx, options, func(j *ciJob, ctx context.Context) error { return j.merge(ctx, paths) })
+	return sumUp(ci.Merge(ctx, options.settings(), paths))
 }
 
-func runJob(ctx context.Context, options CIOptions, work func(*ciJob, context.Context) error) (*CIResult, error) {
-	event, err := github.ReadJob(os.Getenv)
-	if event != nil {
-		if event.IsHarmlessFork() {
-			return skipped("the pull request is from a fork, or does not say where it is from"), nil
-		}
-		if err = event.Refusal(options.AllowPullRequestTarget); err == nil {
-			err = event.CheckCheckout(ctx, options.Root)
-		}
+func (o CIOptions) settings() ci.Settings {
+	return ci.Settings{
+		Options: project.Options(o.Options), Kind: gate.Kind(o.Kind), Trigger: gate.Trigger(o.Trigger),
+		Repeats: o.Repeats, Concurrency: o.Concurrency, Remote: project.Remote(o.Remote),
+		BaselineFile: o.BaselineFile, Shard: o.Shard, Wait: o.Wait, Poll: o.Poll,
+		NoEscalate: o.NoEscalate, NoComment: o.NoComment, NoStatus: o.NoStatus, AllowPullRequestTarget: o.AllowPullRequestTarget, Log: o.Log,
 	}
-	var job *ciJob
-	if err == nil {
-		job, err = newCIJob(options, event)
-	}
-	if err != nil {
+}
+
+var ciStatuses = map[grade.Verdict]CIStatus{grade.Passed: CISuccess, grade.Failed: CIFailure, grade.Unknown: CIError}
+
+func sumUp(ended ci.Ending, err error) (*CIResult, error) {
+	r := ended.Result
+	switch {
+	case ended.Skipped != "":
+		return &CIResult{Status: CISkipped, Summary: ended.Skipped, Text: "SKIPPED: " + ended.Skipped + "\n"}, nil
+	case r == nil:
 		return &CIResult{Status: CIError, Summary: err.Error(), Error: err.Error()}, err
 	}
-
-	if err = job.clearOutputs(); err == nil {
-		err = work(job, ctx)
-	}
-	// A cancelled job still says so, or its last status would stand.
-	ctx = context.WithoutCancel(ctx)
-	err = job.conclude(ctx, err)
-	if job.shard.IsPart() && job.result.Main == nil && err == nil {
-		return skipped("this shard has no case"), nil
-	}
-	result := job.summary()
-	switch {
-	case result.Status == CIError:
-		return result, cmp.Or(err, errors.New(result.Summary))
-	case err != nil:
-		result.Warnings = append(result.Warnings, err.Error())
-	}
-	return result, nil
-}
-
-func skipped(reason string) *CIResult {
-	return &CIResult{Status: CISkipped, Summary: reason, Text: "SKIPPED: " + reason + "\n"}
-}
-
-func newCIJob(options CIOptions, event *github.Job) (*ciJob, error) {
-	options.Root = cmp.Or(options.Root, ".")
-	options.Out = cmp.Or(options.Out, filepath.Join(options.Root, store.DefaultDir))
-	options.BaselineFile = cmp.Or(options.BaselineFile, filepath.Join(options.Root, store.DefaultDir, "baseline.json"))
-	options.Repeats = cmp.Or(options.Repeats, defaultFullRepeats)
-	if options.Wait < 0 || options.Poll < 0 {
-		return nil, errors.New("a wait cannot be negative")
-	}
-	if err := (RunOptions{Repeats: options.Repeats, Concurrency: options.Concurrency}).checkLimits(); err != nil {
-		return nil, err
-	}
-	if info, err := os.Stat(options.Root); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("the root %s is not a folder", options.Root)
-	}
-	shard, err := gate.ParseShard(options.Shard)
-	job := &ciJob{CIOptions: options, event: event, shard: shard}
-	job.result.Flags = portableFlag("--root", options.Root, ".")
-	job.result.Flags = append(job.result.Flags, portableFlag("--store", options.Store, store.DefaultPath(options.Root))...)
-	return job, err
-}
-
-// portableFlag gives nothing for a folder of the runner's own, which means
-// nothing on a laptop, or for a URL, which may hold a password.
-func portableFlag(name, path, byDefault string) []string {
-	if !filepath.IsLocal(path) || strings.Contains(path, ":") || filepath.Clean(path) == byDefault {
-		return nil
-	}
-	return []string{name, filepath.ToSlash(filepath.Clean(path))}
-}
-
-func (j *ciJob) summary() *CIResult {
-	r := &j.result
 	summary := &CIResult{
-		Status: CIStatus(r.Outcome()), Summary: r.Headline(), Error: r.Error, Cached: r.Cached,
+		Status: ciStatuses[r.Verdict()], Summary: r.Headline(), Error: r.Error, Cached: r.Cached,
 		Kind: string(r.Job.Kind), Trigger: string(r.Job.Trigger), VersionID: r.Key.VersionID, HarnessHash: r.Key.HarnessHash,
-		Admitted: r.Admission.Admitted, Reproduce: r.Reproduce(), Artifact: j.artifact, Warnings: j.warnings, Text: r.Text(),
+		BaselineRunID: r.Baseline.RunID(), Admitted: r.Admission.Admitted, Reproduce: r.Reproduce(),
+		Artifact: ended.Artifact, Warnings: ended.Warnings, Text: report.JobLog(r),
 	}
 	if r.Cached && summary.Status == CISuccess {
 		summary.Status = CICached
@@ -207,14 +148,11 @@ func (j *ciJob) summary() *CIResult {
 	if r.Escalation != nil {
 		summary.EscalationRunID = r.Escalation.Run.RunID
 	}
-	if r.Baseline != nil {
-		summary.BaselineRunID = r.Baseline.Summary().RunID
-	}
 	for _, finding := range r.Failed() {
 		summary.BlockingFailures = append(summary.BlockingFailures, finding.Case.ID)
 	}
 	for _, channel := range r.Channels {
 		summary.IsolationChannels = append(summary.IsolationChannels, channel.Tool)
 	}
-	return summary
+	return summary, err
 }

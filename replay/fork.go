@@ -1,22 +1,12 @@
 package replay
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 
-	"github.com/benchcol/benchcol/internal/base/jsonvalue"
-	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/suite"
-	"github.com/benchcol/benchcol/internal/privacy/redact"
-	"github.com/benchcol/benchcol/internal/store"
-	"github.com/benchcol/benchcol/replay/internal/runner"
-	"github.com/benchcol/benchcol/replay/internal/tape"
+	"github.com/benchcol/benchcol/replay/internal/offline"
+	"github.com/benchcol/benchcol/replay/internal/project"
 )
-
-const maxBranches = 64
 
 // ForkOptions say where to leave a recording, and with what.
 type ForkOptions struct {
@@ -36,100 +26,8 @@ type ForkResult = suite.Fork
 // Fork replays a recording up to a step. From there the model is the live one,
 // found through this process's environment, and tools are answered as in Run.
 // It stores the result, and each branch's spans.
-func Fork(ctx context.Context, options ForkOptions) (_ *ForkResult, err error) {
-	header := suite.NewHeader(suite.KindFork)
-	branches, settings, err := options.matrix(header.ID)
-	if err != nil {
-		return nil, err
-	}
-	db, err := store.OpenExisting(ctx, options.sources().Store)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, db.Close()) }()
-	if header.Recording, err = db.Successor(ctx, options.Recording); err != nil {
-		return nil, err
-	}
-	recording, err := db.Recording(ctx, header.Recording)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkForkStep(recording, options.At); err != nil {
-		return nil, err
-	}
-	// One at a time, since stores and live tools are shared.
-	for i := range branches {
-		if err := runBranch(ctx, db, settings[i], recording, &branches[i]); err != nil {
-			return nil, err
-		}
-	}
-	result := suite.NewFork(header, options.At, branches)
-	return result, db.AddSuiteResult(ctx, result)
-}
-
-// matrix checks every branch before any is paid for.
-func (o ForkOptions) matrix(id string) (branches []suite.Branch, all []runner.Settings, err error) {
-	orOwn := func(names []string) []string {
-		if len(names) == 0 {
-			return []string{""}
-		}
-		return names
-	}
-	models, entries := orOwn(o.Models), orOwn(o.Entries)
-	if count := len(models) * len(entries); count > maxBranches {
-		return nil, nil, fmt.Errorf("the matrix has %d branches, and the limit is %d", count, maxBranches)
-	}
-	for _, entry := range entries {
-		for _, model := range models {
-			settings, err := o.tapeSettings(entry)
-			if err != nil {
-				return nil, nil, err
-			}
-			if settings.Tape.Live, err = tape.NewLive(model); err != nil {
-				return nil, nil, err
-			}
-			settings.Tape.ForkAt, settings.RunID = o.At, fmt.Sprintf("%s_%d", id, len(all)+1)
-			branches, all = append(branches, suite.Branch{Model: model, Entry: entry, RunID: settings.RunID}), append(all, settings)
-		}
-	}
-	return branches, all, nil
-}
-
-func checkForkStep(recording *benchmark.Sealed, at int) error {
-	last := len(recording.Steps) // an unfinished turn may be continued
-	for i, step := range slices.Backward(recording.Steps) {
-		if !recording.Unfinished && step.Kind == benchmark.StepModel {
-			last = i
-			break
-		}
-	}
-	if at < 0 || at > last {
-		return fmt.Errorf("the step is %d, and %s can be forked at 0 to %d; `benchcol recordings show %[2]s` numbers its steps", at, recording.ID, last)
-	}
-	return nil
-}
-
-func runBranch(ctx context.Context, db *store.Store, settings runner.Settings, recording *benchmark.Sealed, branch *suite.Branch) error {
-	settings.Tape.SurrogateKey = surrogateKey(ctx, db)
-	session, err := runner.Open(ctx, settings, db)
-	if err != nil {
-		return err
-	}
-	var result *runner.Result
-	err = session.Run(ctx, runner.Work{
-		Count:       1,
-		Concurrency: 1,
-		Load:        func(context.Context, int) (*benchmark.Sealed, int, error) { return recording, 0, nil },
-		Done:        func(done *runner.Result) { result = done },
+func Fork(ctx context.Context, options ForkOptions) (*ForkResult, error) {
+	return offline.Fork(ctx, offline.ForkRequest{
+		Options: project.Options(options.Options), Recording: options.Recording, At: options.At, Models: options.Models, Entries: options.Entries,
 	})
-	if err := cmp.Or(err, session.Close(ctx)); err != nil {
-		return err
-	}
-	result.Replay.Model, result.Replay.Entry, result.Replay.RunID = branch.Model, branch.Entry, branch.RunID
-	*branch = result.Replay
-	branch.Answer = redact.Text(jsonvalue.Text(result.Output))
-	if branch.Judge(nil); result.LiveFailed {
-		branch.Outcome = suite.Aborted // whatever came before, the question went unanswered
-	}
-	return nil
 }

@@ -3,15 +3,10 @@
 package replay
 
 import (
-	"cmp"
-	"errors"
 	"time"
 
-	"github.com/benchcol/benchcol/internal/api"
 	"github.com/benchcol/benchcol/internal/cases/source"
-	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/store"
-	"github.com/benchcol/benchcol/replay/internal/runner"
+	"github.com/benchcol/benchcol/replay/internal/project"
 )
 
 // Options are the settings that every way of running cases takes. The zero
@@ -36,29 +31,15 @@ type Options struct {
 	StartTimeout time.Duration
 }
 
-// sources says where the pinned recordings may be.
-func (o Options) sources() source.Settings {
-	root := cmp.Or(o.Root, ".")
-	return source.Settings{Root: root, Store: cmp.Or(o.Store, store.DefaultPath(root)), AppURL: api.AppURL(o.AppURL)}
+// RemoteOptions switch on the remote tier, which is tried before a read misses.
+// A run with a remote answer is not frozen, and is never admitted as a baseline.
+type RemoteOptions struct {
+	// Enabled answers a read from another recording that made exactly the same one.
+	Enabled bool
+	// Model implies Enabled. Where no recording has the read, the model of this
+	// name invents a result in the tool's shape. It is reached through the
+	// OpenAI-compatible BENCHCOL_MODEL_URL, with BENCHCOL_MODEL_KEY.
+	Model string
 }
 
-func (o Options) settings(manifest *benchmark.Manifest) (runner.Settings, error) {
-	if o.CaseTimeout < 0 || o.StartTimeout < 0 {
-		return runner.Settings{}, errors.New("a time-out cannot be negative")
-	}
-	root := cmp.Or(o.Root, ".")
-	var err error
-	if manifest == nil {
-		manifest, err = benchmark.LoadManifest(root)
-	}
-	return runner.Settings{
-		Root:            root,
-		Out:             o.Out,
-		Store:           cmp.Or(o.Store, store.DefaultPath(root)),
-		Manifest:        manifest,
-		RunID:           runner.NewRunID(),
-		CollectorConfig: o.CollectorConfig,
-		CaseTimeout:     o.CaseTimeout,
-		StartTimeout:    o.StartTimeout,
-	}, err
-}
+func (o Options) sources() source.Settings { return project.Options(o).Sources() }

@@ -6,9 +6,9 @@ import (
 	"errors"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/show/report"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/telemetry/observe"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
 // PostRunOptions name two runs in one store.
@@ -58,8 +58,8 @@ func PostRunRead(ctx context.Context, options PostRunOptions) (_ *PostRun, err e
 	return new(run.ChangesFrom(baseline)), nil
 }
 
-func (s StoredRun) read(ctx context.Context, db *store.Store) (observe.Run, error) {
-	run, err := report.Observe(ctx, db, s.ID)
+func (s StoredRun) read(ctx context.Context, db grade.Store) (observe.Run, error) {
+	run, err := grade.Observe(ctx, db, s.ID)
 	if p := s.PreRun; p != nil {
 		run.Harness = benchmark.Harness{Hash: p.HarnessHash, PathDigests: p.PathDigests, Packages: p.Packages, Agents: p.Agents}
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/replay/internal/harness"
 )
 
@@ -117,33 +116,6 @@ func (o PreRunOptions) eachCase(ctx context.Context, visit func(*benchmark.Seale
 		if err := visit(version.Recordings.Open(pinned.ID)); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// readHarness adds the harness to a run's plan, with the cases whose text it
-// holds. A manifest that names none can still be run, and only its comparisons
-// go without labels.
-func readHarness(ctx context.Context, root string, manifest *benchmark.Manifest, version *source.Version, plan *store.Plan) error {
-	h, err := harness.Read(ctx, root, manifest)
-	if errors.Is(err, harness.ErrEmpty) && len(manifest.Harness)+len(manifest.Agents) == 0 {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	search, err := h.NewSearch(ctx, harness.DefaultWindow)
-	if err != nil {
-		return err
-	}
-	for _, c := range version.Cases {
-		if err := cmp.Or(ctx.Err(), search.Add(c.ID, version.Recordings.Open(c.ID).Recording)); err != nil {
-			return err
-		}
-	}
-	plan.Harness, plan.TextInHarness = h.Harness, map[string][]string{}
-	for _, match := range search.Finish() {
-		plan.TextInHarness[match.CaseID] = match.Paths
 	}
 	return nil
 }

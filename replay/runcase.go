@@ -13,6 +13,7 @@ import (
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/telemetry/observe"
 	"github.com/benchcol/benchcol/internal/world"
+	"github.com/benchcol/benchcol/replay/internal/project"
 	"github.com/benchcol/benchcol/replay/internal/runner"
 )
 
@@ -96,7 +97,7 @@ func RunCase(ctx context.Context, options CaseOptions) (_ *CaseResult, err error
 	if options.Recording == nil {
 		return nil, errors.New("RunCase needs a Recording")
 	}
-	settings, err := options.settings(cmp.Or(options.Manifest, &Manifest{}).manifest)
+	settings, err := project.Options(options.Options).Settings(cmp.Or(options.Manifest, &Manifest{}).manifest)
 	if err != nil {
 		return nil, err
 	}
@@ -110,21 +111,8 @@ func RunCase(ctx context.Context, options CaseOptions) (_ *CaseResult, err error
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	session, err := runner.Open(ctx, settings, db)
+	result, err := project.RunOne(ctx, settings, db, options.Recording.sealed, options.Repeat)
 	if err != nil {
-		return nil, err
-	}
-
-	var result *runner.Result
-	err = session.Run(ctx, runner.Work{
-		Count:       1,
-		Concurrency: 1,
-		Load: func(context.Context, int) (*benchmark.Sealed, int, error) {
-			return options.Recording.sealed, options.Repeat, nil
-		},
-		Done: func(done *runner.Result) { result = done },
-	})
-	if err := cmp.Or(err, session.Close(ctx)); err != nil {
 		return nil, err
 	}
 	facts, err := db.Facts(ctx, result.CaseRun)

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/suite"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/replay/internal/offline"
+	"github.com/benchcol/benchcol/replay/internal/project"
 )
 
 // Suites and their results encode to what the commands print with --json.
@@ -32,27 +33,12 @@ var ErrSuiteExists = store.ErrSuiteExists
 
 // CreateSuite saves a suite in the store. To save the same one again is no error.
 func CreateSuite(ctx context.Context, options Options, definition Suite) error {
-	return options.saveSuite(ctx, definition, (*store.Store).AddSuite)
+	return offline.Save(ctx, project.Options(options), definition, (*store.Store).AddSuite)
 }
 
 // ReplaceSuite saves a suite over any that has its name.
 func ReplaceSuite(ctx context.Context, options Options, definition Suite) error {
-	return options.saveSuite(ctx, definition, (*store.Store).ReplaceSuite)
-}
-
-func (o Options) saveSuite(ctx context.Context, definition Suite, save func(*store.Store, context.Context, Suite) error) (err error) {
-	if err := definition.Validate(); err != nil {
-		return err
-	}
-	db, err := store.Open(ctx, o.sources().Store)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, db.Close()) }()
-	if _, err := corpusOf(ctx, db, definition); err != nil {
-		return err
-	}
-	return save(db, ctx, definition)
+	return offline.Save(ctx, project.Options(options), definition, (*store.Store).ReplaceSuite)
 }
 
 // ListSuites returns the store's suites, by name.
@@ -81,21 +67,17 @@ type SuiteOptions struct {
 	MaxDivergence *float64
 }
 
+func (o SuiteOptions) request() offline.Request {
+	return offline.Request{
+		Options: project.Options(o.Options), Name: o.Name, Concurrency: o.Concurrency, Progress: o.Progress,
+		Entry: o.Entry, Intended: o.Intended, MaxDivergence: o.MaxDivergence,
+	}
+}
+
 // RunSuite replays a suite's corpus against today's code, with no model and no
 // tool running, and stores the result. A gate that fails is no error.
-func RunSuite(ctx context.Context, options SuiteOptions) (_ *SuiteGate, err error) {
-	header := suite.NewHeader(suite.KindGate)
-	s, err := options.open(ctx, 1)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, s.db.Close()) }()
-	cases, err := s.replay(ctx, s.recipe.Entry, header.ID)
-	if err != nil {
-		return nil, err
-	}
-	gate := suite.NewGate(header, s.recipe, cases)
-	return gate, s.db.AddSuiteResult(ctx, gate)
+func RunSuite(ctx context.Context, options SuiteOptions) (*SuiteGate, error) {
+	return offline.Run(ctx, options.request())
 }
 
 // CompareOptions name two entries, each in the form of Suite.Entry. An empty one
@@ -109,31 +91,8 @@ type CompareOptions struct {
 
 // CompareSuite replays a suite's corpus under two entries, and stores the
 // result. A regression is no error.
-func CompareSuite(ctx context.Context, options CompareOptions) (_ *SuiteComparison, err error) {
-	header := suite.NewHeader(suite.KindComparison)
-	header.Suite = options.Name
-	s, err := options.open(ctx, 2)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, s.db.Close()) }()
-	if len(s.corpus) == 0 {
-		return nil, fmt.Errorf("suite %s: no recording has its labels, so there is nothing to compare", options.Name)
-	}
-	a := suite.Side{Label: cmp.Or(options.LabelA, "A"), Entry: cmp.Or(options.EntryA, s.recipe.Entry)}
-	b := suite.Side{Label: cmp.Or(options.LabelB, "B"), Entry: cmp.Or(options.EntryB, s.recipe.Entry)}
-	// A mistake in the second entry is not worth the wait for the first.
-	if _, err := options.tapeSettings(b.Entry); err != nil {
-		return nil, fmt.Errorf("%s: %w", b.Label, err)
-	}
-	underA, err := s.replay(ctx, a.Entry, header.ID+"_a")
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", a.Label, err)
-	}
-	underB, err := s.replay(ctx, b.Entry, header.ID+"_b")
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", b.Label, err)
-	}
-	comparison := suite.NewComparison(header, a, b, underA, underB)
-	return comparison, s.db.AddSuiteResult(ctx, comparison)
+func CompareSuite(ctx context.Context, options CompareOptions) (*SuiteComparison, error) {
+	return offline.Compare(ctx, options.request(),
+		suite.Side{Label: cmp.Or(options.LabelA, "A"), Entry: options.EntryA},
+		suite.Side{Label: cmp.Or(options.LabelB, "B"), Entry: options.EntryB})
 }

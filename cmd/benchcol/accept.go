@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcol/benchcol/internal/show/report"
+	"github.com/benchcol/benchcol/internal/show"
 )
 
 func newAcceptCommand() *cobra.Command {
@@ -21,32 +21,24 @@ the change that it belongs to.`,
 		Args:    withUsage(cobra.ExactArgs(1)),
 	}
 	flags := addCommonFlags(cmd)
-	var options report.AcceptOptions
-	cmd.Flags().StringSliceVar(&options.CaseIDs, "case", nil, "accept the case with this `id` (repeatable)")
-	cmd.Flags().StringVar(&options.Reason, "reason", "", "the `text` that tells a reviewer why the change is right")
+	caseIDs := cmd.Flags().StringSlice("case", nil, "accept the case with this `id` (repeatable)")
+	reason := cmd.Flags().String("reason", "", "the `text` that tells a reviewer why the change is right")
 	repeat := cmd.Flags().Int("repeat", 0, "take this repeat, counted from 0 (default: the first that failed)")
 
 	cmd.RunE = interruptible(func(ctx context.Context, cmd *cobra.Command, args []string) error {
-		if len(options.CaseIDs) == 0 || options.Reason == "" {
+		if len(*caseIDs) == 0 || *reason == "" {
 			return usageError(cmd, errors.New("--case and --reason are required"))
 		}
-		if cmd.Flags().Changed("repeat") {
-			options.Repeat = repeat
+		if !cmd.Flags().Changed("repeat") {
+			repeat = nil
 		}
-		db, runID, err := openRun(ctx, flags, args[0])
-		if err != nil {
-			return err
-		}
-		defer db.Close()
-		options.Root, options.RunID = flags.root, runID
-		result, err := report.Accept(ctx, db, options)
-		if err != nil {
-			return err
-		}
-		if flags.json {
-			return printJSON(cmd, result)
-		}
-		return result.WriteText(cmd.OutOrStdout())
+		return withRun(ctx, flags, args[0], func(run *show.Run) error {
+			accepted, err := run.Accept(ctx, *caseIDs, repeat, *reason)
+			if err != nil {
+				return err
+			}
+			return printResult(cmd, flags, accepted)
+		})
 	})
 	return cmd
 }

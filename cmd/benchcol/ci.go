@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
+	"github.com/benchcol/benchcol/internal/show"
 	"github.com/benchcol/benchcol/replay"
 )
 
@@ -37,7 +36,7 @@ repeats did too, and 2 if the job proved neither.`,
 	addCIFlags(cmd, &options)
 
 	prepare := func() replay.CIOptions {
-		options.Root, options.Store = flags.root, flags.storeLocation()
+		options.Root, options.Store = flags.Root, flags.StoreLocation()
 		options.Log = func(line string) { cmd.PrintErrln(line) }
 		return options
 	}
@@ -85,23 +84,6 @@ func addCIFlags(cmd *cobra.Command, options *replay.CIOptions) {
 	set.Lookup("out").Usage = "the `folder` for the comment, the JUnit file, the artifact and workers' logs (default .otis-bench in the root)"
 }
 
-// seconds is a flag that takes a number of seconds, or a duration such as 500ms.
-type seconds struct{ minutes }
-
-func (s seconds) Set(text string) error {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	duration, err := time.ParseDuration(text)
-	if err != nil || duration <= 0 {
-		return errors.New("give a positive number of seconds, or a duration such as 500ms")
-	}
-	*s.value = duration
-	return nil
-}
-
-func (seconds) Type() string { return "seconds" }
-
 func printCI(cmd *cobra.Command, flags *commonFlags, result *replay.CIResult, jobErr error) error {
 	warn(cmd, "warning", result.Warnings)
 	// With --json, the log still has to say what failed.
@@ -117,7 +99,7 @@ func printCI(cmd *cobra.Command, flags *commonFlags, result *replay.CIResult, jo
 		err = printJSON(cmd, result)
 	}
 	if result.Status == replay.CIFailure {
-		return errGateFailed
+		return show.ErrGateFailed
 	}
 	return errors.Join(jobErr, err)
 }

@@ -31,7 +31,7 @@ A fork is no gate: it exits 0 if any branch got the live model's answer.`,
 		if !cmd.Flags().Changed("at") {
 			return usageError(cmd, errors.New("--at must name the step at which to go live"))
 		}
-		options.Root, options.Store, options.Recording = flags.root, flags.storeLocation(), args[0]
+		options.Root, options.Store, options.Recording = flags.Root, flags.StoreLocation(), args[0]
 		result, err := replay.Fork(ctx, options)
 		if err == nil {
 			err = printResult(cmd, flags, result)

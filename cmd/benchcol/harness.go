@@ -31,7 +31,7 @@ case text, and a match does not change the exit code.`,
 		if *window < 1 {
 			return errors.New("--shared-words must be at least 1")
 		}
-		read, err := replay.PreRunRead(ctx, replay.PreRunOptions{Root: flags.root, Store: flags.storeLocation(), SharedWordsWindow: *window})
+		read, err := replay.PreRunRead(ctx, replay.PreRunOptions{Root: flags.Root, Store: flags.StoreLocation(), SharedWordsWindow: *window})
 		if err != nil {
 			return err
 		}

@@ -2,13 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcol/benchcol/internal/cases/scaffold"
-	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/replay"
 )
 
@@ -25,11 +21,7 @@ add .otis-bench/ to .gitignore. A file that exists is left as it is.`,
 	language := cmd.Flags().String("seam", "", "go, node, python, or none for an agent whose tools are all MCP (default: the project's `language`)")
 
 	cmd.RunE = interruptible(func(ctx context.Context, cmd *cobra.Command, _ []string) error {
-		usage, err := readUsage(ctx, flags, *selector)
-		if err != nil {
-			return err
-		}
-		result, err := scaffold.Init(scaffold.Settings{Root: flags.root, Language: *language, Seams: replay.Seams(), Usage: usage})
+		result, err := flags.Init(ctx, *language, replay.Seams(), *selector)
 		if err != nil {
 			return err
 		}
@@ -39,17 +31,4 @@ add .otis-bench/ to .gitignore. A file that exists is left as it is.`,
 		return result.Print(cmd.OutOrStdout())
 	})
 	return cmd
-}
-
-// readUsage takes a missing store for an empty one, unless the user named it.
-func readUsage(ctx context.Context, flags *commonFlags, selector benchmark.Labels) (*scaffold.Usage, error) {
-	db, err := flags.openStore(ctx)
-	if errors.Is(err, fs.ErrNotExist) && flags.store == "" {
-		return &scaffold.Usage{}, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer db.Close()
-	return scaffold.ReadUsage(ctx, db, selector)
 }

@@ -44,7 +44,7 @@ func newKeysCreateCommand(flags *commonFlags) *cobra.Command {
 		if err != nil {
 			return usageError(cmd, err)
 		}
-		db, err := store.Open(ctx, flags.storeLocation())
+		db, err := store.Open(ctx, flags.StoreLocation())
 		if err != nil {
 			return err
 		}
@@ -70,7 +70,7 @@ func newKeysListCommand(flags *commonFlags) *cobra.Command {
 		Example: "  benchcol keys list --json",
 		Args:    withUsage(cobra.NoArgs),
 		RunE: interruptible(func(ctx context.Context, cmd *cobra.Command, _ []string) error {
-			db, err := flags.openStore(ctx)
+			db, err := flags.OpenStore(ctx)
 			if err != nil {
 				return err
 			}
@@ -106,7 +106,7 @@ func newKeysRevokeCommand(flags *commonFlags) *cobra.Command {
 		Example: "  benchcol keys revoke key_abcdefghijklmnop",
 		Args:    withUsage(cobra.ExactArgs(1)),
 		RunE: interruptible(func(ctx context.Context, cmd *cobra.Command, args []string) error {
-			db, err := flags.openStore(ctx)
+			db, err := flags.OpenStore(ctx)
 			if err != nil {
 				return err
 			}

@@ -14,10 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
+	"github.com/benchcol/benchcol/internal/show"
 )
-
-// errGateFailed is returned by a command that has printed a failing verdict.
-var errGateFailed = errors.New("the gate failed")
 
 func main() {
 	os.Exit(execute(os.Args[1:]))
@@ -31,7 +29,7 @@ func execute(args []string) int {
 	switch {
 	case err == nil:
 		return 0
-	case errors.Is(err, errGateFailed):
+	case errors.Is(err, show.ErrGateFailed):
 		return 1
 	}
 	for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {

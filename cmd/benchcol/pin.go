@@ -7,10 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcol/benchcol/internal/base/encrypt"
-	"github.com/benchcol/benchcol/internal/base/terminal"
 	"github.com/benchcol/benchcol/internal/cases/pin"
-	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
@@ -19,7 +16,7 @@ func newPinCommand() *cobra.Command {
 		Use:   "pin",
 		Short: "Make a version of the recordings, and write its lockfile",
 		Long: `Make a version of the selected recordings (all by default) and the authored
-cases, and write its lockfile. With ` + encrypt.Variable + ` set, also write the
+cases, and write its lockfile. With BENCHCOL_BUNDLE_KEY set, also write the
 recordings to an encrypted bundle, which CI can run from.
 
 --add, --update and --retire start from the last version. Without them the
@@ -32,7 +29,7 @@ version is made afresh, and only the retired cases are remembered.`,
 		Args: withUsage(cobra.NoArgs),
 	}
 	flags, readOptions := addCommonFlags(cmd), addPinFlags(cmd)
-	addAppURLFlag(cmd, &flags.appURL)
+	addAppURLFlag(cmd, &flags.AppURL)
 	dryRun := cmd.Flags().Bool("dry-run", false, "show the difference and write nothing")
 
 	cmd.RunE = interruptible(func(ctx context.Context, cmd *cobra.Command, _ []string) error {
@@ -40,7 +37,7 @@ version is made afresh, and only the retired cases are remembered.`,
 		if err != nil {
 			return err
 		}
-		draft, err := pin.Prepare(ctx, source.Settings{Root: flags.root, Store: flags.storeLocation(), AppURL: flags.server()}, options)
+		draft, err := flags.DraftVersion(ctx, options)
 		if err == nil && !*dryRun {
 			err = draft.Save(ctx)
 		}
@@ -56,9 +53,9 @@ version is made afresh, and only the retired cases are remembered.`,
 			})
 		}
 		if *dryRun {
-			return printDraft(cmd, draft, "Would pin", "Nothing was written.")
+			return draft.Print(cmd.OutOrStdout(), "Would pin", "Nothing was written.")
 		}
-		return printDraft(cmd, draft, "Pinned", "Next: "+flags.command("run"))
+		return draft.Print(cmd.OutOrStdout(), "Pinned", "Next: "+flags.Command("run"))
 	})
 	return cmd
 }
@@ -100,21 +97,4 @@ func caseIDs(cases []benchmark.Case) []string {
 		ids[i] = pinned.ID
 	}
 	return ids
-}
-
-func printDraft(cmd *cobra.Command, draft *pin.Draft, verb, closing string) error {
-	w, files := cmd.OutOrStdout(), benchmark.LockfileName
-	if draft.HasBundle() {
-		files += " and " + source.BundleName
-	}
-	fmt.Fprintf(w, "%s %s as %s in %s.\n", verb, terminal.Count(len(draft.Lockfile.Cases), "case"), draft.Lockfile.Benchmark.VersionID, files)
-	if draft.Duplicates+draft.Unsampled > 0 {
-		fmt.Fprintf(w, "Left out: %s, and %d that the sample did not draw.\n", terminal.Count(draft.Duplicates, "duplicate"), draft.Unsampled)
-	}
-	fmt.Fprintln(w)
-	if err := draft.Difference.Print(w); err != nil {
-		return err
-	}
-	_, err := fmt.Fprintf(w, "\n%s\n", closing)
-	return err
 }

@@ -4,17 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
-	"github.com/benchcol/benchcol/internal/cases/input"
-	"github.com/benchcol/benchcol/internal/cases/record"
-	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/cases"
 )
 
 func newRecordCommand() *cobra.Command {
@@ -34,34 +29,21 @@ be used is named with its cause, and recording the same input again adds nothing
 		Args: withUsage(cobra.MinimumNArgs(1)),
 	}
 	flags, labels := addCommonFlags(cmd), addLabelFlags(cmd, "give the recordings")
-	addAppURLFlag(cmd, &flags.appURL)
-	var options record.Options
+	addAppURLFlag(cmd, &flags.AppURL)
+	options := cases.NewRecordOptions()
 	cmd.Flags().BoolVar(&options.Synthetic, "synthetic", false, "the input holds no real personal data, so keep its values")
-	keep := cmd.Flags().StringArray("keep", nil, "keep this `value`, every address at an @domain, or a kind:NAME (repeatable)")
-	keepList := cmd.Flags().String("keep-list", "", "a `file` of --keep entries, one a line (default "+record.KeepListName+" in the root)")
+	cmd.Flags().StringArrayVar(&options.KeepEntries, "keep", nil, "keep this `value`, every address at an @domain, or a kind:NAME (repeatable)")
+	cmd.Flags().StringVar(&options.KeepList, "keep-list", "", "a `file` of --keep entries, one a line (default otis-benchmark.keep.txt in the root)")
 	mapped := cmd.Flags().StringArray("context", nil, "put an attribute in the recording's context, as `name=attribute` (repeatable)")
-	cmd.Flags().StringVar(&options.Trigger, "trigger", record.TriggerAttribute, "the `attribute` with the input of a run that no user started")
+	cmd.Flags().StringVar(&options.Trigger, "trigger", options.Trigger, "the `attribute` with the input of a run that no user started")
 	cmd.Flags().StringVar(&options.Session, "session", "", "the `attribute` that a conversation's traces share (default session.id and its like)")
 
-	cmd.RunE = interruptible(func(ctx context.Context, cmd *cobra.Command, paths []string) error {
-		options.Labels, options.Stdin, options.Secret = *labels, cmd.InOrStdin(), os.Getenv(record.SecretVariable)
-		files, err := input.Files(paths)
-		if err != nil {
-			return err
-		}
+	cmd.RunE = interruptible(func(ctx context.Context, cmd *cobra.Command, paths []string) (err error) {
+		options.Paths, options.Labels, options.Stdin = paths, *labels, cmd.InOrStdin()
 		if options.Context, err = parseContextFlags(*mapped); err != nil {
 			return usageError(cmd, err)
 		}
-		if options.Keep, err = record.LoadKeepList(flags.root, *keepList, *keep); err != nil {
-			return err
-		}
-		db, err := flags.openLibrary(ctx, store.Open)
-		if err != nil {
-			return err
-		}
-		defer db.Close()
-
-		result, err := record.Record(ctx, db, files, options)
+		result, err := flags.Record(ctx, options)
 		warn(cmd, "skipped", result.Skipped)
 		warn(cmd, "note", result.Notes)
 		if err == nil && flags.json {
@@ -77,21 +59,10 @@ be used is named with its cause, and recording the same input again adds nothing
 			return err
 		}
 		_, err = fmt.Fprintf(cmd.OutOrStdout(), "Recorded %s of %s (%d new).\nNext: %s\n", terminal.Count(len(result.Recordings), "turn"),
-			terminal.Count(result.Conversations, "conversation"), result.Added, flags.command(afterRecording(flags.root)...))
+			terminal.Count(result.Conversations, "conversation"), result.Added, flags.AfterRecording())
 		return err
 	})
 	return cmd
-}
-
-// afterRecording is the next command. A plain pin would discard the edits to a version.
-func afterRecording(root string) []string {
-	if _, err := os.Stat(filepath.Join(root, benchmark.ManifestName)); err != nil {
-		return []string{"init"}
-	}
-	if _, err := os.Stat(filepath.Join(root, benchmark.LockfileName)); err != nil {
-		return []string{"pin"}
-	}
-	return []string{"pin", "--add"}
 }
 
 func parseContextFlags(pairs []string) (map[string]string, error) {

@@ -3,17 +3,14 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/base/terminal"
-	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/show"
 )
 
 func newRecordingsCommand() *cobra.Command {
@@ -25,7 +22,7 @@ func newRecordingsCommand() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	flags := addCommonFlags(cmd)
-	addAppURLFlag(cmd, &flags.appURL)
+	addAppURLFlag(cmd, &flags.AppURL)
 	cmd.AddCommand(newRecordingsListCommand(flags), newRecordingsShowCommand(flags), newRecordingsEraseCommand(flags))
 	return cmd
 }
@@ -39,13 +36,8 @@ func newRecordingsListCommand(flags *commonFlags) *cobra.Command {
 	}
 	selector := addLabelFlags(cmd, "list only")
 	cmd.RunE = interruptible(func(ctx context.Context, cmd *cobra.Command, _ []string) error {
-		var infos []store.RecordingInfo
-		db, err := flags.openLibrary(ctx, store.OpenExisting)
-		if err == nil {
-			defer db.Close()
-			infos, err = db.Recordings(ctx, *selector)
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		infos, err := flags.Recordings(ctx, *selector)
+		if err != nil {
 			return err
 		}
 		if flags.json {
@@ -53,7 +45,7 @@ func newRecordingsListCommand(flags *commonFlags) *cobra.Command {
 		}
 		out := terminal.NewTable(cmd.OutOrStdout())
 		if len(infos) == 0 {
-			out.Line("No recordings. Make some with: %s", flags.command("record", "FILE"))
+			out.Line("No recordings. Make some with: %s", flags.Command("record", "FILE"))
 			return out.Flush()
 		}
 		out.Row("ID", "WORKFLOW", "VERSION", "ENVIRONMENT", "CONVERSATION", "TURN", "TOOL CALLS")
@@ -73,17 +65,12 @@ func newRecordingsShowCommand(flags *commonFlags) *cobra.Command {
 		Example: "  benchcol recordings show rec_0123456789abcdef",
 		Args:    withUsage(cobra.ExactArgs(1)),
 		RunE: interruptible(func(ctx context.Context, cmd *cobra.Command, args []string) error {
-			db, err := flags.openLibrary(ctx, store.OpenExisting)
-			if err != nil {
-				return err
-			}
-			defer db.Close()
-			recording, err := db.Recording(ctx, args[0])
+			recording, err := flags.Recording(ctx, args[0])
 			if err != nil {
 				return err
 			}
 			if !flags.json {
-				return printRecording(cmd.OutOrStdout(), recording)
+				return show.WriteRecording(cmd.OutOrStdout(), recording)
 			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n", recording.Bytes)
 			return err
@@ -91,56 +78,36 @@ func newRecordingsShowCommand(flags *commonFlags) *cobra.Command {
 	}
 }
 
-func printRecording(w io.Writer, recording *benchmark.Sealed) error {
-	messages, err := recording.DecodeMessages()
-	if err != nil {
-		return err
-	}
-	out := terminal.NewTable(w)
-	out.Line("Recording %s: turn %d of %s, with %s", recording.ID, recording.Turn, recording.Conversation,
-		terminal.Count(len(recording.Redaction.Surrogates), "surrogate"))
-	out.Line("")
-	out.Line("Messages")
-	for _, message := range messages {
-		for _, part := range message.Content {
-			out.Row("  "+message.Role, terminal.Shorten(describePart(part)))
-		}
-	}
-	out.Line("")
-	out.Line("Steps")
-	for i, step := range recording.Steps {
-		out.Row(fmt.Sprintf("  %d", i), step.Kind, terminal.Shorten(describeStep(step)))
-		if step.LossyArgs || step.LossyResult || step.LossyResponse {
-			out.Row("", "", "(part of it was cut short, left out or destroyed)")
-		}
-	}
-	if recording.LossyMessages {
-		out.Line("  The source showed only part of the earlier messages.")
-	}
-	if recording.Unfinished {
-		out.Line("  The source ends before the turn does.")
-	}
-	return out.Flush()
-}
+func newRecordingsEraseCommand(flags *commonFlags) *cobra.Command {
+	return &cobra.Command{
+		Use:   "erase VALUE...",
+		Short: "Destroy a value in every recording, for good",
+		Long: `Destroy a value in every recording. Give it as it was in production, or as its
+surrogate; - reads values from standard input, one a line, and so keeps them out
+of the shell's history.
 
-func describePart(part benchmark.Part) string {
-	switch {
-	case part.Type == benchmark.PartToolCall:
-		return fmt.Sprintf("calls %s %s", part.ToolName, part.Input)
-	case part.Output != nil:
-		return jsonvalue.Text(part.Output.Value)
+Each recording that held it is replaced by a successor. Its case retires, the
+spans of that case are deleted, and record leaves the value out from now on.`,
+		Example: "  benchcol recordings erase ida@example.org 'Ida Lovell'",
+		Args:    withUsage(cobra.MinimumNArgs(1)),
+		RunE: interruptible(func(ctx context.Context, cmd *cobra.Command, args []string) error {
+			erasure, err := flags.Erase(ctx, args, cmd.InOrStdin())
+			if err != nil {
+				return err
+			}
+			if flags.json {
+				return printJSON(cmd, erasure)
+			}
+			out := terminal.NewTable(cmd.OutOrStdout())
+			out.Line("Erased from %s, and deleted the spans of %s. Later recordings will leave it out.",
+				terminal.Count(len(erasure.Successors), "recording"), terminal.Count(erasure.CaseRuns, "case run"))
+			for _, id := range slices.Sorted(maps.Keys(erasure.Successors)) {
+				out.Row("  "+id, "is now", erasure.Successors[id])
+			}
+			if len(erasure.Successors) > 0 {
+				out.Line("A bundle, workers' logs and other copies may still hold the old text. Next: %s", flags.Command("pin", "--add"))
+			}
+			return out.Flush()
+		}),
 	}
-	return cmp.Or(part.Text, "["+part.Type+"]")
-}
-
-func describeStep(step benchmark.Step) string {
-	switch {
-	case step.Kind == benchmark.StepTool:
-		return fmt.Sprintf("%s %s -> %s", step.Tool, step.Args, cmp.Or(step.Error, jsonvalue.Text(step.Result), "[nothing]"))
-	case step.Kind == benchmark.StepValue:
-		return fmt.Sprintf("%s = %s", step.Name, step.Value)
-	case step.Response != nil:
-		return cmp.Or(step.Response.Content.Text(), "[tool calls]")
-	}
-	return ""
 }

@@ -6,20 +6,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcol/benchcol/internal/cases/source"
-	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/show/report"
-	"github.com/benchcol/benchcol/internal/store"
-	"github.com/benchcol/benchcol/internal/verdict/grade"
+	"github.com/benchcol/benchcol/internal/base/terminal"
+	"github.com/benchcol/benchcol/internal/show"
 )
 
 func newReportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report RUN",
 		Short: "Grade a stored run again, or show one of its cases",
-		Long: `Grade a stored run from its spans. RUN is a run id, "latest", or the run.age that
-a CI job left. With --case it prints the expected and the actual calls, which are
-case text: keep that out of CI.`,
+		Long: `Grade a stored run from its spans, by today's checks, and say so if the verdict at
+the time was another. A run of a CI job gets the verdict of the whole job. RUN is a
+run id, "latest", or the run.age that a job left. With --case it prints the expected
+and the actual calls, which are case text: keep that out of CI.`,
 		Example: "  benchcol report latest\n  benchcol report latest --case rec_0123456789abcdef",
 		Args:    withUsage(cobra.ExactArgs(1)),
 	}
@@ -30,117 +28,72 @@ case text: keep that out of CI.`,
 
 	cmd.RunE = interruptible(func(ctx context.Context, cmd *cobra.Command, args []string) error {
 		if *caseID != "" {
-			return printCase(ctx, cmd, flags, args[0], *caseID)
+			return withRun(ctx, flags, args[0], func(run *show.Run) error {
+				result, err := run.Case(ctx, *caseID)
+				if err != nil {
+					return err
+				}
+				return printResult(cmd, flags, result)
+			})
 		}
-		baselineID, err := baseline.resolve(ctx, flags)
+		baselineID, err := findBaseline(ctx, flags, *baseline)
 		if err == nil {
-			err = vetChecks(cmd, flags.root)
+			err = vetChecks(cmd, flags.Root)
 		}
 		if err == nil {
-			_, err = printReport(ctx, cmd, flags, args[0], reportChoices{baseline: baselineID, judge: *judge})
+			_, err = printReport(ctx, cmd, flags, args[0], show.ReportOptions{Baseline: baselineID, Judge: *judge})
 		}
 		return err
 	})
 	return cmd
 }
 
-// baselineFlag is a run id, or "latest".
-type baselineFlag struct{ name *string }
-
-func addBaselineFlag(cmd *cobra.Command) baselineFlag {
-	return baselineFlag{cmd.Flags().String("baseline", "", "say what changed since this `run`, an id or \"latest\"")}
+// withRun opens a run by name. An artifact's store becomes the command's.
+func withRun(ctx context.Context, flags *commonFlags, name string, use func(*show.Run) error) error {
+	run, err := show.Open(ctx, flags.Project, name)
+	if err != nil {
+		return err
+	}
+	defer run.Close()
+	flags.Project = run.Project
+	return use(run)
 }
 
-func (b baselineFlag) resolve(ctx context.Context, flags *commonFlags) (string, error) {
-	if *b.name == "" {
+func addBaselineFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("baseline", "", "say what changed since this `run`, an id or \"latest\"")
+}
+
+func findBaseline(ctx context.Context, flags *commonFlags, name string) (runID string, _ error) {
+	if name == "" {
 		return "", nil
 	}
-	db, runID, err := openRun(ctx, flags, *b.name)
-	if err != nil {
+	if err := withRun(ctx, flags, name, func(run *show.Run) error { runID = run.ID; return nil }); err != nil {
 		return "", fmt.Errorf("baseline: %w", err)
 	}
-	return runID, db.Close()
+	return runID, nil
 }
 
-// openRun opens the store and resolves the name "latest".
-func openRun(ctx context.Context, flags *commonFlags, name string) (*store.Store, string, error) {
-	name, err := flags.followArtifact(name)
-	if err != nil {
-		return nil, "", err
+func vetChecks(cmd *cobra.Command, root string) error {
+	slips, err := show.Slips(root)
+	for _, slip := range slips {
+		cmd.PrintErrln("warning:", terminal.Escape(slip))
 	}
-	db, err := flags.openStore(ctx)
-	if err != nil || name != "latest" {
-		return db, name, err
-	}
-	runID, err := db.LatestRunID(ctx)
-	if err != nil {
-		db.Close()
-		return nil, "", err
-	}
-	return db, runID, nil
+	return err
 }
 
-type reportChoices struct {
-	baseline string
-	judge    bool
-}
-
-func (c reportChoices) options(ctx context.Context, db *store.Store, flags *commonFlags) (report.Options, error) {
-	grader, err := grade.Load(flags.root)
-	options := report.Options{
-		Grader: grader, Baseline: c.baseline, Rerun: func(caseID string) string { return flags.command("run", "--case", caseID) },
-	}
-	if err == nil && c.judge && len(grader.File().Judges) > 0 {
-		options.Judging = &report.Judging{Judges: grader.File().Judges, Recordings: findRecordings(ctx, db, flags)}
-		options.Judging.Manifest, err = benchmark.LoadManifest(flags.root)
-	}
-	return options, err
-}
-
-func findRecordings(ctx context.Context, db *store.Store, flags *commonFlags) report.Recordings {
-	return report.FindRecordings(ctx, db, source.Settings{Root: flags.root, Store: flags.storeLocation()})
-}
-
-func printReport(ctx context.Context, cmd *cobra.Command, flags *commonFlags, name string, choices reportChoices) (*report.Report, error) {
-	db, runID, err := openRun(ctx, flags, name)
-	if err != nil {
-		return nil, err
-	}
-	defer db.Close()
-	options, err := choices.options(ctx, db, flags)
-	if err != nil {
-		return nil, err
-	}
-	result, err := report.Build(ctx, db, runID, options)
-	if err != nil {
-		return nil, err
-	}
-	if flags.json {
-		return result, printJSON(cmd, result)
-	}
-	if err = result.WriteText(cmd.OutOrStdout()); err == nil && result.Failed > 0 {
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "To see a case's expected and actual calls: %s\nIf the change is intended: %s\n",
-			flags.command("report", runID, "--case", "ID"), flags.command("accept", runID, "--case", "ID", "--reason", "WHY"))
-	}
-	return result, err
-}
-
-func printCase(ctx context.Context, cmd *cobra.Command, flags *commonFlags, name, caseID string) error {
-	db, runID, err := openRun(ctx, flags, name)
-	if err != nil {
+// printReport gives the verdict apart from what went wrong in showing it.
+func printReport(ctx context.Context, cmd *cobra.Command, flags *commonFlags, name string, options show.ReportOptions) (verdict, err error) {
+	err = withRun(ctx, flags, name, func(run *show.Run) error {
+		result, err := run.Report(ctx, options)
+		if err != nil {
+			return err
+		}
+		verdict = show.GateError(result)
+		if err = printResult(cmd, flags, result); err == nil && !flags.json && result.Failed > 0 {
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "To see a case's expected and actual calls: %s\nIf the change is intended: %s\n",
+				flags.Command("report", run.ID, "--case", "ID"), flags.Command("accept", run.ID, "--case", "ID", "--reason", "WHY"))
+		}
 		return err
-	}
-	defer db.Close()
-	grader, err := grade.Load(flags.root)
-	if err != nil {
-		return err
-	}
-	result, err := report.BuildCase(ctx, db, runID, caseID, grader, findRecordings(ctx, db, flags))
-	if err != nil {
-		return err
-	}
-	if flags.json {
-		return printJSON(cmd, result)
-	}
-	return result.WriteText(cmd.OutOrStdout())
+	})
+	return verdict, err
 }

@@ -29,7 +29,7 @@ nothing is written. "run" and "ci" do not need these files.`,
 	cmd.Flags().StringVar(&options.ReplayVersion, "replay-version", "", "the `version` that your suite's toolReplay sets, if any")
 
 	cmd.RunE = interruptible(func(ctx context.Context, cmd *cobra.Command, _ []string) (err error) {
-		options.Root, options.Store = flags.root, flags.storeLocation()
+		options.Root, options.Store = flags.Root, flags.StoreLocation()
 		resolved := replay.ResolveLockfile(ctx, options)
 		warn(cmd, "warning", resolved.Warnings)
 		switch {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,8 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
-	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/verdict/grade"
+	"github.com/benchcol/benchcol/internal/show"
 	"github.com/benchcol/benchcol/replay"
 )
 
@@ -38,18 +38,18 @@ run proved neither.`,
 		if options.Repeats < 1 || options.Concurrency < 1 {
 			return errors.New("--repeats and --concurrency must be at least 1")
 		}
-		options.Root, options.Store = flags.root, flags.storeLocation()
-		err := vetChecks(cmd, flags.root)
+		options.Root, options.Store = flags.Root, flags.StoreLocation()
+		err := vetChecks(cmd, flags.Root)
 		if err != nil {
 			return err
 		}
-		if options.Baseline, err = baseline.resolve(ctx, flags); err != nil {
+		if options.Baseline, err = findBaseline(ctx, flags, *baseline); err != nil {
 			return err
 		}
-		progress := startProgress()
-		options.Progress = progress.update
+		progress := terminal.StartProgress()
+		options.Progress = progress.Update
 		runID, runErr := replay.Run(ctx, options)
-		progress.stop()
+		progress.Stop()
 		if runID == "" {
 			return runErr
 		}
@@ -58,40 +58,13 @@ run proved neither.`,
 		if runErr != nil {
 			ctx = context.WithoutCancel(ctx)
 		}
-		result, err := printReport(ctx, cmd, flags, runID, reportChoices{judge: true})
-		switch {
-		case runErr != nil:
+		verdict, err := printReport(ctx, cmd, flags, runID, show.ReportOptions{JustEnded: true, Judge: true})
+		if runErr != nil {
 			return errors.Join(fmt.Errorf("the run stopped: %w", runErr), err)
-		case err != nil:
-			return err
-		case result.Gate.Verdict == grade.Failed:
-			return errGateFailed
-		case result.Gate.Verdict == grade.Unknown:
-			return fmt.Errorf("the run proves nothing: %s", result.Gate.Reason)
 		}
-		return nil
+		return cmp.Or(err, verdict)
 	})
 	return cmd
-}
-
-// vetChecks finds a fault in the checks file before a model call is paid for.
-func vetChecks(cmd *cobra.Command, root string) error {
-	grader, err := grade.Load(root)
-	if err != nil {
-		return err
-	}
-	// The run explains a lockfile or a manifest that cannot be read.
-	var slips []string
-	if lockfile, err := benchmark.LoadLockfile(root); err == nil {
-		slips = grader.File().Idle(lockfile.Cases)
-	}
-	if manifest, err := benchmark.LoadManifest(root); err == nil {
-		slips = append(slips, grader.File().Undeclared(manifest)...)
-	}
-	for _, slip := range slips {
-		cmd.PrintErrf("warning: %s: %s\n", benchmark.ChecksFileName, terminal.Escape(slip))
-	}
-	return nil
 }
 
 func addRunnerFlags(cmd *cobra.Command, options *replay.Options) {

@@ -44,7 +44,7 @@ over HTTP and serves the API. Every caller needs a bench key from
 
 	cmd.RunE = untilSignalled(func(cmd *cobra.Command, _ []string) error {
 		// A store that nobody named must not replace that of a --config.
-		if s.Store = common.storeLocation(); s.Store == store.DefaultPath(".") && common.store == "" {
+		if s.Store = common.StoreLocation(); s.Store == store.DefaultPath(".") && common.Store == "" {
 			s.Store = ""
 		}
 		resolver, err := s.Resolver(configProviders())

@@ -57,7 +57,7 @@ It is safe while the store is in use.`,
 		if err != nil {
 			return usageError(cmd, err)
 		}
-		db, err := flags.openStore(ctx)
+		db, err := flags.OpenStore(ctx)
 		if err != nil {
 			return err
 		}
@@ -107,7 +107,7 @@ written to it after the copy starts is left out. A copy that fails copies nothin
 	}
 	cmd.RunE = interruptible(func(ctx context.Context, cmd *cobra.Command, args []string) error {
 		if len(args) == 1 {
-			args = []string{flags.storeLocation(), args[0]}
+			args = []string{flags.StoreLocation(), args[0]}
 		}
 		from, err := store.OpenExisting(ctx, args[0])
 		if err != nil {

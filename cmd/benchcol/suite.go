@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcol/benchcol/internal/format/suite"
-	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/show"
 	"github.com/benchcol/benchcol/replay"
 )
 
@@ -61,7 +61,7 @@ else all that have the given labels when the suite runs.`,
 		if *replace {
 			save = replay.ReplaceSuite
 		}
-		switch err := save(ctx, replay.Options{Root: flags.root, Store: flags.storeLocation()}, definition); {
+		switch err := save(ctx, replay.Options{Root: flags.Root, Store: flags.StoreLocation()}, definition); {
 		case errors.Is(err, replay.ErrSuiteExists):
 			return fmt.Errorf("%w; choose another, or add --replace", err)
 		case err != nil:
@@ -69,7 +69,7 @@ else all that have the given labels when the suite runs.`,
 		case flags.json:
 			return printJSON(cmd, definition)
 		}
-		_, err := fmt.Fprintf(cmd.OutOrStdout(), "Saved suite %s.\nNext: %s\n", definition.Name, flags.command("suite", "run", definition.Name))
+		_, err := fmt.Fprintf(cmd.OutOrStdout(), "Saved suite %s.\nNext: %s\n", definition.Name, flags.Command("suite", "run", definition.Name))
 		return err
 	})
 	return cmd
@@ -82,14 +82,11 @@ func newSuiteListCommand(flags *commonFlags) *cobra.Command {
 		Example: "  benchcol suite list",
 		Args:    withUsage(cobra.NoArgs),
 		RunE: interruptible(func(ctx context.Context, cmd *cobra.Command, _ []string) error {
-			listings, err := replay.ListSuites(ctx, replay.Options{Root: flags.root, Store: flags.storeLocation()})
-			switch {
-			case err != nil:
+			listings, err := replay.ListSuites(ctx, replay.Options{Root: flags.Root, Store: flags.StoreLocation()})
+			if err != nil {
 				return err
-			case flags.json:
-				return printJSON(cmd, map[string]any{"suites": listings})
 			}
-			return suite.WriteListings(cmd.OutOrStdout(), listings)
+			return printResult(cmd, flags, show.Suites{Suites: listings})
 		}),
 	}
 }
@@ -101,39 +98,11 @@ func newSuiteShowCommand(flags *commonFlags) *cobra.Command {
 		Example: "  benchcol suite show nightly\n  benchcol suite show gate_20260102T030405_0a1b2c3d",
 		Args:    withUsage(cobra.ExactArgs(1)),
 		RunE: interruptible(func(ctx context.Context, cmd *cobra.Command, args []string) error {
-			db, err := flags.openStore(ctx)
+			found, err := show.Suite(ctx, flags.Project, args[0])
 			if err != nil {
 				return err
 			}
-			defer db.Close()
-			switch result, err := db.SuiteResult(ctx, args[0]); {
-			case err == nil:
-				return printResult(cmd, flags, result)
-			case !errors.Is(err, store.ErrNotFound):
-				return err
-			}
-			listing, err := db.Suite(ctx, args[0])
-			if err != nil {
-				return err
-			}
-			results, err := db.SuiteResults(ctx, store.ResultFilter{Suite: listing.Name})
-			switch {
-			case err != nil:
-				return err
-			case flags.json:
-				return printJSON(cmd, struct {
-					suite.Listing
-					Results []suite.Header `json:"results"`
-				}{listing, results})
-			}
-			return listing.WriteText(cmd.OutOrStdout(), results)
+			return printResult(cmd, flags, found)
 		}),
 	}
-}
-
-func printResult(cmd *cobra.Command, flags *commonFlags, result suite.Result) error {
-	if flags.json {
-		return printJSON(cmd, result)
-	}
-	return result.WriteText(cmd.OutOrStdout())
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchcol/benchcol/internal/base/terminal"
+	"github.com/benchcol/benchcol/internal/show"
 	"github.com/benchcol/benchcol/replay"
 )
 
@@ -22,9 +24,9 @@ func withProgress[Result any](flags *commonFlags, name string, options *replay.S
 	if options.Concurrency < 1 {
 		return nil, errors.New("--concurrency must be at least 1")
 	}
-	progress := startProgress()
-	defer progress.stop()
-	options.Root, options.Store, options.Name, options.Progress = flags.root, flags.storeLocation(), name, progress.update
+	progress := terminal.StartProgress()
+	defer progress.Stop()
+	options.Root, options.Store, options.Name, options.Progress = flags.Root, flags.StoreLocation(), name, progress.Update
 	return run()
 }
 
@@ -58,9 +60,9 @@ recordings diverge or abort than the suite allows, or if none is comparable.`,
 			if gate.Entry != "" {
 				fork = append(fork, "--entry", gate.Entry)
 			}
-			fmt.Fprintln(cmd.OutOrStdout(), "To see what the live model does:", flags.command(fork...))
+			fmt.Fprintln(cmd.OutOrStdout(), "To see what the live model does:", flags.Command(fork...))
 		}
-		return errGateFailed
+		return show.ErrGateFailed
 	})
 	return cmd
 }
@@ -90,7 +92,7 @@ func newSuiteCompareCommand(flags *commonFlags) *cobra.Command {
 		if err != nil || comparison.Passed {
 			return err
 		}
-		return errGateFailed
+		return show.ErrGateFailed
 	})
 	return cmd
 }

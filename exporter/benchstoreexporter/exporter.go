@@ -14,10 +14,17 @@ import (
 	"github.com/benchcol/benchcol/internal/store"
 )
 
+// writer commits all of a write or none. What it has already, it leaves as it is.
+type writer interface {
+	WriteTraces(context.Context, ptrace.Traces) (store.Written, error)
+	WriteLogs(context.Context, plog.Logs) (store.Written, error)
+	Close() error
+}
+
 type storeExporter struct {
 	config    *Config
 	telemetry *metadata.TelemetryBuilder
-	store     *store.Store
+	store     writer
 }
 
 func newStoreExporter(set exporter.Settings, config *Config) (*storeExporter, error) {
@@ -38,8 +45,11 @@ func (e *storeExporter) options() []exporterhelper.Option {
 	}
 }
 
-func (e *storeExporter) start(ctx context.Context, _ component.Host) (err error) {
-	e.store, err = store.Open(ctx, string(e.config.Store))
+func (e *storeExporter) start(ctx context.Context, _ component.Host) error {
+	opened, err := store.Open(ctx, string(e.config.Store))
+	if err == nil {
+		e.store = opened
+	}
 	return err
 }
 

@@ -15,7 +15,6 @@ import (
 	"github.com/benchcol/benchcol/internal/api/auth"
 	"github.com/benchcol/benchcol/internal/base/github"
 	"github.com/benchcol/benchcol/internal/base/textfile"
-	"github.com/benchcol/benchcol/internal/server"
 	"github.com/benchcol/benchcol/internal/store"
 )
 
@@ -114,7 +113,7 @@ func (c *AppConfig) Validate() error {
 
 func checkURL(key, value string) error {
 	parsed, err := url.Parse(value)
-	if err == nil && parsed.Host != "" && (parsed.Scheme == "https" || parsed.Scheme == "http" && server.IsLoopback(parsed.Host)) {
+	if err == nil && parsed.Host != "" && (parsed.Scheme == "https" || parsed.Scheme == "http" && api.IsLoopback(parsed.Host)) {
 		return nil
 	}
 	return fmt.Errorf("%s is %q, and must be an https URL", key, value)

@@ -9,7 +9,7 @@ import (
 	"go.opentelemetry.io/collector/confmap"
 	"go.opentelemetry.io/collector/extension/extensioncapabilities"
 
-	"github.com/benchcol/benchcol/internal/server"
+	"github.com/benchcol/benchcol/internal/api"
 )
 
 // listener is the part of an OTLP receiver's protocol that decides who can reach it.
@@ -49,7 +49,7 @@ func (e *serverExtension) NotifyConfigSnapshot(_ context.Context, snapshot exten
 func (l listener) isOn() bool { return l.Endpoint != "" || l.Transport != "" }
 
 func (l listener) isLocal() bool {
-	return l.Transport == "unix" || server.IsLoopback(l.Endpoint)
+	return l.Transport == "unix" || api.IsLoopback(l.Endpoint)
 }
 
 func (e *serverExtension) protects(l listener) bool {

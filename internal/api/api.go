@@ -1,7 +1,12 @@
 // Package api is the team server's HTTP API: its bodies, and a client.
 package api
 
-import "time"
+import (
+	"net"
+	"net/netip"
+	"strings"
+	"time"
+)
 
 // MaxBodyBytes limits a request's body, before and after decompression.
 const MaxBodyBytes = 32 << 20
@@ -40,4 +45,14 @@ type RunToken struct {
 	Token     string    `json:"token"`
 	Scopes    []string  `json:"scopes"`
 	ExpiresAt time.Time `json:"expiresAt"`
+}
+
+// IsLoopback reports whether a host, with or without a port, is this machine alone.
+func IsLoopback(address string) bool {
+	host, _, err := net.SplitHostPort(address)
+	if err != nil {
+		host = strings.Trim(address, "[]")
+	}
+	ip, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
 }

@@ -16,8 +16,14 @@ import (
 // uploadBytes is the usual size of a request, before compression.
 const uploadBytes = 4 << 20
 
-// upload sends a stored run over OTLP, holding one case run at a time.
-func (c *Client) upload(ctx context.Context, db *store.Store, runID string) error {
+// Spans is a job's own store, which holds only what bench_redact let through.
+type Spans interface {
+	CaseRuns(ctx context.Context, runID string) ([]benchspan.CaseRun, error)
+	Telemetry(ctx context.Context, caseRun benchspan.CaseRun) (store.Telemetry, error)
+}
+
+// SendSpans sends a stored run over OTLP, holding one case run at a time.
+func (c *Client) SendSpans(ctx context.Context, db Spans, runID string) error {
 	caseRuns, err := db.CaseRuns(ctx, runID)
 	if err != nil {
 		return err

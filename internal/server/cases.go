@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"net/http"
 
@@ -10,6 +11,14 @@ import (
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
 )
+
+type caseStore interface {
+	Recordings(ctx context.Context, selector benchmark.Labels) ([]store.RecordingInfo, error)
+	Recording(ctx context.Context, id string) (*benchmark.Sealed, error)
+	Versions(ctx context.Context) ([]store.VersionInfo, error)
+	Version(ctx context.Context, id string) (*benchmark.Lockfile, error)
+	AddVersion(ctx context.Context, lockfile *benchmark.Lockfile) error
+}
 
 func (s *Server) listRecordings(r *http.Request) (api.RecordingList, error) {
 	query := r.URL.Query()

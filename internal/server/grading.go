@@ -8,7 +8,6 @@ import (
 
 	"github.com/benchcol/benchcol/internal/api"
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
-	"github.com/benchcol/benchcol/internal/show/report"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
@@ -36,7 +35,7 @@ func (s *Server) graded(ctx context.Context, id string) (*hostedRun, error) {
 	if err != nil {
 		return nil, err
 	}
-	summary, err := report.Summarize(ctx, s.db, id, grader)
+	summary, err := grader.GradeRun(ctx, s.db, id)
 	if err != nil {
 		return nil, err
 	}

@@ -2,15 +2,14 @@ package server
 
 import (
 	"context"
-	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strings"
 	"unicode/utf8"
 
 	"go.opentelemetry.io/collector/client"
 
+	"github.com/benchcol/benchcol/internal/api"
 	"github.com/benchcol/benchcol/internal/api/auth"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
 )
@@ -93,21 +92,11 @@ func checkText(r *http.Request) error {
 // checkOrigin stops a web page from using a visitor's access: their cached
 // password, or a server without auth on their machine under a rebound name.
 func (s *Server) checkOrigin(r *http.Request) error {
-	if s.settings.NoAuth && !IsLoopback(r.Host) {
+	if s.settings.NoAuth && !api.IsLoopback(r.Host) {
 		return fail(http.StatusForbidden, "a server without auth answers only as localhost")
 	}
 	if err := s.crossOrigin.Check(r); err != nil {
 		return fail(http.StatusForbidden, "%v", err)
 	}
 	return nil
-}
-
-// IsLoopback reports whether a host, with or without a port, is this machine alone.
-func IsLoopback(address string) bool {
-	host, _, err := net.SplitHostPort(address)
-	if err != nil {
-		host = strings.Trim(address, "[]")
-	}
-	ip, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
 }

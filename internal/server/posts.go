@@ -1,7 +1,6 @@
 package server
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/benchcol/benchcol/internal/api"
 	"github.com/benchcol/benchcol/internal/api/auth"
 	"github.com/benchcol/benchcol/internal/base/github"
+	"github.com/benchcol/benchcol/internal/show/markdown"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/gate"
 )
@@ -37,11 +37,11 @@ func (s *Server) expectResult(ctx context.Context, caller auth.Caller, run gate.
 	if !s.postsFor(caller) {
 		return nil
 	}
-	if run.Purpose != gate.Main {
+	if run.Purpose != store.MainRun {
 		return s.db.Reschedule(ctx, taskOverdue, jobName(caller.Owner, run.Key), time.Now().Add(longestJob))
 	}
-	result := &gate.Result{Job: run.Job, Key: run.Key, Error: "the job ended without a result"}
-	return s.schedule(ctx, taskOverdue, jobName(caller.Owner, run.Key), reported{api.Report{Result: result, HandOff: run.ID}, caller}, longestJob)
+	result := &gate.Result{Job: run.Job, Key: run.Key}
+	return s.schedule(ctx, taskOverdue, jobName(caller.Owner, run.Key), reported{Report: api.Report{Result: result, HandOff: run.ID}, Caller: caller}, longestJob)
 }
 
 func (s *Server) expectResultSoon(ctx context.Context, closed *hostedRun) error {
@@ -54,26 +54,19 @@ func (s *Server) expectResultSoon(ctx context.Context, closed *hostedRun) error 
 	return s.db.Reschedule(ctx, taskOverdue, jobName(closed.owner, closed.Run.Key), time.Now().Add(lastWords))
 }
 
-// overdueTask posts what the main run of a dead job shows. It sets no baseline,
-// since the job never said what its isolation probe found.
+// overdueTask posts what the runs of a dead job show. It sets no baseline, since
+// the job never said what its isolation probe found.
 func (s *Server) overdueTask(ctx context.Context, task *store.Task) error {
-	var report reported
-	if err := json.Unmarshal(task.Payload, &report); err != nil {
-		return err
-	}
-	state, err := s.loadState(ctx, report.Result.Key.VersionID)
+	report, err := s.decideAbandoned(ctx, task)
 	if err != nil {
 		return err
 	}
-	report.Result.Baseline, report.Result.Channels = state.Baseline, state.Isolation.Open
-	if err := s.complete(ctx, report.Result, report.HandOff); err != nil {
+	state, err := s.loadState(ctx, gate.NoVersion)
+	if err != nil {
 		return err
 	}
-	if len(report.Result.ToEscalate()) > 0 {
-		report.Result.Error = cmp.Or(report.Result.Error, "the job ended before its escalation was graded")
-	}
-	report.HandOff = ""
-	return s.queuePost(ctx, report)
+	report.Result.Channels, report.HandOff = state.Isolation.Open, ""
+	return s.publish(ctx, report)
 }
 
 func (s *Server) queuePost(ctx context.Context, report reported) error {
@@ -110,12 +103,12 @@ func (s *Server) postTask(ctx context.Context, task *store.Task) error {
 		}
 		// A later push has results of its own, which an old comment would contradict.
 		if report.HandOff != "" && commit == head {
-			if err := client.SetComment(ctx, number, gate.CommentKey+"-handed-off", result.Markdown(gate.CommentLimit)); err != nil {
+			if err := client.SetComment(ctx, number, markdown.CommentKey+"-handed-off", markdown.Comment(result, markdown.CommentLimit)); err != nil {
 				return err
 			}
 		}
 	}
-	if err = client.AddCheckRun(ctx, commit, result.CheckRun()); github.IsForbidden(err) {
+	if err = client.AddCheckRun(ctx, commit, markdown.CheckRun(result)); github.IsForbidden(err) {
 		s.settings.Logger.Warn("No check run was posted: the App's installation has not approved the Checks permission")
 		return nil
 	}

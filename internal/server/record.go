@@ -12,6 +12,11 @@ import (
 	"github.com/benchcol/benchcol/internal/store"
 )
 
+type recordStore interface {
+	record.Library
+	record.Eraser
+}
+
 func (s *Server) addRecordings(r *http.Request, body api.NewRecordings) (api.Added, error) {
 	recordings := make([]*benchmark.Sealed, len(body.Recordings))
 	for i, sealed := range body.Recordings {

@@ -19,6 +19,15 @@ import (
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
+type runStore interface {
+	OpenHostedRun(ctx context.Context, run store.Run, owner string, request []byte) error
+	CloseHostedRun(ctx context.Context, id string, status store.RunStatus, grading store.Task) error
+	GradeHostedRun(ctx context.Context, id string, result []byte) error
+	HostedRun(ctx context.Context, id string) (store.HostedRun, error)
+	HostedRuns(ctx context.Context, before time.Time, limit int) ([]store.HostedRunInfo, error)
+	OpenRunsOf(ctx context.Context, owner string) ([]string, error)
+}
+
 const (
 	runsPerPage = 100
 	maxCaseRuns = 1_000_000
@@ -76,6 +85,9 @@ func (s *Server) listRuns(r *http.Request) (list api.RunList, err error) {
 }
 
 func (s *Server) openRun(r *http.Request, opening api.Opening) (api.RunState, error) {
+	if opening.Run.Purpose == store.MainRun {
+		opening.Run.Follows = ""
+	}
 	ctx, run, caller := r.Context(), opening.Run, auth.CallerFrom(r.Context())
 	if err := s.checkOpening(ctx, opening); err != nil {
 		return api.RunState{}, err
@@ -86,7 +98,7 @@ func (s *Server) openRun(r *http.Request, opening api.Opening) (api.RunState, er
 	}
 	// A run that is known only by its spans has its id too.
 	if _, err = s.db.Run(ctx, run.ID); errors.Is(err, store.ErrNotFound) {
-		err = s.db.OpenHostedRun(ctx, store.HostedRun{ID: run.ID, Owner: caller.Owner, Request: request}, run.Key.VersionID, run.Plan)
+		err = s.db.OpenHostedRun(ctx, run.Stored(), caller.Owner, request)
 	}
 	if err != nil {
 		return api.RunState{}, err
@@ -106,7 +118,7 @@ func (s *Server) checkOpening(ctx context.Context, opening api.Opening) error {
 	switch {
 	case !idPattern.MatchString(run.ID) || !idPattern.MatchString(run.Key.VersionID):
 		return fail(http.StatusBadRequest, "run.id and run.key.versionId must be at most 128 letters, digits, dots, dashes and underscores")
-	case !slices.Contains([]gate.Purpose{gate.Main, gate.Confirmation, gate.Escalation}, run.Purpose):
+	case !slices.Contains([]store.Purpose{store.MainRun, store.ConfirmationRun, store.EscalationRun}, run.Purpose):
 		return fail(http.StatusBadRequest, "run.purpose must be main, confirmation or escalation")
 	case run.Plan.Repeats < 1 || run.Plan.Repeats > maxCaseRuns/max(1, len(run.Plan.Cases)):
 		return fail(http.StatusBadRequest, "run.plan must have at least 1 repeat, and at most %d case runs", maxCaseRuns)
@@ -132,6 +144,21 @@ func (s *Server) checkOpening(ctx context.Context, opening api.Opening) error {
 		if known, ok := pinned[c.ID]; !ok || known != c {
 			return fail(http.StatusBadRequest, "run.plan.cases.%d is not a case of version %s", i, run.Key.VersionID)
 		}
+	}
+	return s.checkFollows(ctx, run)
+}
+
+// checkFollows keeps a run from having a say in another job's verdict.
+func (s *Server) checkFollows(ctx context.Context, run gate.Run) error {
+	if run.Purpose == store.MainRun {
+		return nil
+	}
+	followed, err := s.ownRun(ctx, run.Follows)
+	if err != nil {
+		return fmt.Errorf("run.follows: %w", err)
+	}
+	if purpose := followed.Run.Purpose; followed.Run.Key != run.Key || purpose == run.Purpose || purpose == store.ConfirmationRun {
+		return fail(http.StatusConflict, "run.follows must name a main run, or an escalation to confirm, that has the same key")
 	}
 	return nil
 }

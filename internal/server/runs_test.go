@@ -36,7 +36,7 @@ func opening(t *testing.T, id string, lockfile *benchmark.Lockfile) api.Opening 
 	grader, err := grade.Parse(nil)
 	require.NoError(t, err)
 	return api.Opening{Run: gate.Run{
-		ID: id, Purpose: gate.Main, Job: pushToMain, Plan: store.Plan{Cases: lockfile.Cases, Repeats: 1},
+		ID: id, Purpose: store.MainRun, Job: pushToMain, Plan: store.Plan{Cases: lockfile.Cases, Repeats: 1},
 		Key: gate.Key{VersionID: lockfile.Benchmark.VersionID, ChecksDigest: grader.Digest(), Grader: grade.Version},
 	}}
 }
@@ -64,7 +64,7 @@ func passed(run gate.Run) *gate.Result {
 	summary := &grade.Summary{RunID: run.ID, Completed: true, Cases: []grade.CaseSummary{
 		{Case: run.Plan.Cases[0], Runs: []grade.RunSummary{{Result: grade.Result{Verdict: grade.Passed}}}},
 	}}
-	return &gate.Result{Job: run.Job, Key: run.Key, Main: gate.NewStage(summary, nil, nil)}
+	return &gate.Result{Job: run.Job, Key: run.Key, Main: &gate.Stage{Run: summary, Gate: gate.Ruling{Verdict: grade.Passed}}}
 }
 
 func TestACredentialIsBoundToItsOwnOpenRuns(t *testing.T) {
@@ -155,7 +155,9 @@ func TestABaselineIsAdmittedOnVerifiedClaims(t *testing.T) {
 		{"plain_key", s.Key(t, auth.RunsWrite).Secret, "baselines:write"},
 		{"trusted_key", s.Key(t, auth.RunsWrite, auth.BaselinesWrite).Secret, ""},
 	} {
-		report := encode(t, api.Report{Result: passed(openRun(t, s, test.secret, test.id, lockfile))})
+		run := openRun(t, s, test.secret, test.id, lockfile)
+		sendCaseRuns(t, s, test.secret, run, "p")
+		report := encode(t, api.Report{Result: passed(run)})
 		assert.Equal(t, http.StatusConflict, send(t, s, postResults, test.secret, report).status, "the run is still open")
 		closeRun(t, s, test.secret, test.id)
 		var receipt api.Receipt

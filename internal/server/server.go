@@ -13,7 +13,8 @@ import (
 
 	"github.com/benchcol/benchcol/internal/api/auth"
 	"github.com/benchcol/benchcol/internal/base/github"
-	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/verdict/gate"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
 // lookupTimeout turns a stalled store into an answer while the caller still listens.
@@ -48,9 +49,22 @@ type Metrics interface {
 	TaskEnded(ctx context.Context, kind, outcome string)
 }
 
+// Store holds all of a server's state. Each part is declared where it is used.
+type Store interface {
+	caseStore
+	recordStore
+	runStore
+	taskStore
+	verdictStore
+	auth.Store
+	grade.Store
+	gate.StateStore
+	Ping(ctx context.Context) error
+}
+
 // Server answers requests from one store.
 type Server struct {
-	db          *store.Store
+	db          Store
 	settings    Settings
 	exchange    *auth.Exchange // nil without a link
 	exchanges   *rate.Limiter
@@ -62,7 +76,7 @@ type Server struct {
 }
 
 // New starts a server's workers. The caller must Close it before the store.
-func New(db *store.Store, settings Settings) *Server {
+func New(db Store, settings Settings) *Server {
 	s := &Server{
 		db: db, settings: settings,
 		exchanges: rate.NewLimiter(exchangesPerSecond, exchangeBurst),

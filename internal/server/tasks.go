@@ -14,6 +14,15 @@ import (
 	"github.com/benchcol/benchcol/internal/store"
 )
 
+type taskStore interface {
+	Schedule(ctx context.Context, task store.Task) error
+	Reschedule(ctx context.Context, kind, subject string, due time.Time) error
+	Cancel(ctx context.Context, kind, subject string) error
+	Claim(ctx context.Context, kind string, lease time.Duration) (*store.Task, error)
+	Postpone(ctx context.Context, task *store.Task, due time.Time) (held bool, err error)
+	Complete(ctx context.Context, task *store.Task) error
+}
+
 // The kinds of task. Each has workers of its own, so a slow GitHub holds up no grading.
 const (
 	taskGrade    = "grade"    // a closed run

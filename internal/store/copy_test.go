@@ -24,7 +24,7 @@ func TestACopyThereAndBackKeepsEverything(t *testing.T) {
 	_, err := source.db.Exec(`INSERT INTO later VALUES (7, NULL, 'a\x'), (8, '', x'')`)
 	require.NoError(t, err)
 	recordings := []string{addRecording(t, source, "b"), addRecording(t, source, "a")}
-	require.NoError(t, source.StartRun(ctx, "run", "v", Plan{Repeats: 3}))
+	require.NoError(t, source.StartRun(ctx, Run{ID: "run", VersionID: "v", Plan: Plan{Repeats: 3}}))
 	var spans []testSpan
 	for i := range byte(copyBatchRows + 1) {
 		spans = append(spans, testSpan{1, 1 + i, fmt.Sprint(i % (parallelObjects + 1))})

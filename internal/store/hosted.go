@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"time"
-
-	"github.com/go-json-experiment/json"
 )
 
 // HostedState says how far the team server has got with a run.
@@ -31,20 +29,14 @@ type HostedRun struct {
 }
 
 // OpenHostedRun starts a run for its owner, unless its id is taken.
-func (s *Store) OpenHostedRun(ctx context.Context, run HostedRun, versionID string, plan Plan) error {
-	encoded, err := json.Marshal(plan)
-	if err != nil {
-		return err
-	}
+func (s *Store) OpenHostedRun(ctx context.Context, run Run, owner string, request []byte) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		isNew, err := changesRow(ctx, tx,
-			`INSERT INTO runs (id, version_id, status, started_at, ended_at, plan) VALUES ($1, $2, $3, $4, $4, $5) ON CONFLICT DO NOTHING`,
-			run.ID, versionID, RunUnfinished, time.Now().UnixNano(), compress(encoded))
+		isNew, err := insertRun(ctx, tx, run)
 		if err != nil || !isNew {
 			return err
 		}
 		_, err = tx.ExecContext(ctx, `INSERT INTO hosted_runs (run_id, owner, state, request, result) VALUES ($1, $2, $3, $4, $5)`,
-			run.ID, run.Owner, HostedOpen, compress(run.Request), compress([]byte("null")))
+			run.ID, owner, HostedOpen, compress(request), compress([]byte("null")))
 		return err
 	})
 }
@@ -78,6 +70,12 @@ func (s *Store) OpenRunsOf(ctx context.Context, owner string) (ids []string, err
 		return err
 	}, `SELECT run_id FROM hosted_runs WHERE owner = $1 AND state = $2`, owner, HostedOpen)
 	return ids, err
+}
+
+// MainRunsOf names an owner's newest main runs of a version, up to limit.
+func (s *Store) MainRunsOf(ctx context.Context, owner, versionID string, limit int) ([]string, error) {
+	return selectColumn[string](ctx, s.db, `SELECT r.id FROM runs r JOIN hosted_runs h ON h.run_id = r.id
+		WHERE h.owner = $1 AND r.version_id = $2 AND r.follows = '' ORDER BY r.started_at DESC LIMIT $3`, owner, versionID, limit)
 }
 
 // CloseHostedRun ends an open run and queues the task that grades it, both or

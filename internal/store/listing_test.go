@@ -24,11 +24,11 @@ func writeSpanOfRun(t *testing.T, s *Store, runID string, id byte) {
 
 func TestRunsAreListedOnceEachAndNewestFirst(t *testing.T) {
 	s := openTemp(t)
-	require.NoError(t, s.StartRun(t.Context(), "z_old", "ver_1", Plan{}))
+	require.NoError(t, s.StartRun(t.Context(), Run{ID: "z_old", VersionID: "ver_1"}))
 	for i, runID := range []string{"z_old", "stamped", "stamped", "fork_1_1", ""} {
 		writeSpanOfRun(t, s, runID, byte(i+1))
 	}
-	require.NoError(t, s.StartRun(t.Context(), "no_spans", "ver_1", Plan{}))
+	require.NoError(t, s.StartRun(t.Context(), Run{ID: "no_spans", VersionID: "ver_1"}))
 
 	count, err := s.CountRuns(t.Context())
 	require.NoError(t, err)
@@ -49,7 +49,7 @@ func TestARevisionMovesWithItsRunAlone(t *testing.T) {
 		return now != last
 	}
 	assert.False(t, moved())
-	require.NoError(t, s.StartRun(t.Context(), "run_1", "ver_1", Plan{}))
+	require.NoError(t, s.StartRun(t.Context(), Run{ID: "run_1", VersionID: "ver_1"}))
 	assert.True(t, moved())
 	writeSpanOfRun(t, s, "run_1", 1)
 	assert.True(t, moved())

@@ -3,7 +3,9 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -26,7 +28,8 @@ type Retention struct {
 // Pruned is what Prune deleted.
 type Pruned struct {
 	Runs []string `json:"runs"`
-	// Kept are the runs that are old enough to go, but are baselines or were named.
+	// Kept are the runs that are old enough to go, but are baselines, were named,
+	// or are of one job with a run that stays.
 	Kept []string `json:"kept"`
 	// Unattributed counts the spans and log records that belonged to no run.
 	Unattributed int `json:"unattributed"`
@@ -42,7 +45,7 @@ func (s *Store) Prune(ctx context.Context, retention Retention) (Pruned, error) 
 		pruned.Unattributed, err = s.pruneUnattributed(ctx, retention)
 	}
 	if err == nil && !retention.DryRun {
-		err = s.sweepObjects(ctx)
+		err = errors.Join(s.sweepVerdicts(ctx), s.sweepObjects(ctx))
 	}
 	if err != nil {
 		return pruned, fmt.Errorf("prune: %w", err)
@@ -58,7 +61,11 @@ func (s *Store) pruneRuns(ctx context.Context, retention Retention, pruned *Prun
 	if err != nil {
 		return err
 	}
-	kept, err := s.comparedWith(ctx, old)
+	isOld := map[string]bool{}
+	for _, id := range old {
+		isOld[id] = true
+	}
+	kept, err := s.comparedWith(ctx, isOld)
 	if err != nil {
 		return err
 	}
@@ -70,11 +77,13 @@ func (s *Store) pruneRuns(ctx context.Context, retention Retention, pruned *Prun
 		kept[id] = true
 	}
 	for _, id := range old {
-		stays := kept[id]
-		if !stays {
+		// A verdict needs all the runs of its job.
+		job, err := s.Related(ctx, id)
+		stays := slices.ContainsFunc(job, func(run Link) bool { return kept[run.RunID] || !isOld[run.RunID] })
+		if err == nil && !stays {
 			err = s.write(ctx, func(tx *sql.Tx) (err error) {
 				// Asked under the lock, since a run may become a baseline at any time.
-				if stays, err = isBaseline(ctx, tx, id); err != nil || stays || retention.DryRun {
+				if stays, err = isBaseline(ctx, tx, job[0].RunID); err != nil || stays || retention.DryRun {
 					return err
 				}
 				return s.deleteRun(ctx, tx, id)
@@ -94,11 +103,7 @@ func (s *Store) pruneRuns(ctx context.Context, retention Retention, pruned *Prun
 
 // comparedWith finds the baselines of the runs that are not old, and the
 // baseline that was used last, however long ago.
-func (s *Store) comparedWith(ctx context.Context, old []string) (map[string]bool, error) {
-	isOld := map[string]bool{}
-	for _, id := range old {
-		isOld[id] = true
-	}
+func (s *Store) comparedWith(ctx context.Context, isOld map[string]bool) (map[string]bool, error) {
 	baselines := map[string]bool{}
 	err := s.eachRow(ctx, func(row *sql.Rows) error {
 		var id string

@@ -35,7 +35,7 @@ func TestPrune(t *testing.T) {
 	var trace byte
 	addRun := func(id string, plan Plan) {
 		trace++
-		require.NoError(t, store.StartRun(ctx, id, "v", plan))
+		require.NoError(t, store.StartRun(ctx, Run{ID: id, VersionID: "v", Plan: plan}))
 		writeRun(t, store, id, testSpan{trace, 1, "a"}, testSpan{trace, 2, ""})
 	}
 	for _, id := range []string{"old", "compared", "named", "written late"} {

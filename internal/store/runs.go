@@ -25,6 +25,16 @@ const (
 	RunExternal RunStatus = "external"
 )
 
+// Purpose says why a CI job makes a run. It is empty for a run of no job.
+type Purpose string
+
+// The purposes of a run. The isolation probe is no run: it is never graded.
+const (
+	MainRun         Purpose = "main"
+	ConfirmationRun Purpose = "confirmation"
+	EscalationRun   Purpose = "escalation"
+)
+
 // Run is what was asked of the runner. What came of it is in the spans.
 type Run struct {
 	ID        string
@@ -33,6 +43,9 @@ type Run struct {
 	StartedAt time.Time
 	EndedAt   time.Time // StartedAt, while unfinished
 	Plan      Plan
+	Purpose   Purpose
+	// Follows is the run that this one confirms or escalates.
+	Follows string
 }
 
 // Plan lists the case runs that a run owes, so that a lost one is noticed.
@@ -49,18 +62,25 @@ type Plan struct {
 	Baseline string `json:"baseline,omitzero"`
 }
 
-// StartRun stores a run as unfinished.
-func (s *Store) StartRun(ctx context.Context, id, versionID string, plan Plan) error {
-	encoded, err := json.Marshal(plan)
-	if err != nil {
-		return err
-	}
+// StartRun stores a run as unfinished, and as starting now.
+func (s *Store) StartRun(ctx context.Context, run Run) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx,
-			`INSERT INTO runs (id, version_id, status, started_at, ended_at, plan) VALUES ($1, $2, $3, $4, $4, $5)`,
-			id, versionID, RunUnfinished, time.Now().UnixNano(), compress(encoded))
+		isNew, err := insertRun(ctx, tx, run)
+		if err == nil && !isNew {
+			err = fmt.Errorf("the store has a run %s already", run.ID)
+		}
 		return err
 	})
+}
+
+func insertRun(ctx context.Context, tx *sql.Tx, run Run) (isNew bool, _ error) {
+	plan, err := json.Marshal(run.Plan)
+	if err != nil {
+		return false, err
+	}
+	return changesRow(ctx, tx, `INSERT INTO runs (id, version_id, status, started_at, ended_at, plan, purpose, follows)
+		VALUES ($1, $2, $3, $4, $4, $5, $6, $7) ON CONFLICT DO NOTHING`,
+		run.ID, run.VersionID, RunUnfinished, time.Now().UnixNano(), compress(plan), run.Purpose, run.Follows)
 }
 
 // EndRun stores how a run ended.
@@ -76,8 +96,8 @@ func (s *Store) Run(ctx context.Context, id string) (*Run, error) {
 	run := Run{ID: id}
 	var started, ended int64
 	var plan []byte
-	err := s.db.QueryRowContext(ctx, `SELECT version_id, status, started_at, ended_at, plan FROM runs WHERE id = $1`, storableID(id)).
-		Scan(&run.VersionID, &run.Status, &started, &ended, &plan)
+	err := s.db.QueryRowContext(ctx, `SELECT version_id, status, started_at, ended_at, plan, purpose, follows FROM runs WHERE id = $1`, storableID(id)).
+		Scan(&run.VersionID, &run.Status, &started, &ended, &plan, &run.Purpose, &run.Follows)
 	if errors.Is(err, sql.ErrNoRows) {
 		return s.externalRun(ctx, id)
 	}

@@ -16,11 +16,11 @@ import (
 
 	"github.com/benchcol/benchcol/dev/bench/internal/airline"
 	"github.com/benchcol/benchcol/dev/bench/internal/pipeline"
+	"github.com/benchcol/benchcol/internal/cases"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
-	"github.com/benchcol/benchcol/internal/show/report"
+	"github.com/benchcol/benchcol/internal/show"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/testkit/storetest"
-	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
 const measuredRun = "run 5"
@@ -105,17 +105,16 @@ func copyTenfold(b *testing.B, from, to string) {
 
 // timeReport is the best of five reports, each on new connections as a command's are.
 func timeReport(b *testing.B, location string, caseRuns int) time.Duration {
-	grader, err := grade.Parse(nil)
-	require.NoError(b, err)
 	best := time.Duration(math.MaxInt64)
 	for range 5 {
-		db := open(b, location)
+		run, err := show.Open(b.Context(), cases.Project{Root: b.TempDir(), Store: location}, measuredRun)
+		require.NoError(b, err)
 		start := time.Now()
-		result, err := report.Build(b.Context(), db, measuredRun, report.Options{Grader: grader, Rerun: func(string) string { return "" }})
+		result, err := run.Report(b.Context(), show.ReportOptions{})
 		best = min(best, time.Since(start))
 		require.NoError(b, err)
 		require.Equal(b, caseRuns, result.CaseRuns)
-		require.NoError(b, db.Close())
+		require.NoError(b, run.Close())
 	}
 	return best
 }

@@ -53,8 +53,8 @@ func (r *repo) link() serveconfig.Settings {
 // serve starts a replica, and makes it the only source of the repository's cases.
 func (r *repo) serve(settings serveconfig.Settings) *servertest.Server {
 	settings.Store = filepath.Join(r.Root, "../laptop.db")
-	server := servertest.Start(r.t, settings)
+	r.server = servertest.Start(r.t, settings)
 	require.NoError(r.t, os.RemoveAll(source.BundlePath(r.Root)))
-	r.Setenv(api.URLVariable, server.URL)
-	return server
+	r.Setenv(api.URLVariable, r.server.URL)
+	return r.server
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/benchcol/benchcol/dev/internal/projecttest"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/testkit/githubtest"
+	"github.com/benchcol/benchcol/internal/testkit/servertest"
 	"github.com/benchcol/benchcol/replay"
 )
 
@@ -44,6 +45,8 @@ type repo struct {
 	*projecttest.Project
 	t      *testing.T
 	github *githubtest.Server
+	// server is nil on the local backend.
+	server *servertest.Server
 	// cases gives the id of each order's case.
 	cases map[string]string
 	// beforeJob lets a backend see the event of the job that is about to start.

@@ -106,6 +106,21 @@ func TestALockfileBundleAndBaselineStillGate(t *testing.T) {
 	})
 }
 
+func TestAJobsArtifactStillOpens(t *testing.T) {
+	eachRelease(t, func(t *testing.T, p *projecttest.Project) {
+		require.NoError(t, os.Remove(filepath.Join(p.Root, "bench.db")))
+		var opened struct {
+			Gate struct {
+				Verdict string
+				Failed  []string
+			}
+		}
+		p.Benchcol(0, "report", "run.age", "--json").JSON(&opened)
+		require.Equal(t, "failed", opened.Gate.Verdict)
+		assert.Regexp(t, `- refundOrder +not called`, p.Benchcol(0, "report", "run.age", "--case", opened.Gate.Failed[0]).Stdout)
+	})
+}
+
 // Run it with -freeze NAME when a format gets a new version.
 func TestFreeze(t *testing.T) {
 	if *freeze == "" {
@@ -127,6 +142,8 @@ func TestFreeze(t *testing.T) {
 	manifest := p.Read("otis-benchmark.json")
 	skipRefunds(p)
 	p.Benchcol(1, "run", "--json", "--baseline", green.RunID).JSON(&red)
+	var job struct{ RunID string }
+	p.Benchcol(1, "ci", "--kind", "smoke", "--trigger", "pull_request", "--repeats", "1", "--baseline", "baseline.json", "--out", ".", "--json").JSON(&job)
 	p.Write("otis-benchmark.json", manifest)
 	p.Benchcol(0, "suite", "create", "nightly", "--max-divergence", "1")
 	p.Benchcol(0, "suite", "run", "nightly")
@@ -138,6 +155,7 @@ func TestFreeze(t *testing.T) {
 		{Args: []string{"report", green.RunID}},
 		{Args: []string{"report", red.RunID}},
 		{Args: []string{"report", red.RunID, "--case", red.Failures[0].CaseID}},
+		{Args: []string{"report", job.RunID}},
 		{Args: []string{"suite", "show", "nightly"}},
 		{Args: []string{"keys", "list"}},
 	}
@@ -152,7 +170,7 @@ func TestFreeze(t *testing.T) {
 	folder := filepath.Join("testdata", *freeze)
 	require.NoError(t, os.Mkdir(folder, 0o755))
 	for _, name := range []string{
-		"bench.db", "baseline.json", "readings.json", "conversations.jsonl", "prompt.txt",
+		"bench.db", "baseline.json", "run.age", "readings.json", "conversations.jsonl", "prompt.txt",
 		"otis-benchmark.json", "otis-benchmark.checks.json", "otis-benchmark.lock.json", "otis-benchmark.bundle.age",
 	} {
 		require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte(p.Read(name)), 0o644))

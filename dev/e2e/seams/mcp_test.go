@@ -15,7 +15,7 @@ var everyMCPRequest = script(doLook, doWrite, doLook, do("call", "listNotes", `{
 	do("call", "computeReport", `{"fail":true}`), do("read", "shop:orders", `{}`), do("call", "chargeCard", `{"cents":5}`))
 
 func mcpProject(t *testing.T, tools string) (p *projecttest.Project, agent string) {
-	p, agent = projecttest.New(t), projecttest.Build(t, "dev/e2e/seams/testdata/mcpagent")
+	p, agent = projecttest.New(t), projecttest.Build(t, "dev/e2e/seams/mcpagent")
 	p.Write(benchmark.ManifestName, fmt.Sprintf(`{"manifestVersion": 1, "entry": {"command": [%q]}, "tools": %s}`, agent, tools))
 	return p, agent
 }

@@ -18,7 +18,6 @@ import (
 
 	"github.com/benchcol/benchcol/internal/api"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/show/report"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/testkit/storetest"
 	"github.com/benchcol/benchcol/internal/verdict/gate"
@@ -128,9 +127,9 @@ func openAgain(t *testing.T, server *replica, runID, location string) *grade.Sum
 
 	server.call(http.MethodPost, "/versions", lockfile, nil)
 	server.call(http.MethodPost, "/runs", api.Opening{Run: gate.Run{
-		ID: runID, Purpose: gate.Main, Plan: run.Plan, Key: gate.Key{VersionID: run.VersionID, ChecksDigest: grader.Digest(), Grader: grade.Version},
+		ID: runID, Purpose: store.MainRun, Plan: run.Plan, Key: gate.Key{VersionID: run.VersionID, ChecksDigest: grader.Digest(), Grader: grade.Version},
 	}}, nil)
-	summary, err := report.Summarize(t.Context(), db, runID, grader)
+	summary, err := grader.GradeRun(t.Context(), db, runID)
 	require.NoError(t, err)
 	return summary
 }

@@ -22,7 +22,7 @@ func TestBrowserGoesFromTheRunListToTheFailingCallByKeyboard(t *testing.T) {
 	p.Benchcol(0, "run")
 	lowerTheRefundLimit(p)
 	p.Benchcol(1, "run", "--baseline", "latest")
-	url, b := start(t, p, "benchcol view"), newBrowser(t)
+	url, b := p.Serve("benchcol view"), newBrowser(t)
 
 	b.open(url)
 	b.tabTo(".row-link")
@@ -52,20 +52,21 @@ func TestBrowserGoesFromTheRunListToTheFailingCallByKeyboard(t *testing.T) {
 	p.Exec(1, "sh", "-c", rerun)
 	p.Exec(0, "sh", "-c", accept)
 	b.load(chromedp.Reload())
-	assert.Contains(t, b.text("h1"), "Every check passed")
+	assert.Contains(t, b.text("h1"), "failed", "the result of the time stands")
+	assert.Contains(t, b.text("#today"), "passed")
 }
 
 func TestBrowserFitsEveryPageInEachThemeAndWidth(t *testing.T) {
 	needsChromium(t)
 	b := newBrowser(t)
-	empty := start(t, projecttest.New(t), "benchcol view")
+	empty := projecttest.New(t).Serve("benchcol view")
 	for name, path := range map[string]string{"no-runs": "", "no-suites": "suites", "no-settings": "settings", "not-found": "runs/none"} {
 		b.open(empty + path)
 		b.inspect(name)
 	}
 
 	p := newBusyShop(t)
-	url := start(t, p, "benchcol view")
+	url := p.Serve("benchcol view")
 	b.open(url)
 	require.NoError(t, chromedp.Do(b.ctx, chromedp.WaitNotPresent(chromedp.CSS("[role=status]"))))
 	b.inspect("runs")

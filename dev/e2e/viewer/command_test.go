@@ -26,8 +26,8 @@ func TestViewRefusesWhatItCannotDo(t *testing.T) {
 	assert.Contains(t, p.Benchcol(2, "view", "--listen", ":0", "--store", "typo.db").Stderr, "typo.db")
 	assert.Contains(t, p.Benchcol(2, "view", "--listen", ":0", "--root", "typo").Stderr, "not a folder")
 
-	url := start(t, p, "benchcol view --json")
-	_, page := get(t, url, "")
+	url := p.Serve("benchcol view --json")
+	_, page := projecttest.Get(t, url, "")
 	assert.Contains(t, page, "No runs yet")
 	assert.Contains(t, p.Benchcol(2, "view", "--listen", strings.Trim(url, "htp:/")).Stderr, "--listen names another")
 	assert.Contains(t, p.Benchcol(2, "view", "--listen", ":0", "run_none").Stderr, "run_none: not found")
@@ -41,7 +41,7 @@ func TestTheManualsCommandsServeTheirPages(t *testing.T) {
 	require.NotEmpty(t, blocks)
 	for line := range strings.Lines(blocks[0]) {
 		command, _, _ := strings.Cut(strings.TrimSpace(line), "#")
-		status, page := get(t, start(t, p, command), "")
+		status, page := projecttest.Get(t, p.Serve(command), "")
 		assert.Equal(t, http.StatusOK, status, command)
 		assert.Contains(t, page, "No blocking case failed", command)
 	}
@@ -55,10 +55,10 @@ func TestAJobsArtifactOpensOnItsRun(t *testing.T) {
 	p.Benchcol(1, "ci", "--kind", "full", "--trigger", "pull_request", "--repeats", "1")
 	p.Exec(0, "sh", "-c", "mv .otis-bench/run.age . && rm -r .otis-bench")
 
-	url := start(t, p, "benchcol view run.age")
-	_, page := get(t, url, "")
+	url := p.Serve("benchcol view run.age")
+	_, page := projecttest.Get(t, url, "")
 	assert.Contains(t, page, "1 blocking case failed")
-	_, page = get(t, url+regexp.MustCompile(`/cases/\w+`).FindString(page), "")
+	_, page = projecttest.Get(t, url+regexp.MustCompile(`/cases/\w+`).FindString(page), "")
 	assert.Regexp(t, `(?s)bowls arrived cracked.*First difference`, page)
 }
 
@@ -74,13 +74,13 @@ func TestTheTeamServerShowsAJobBehindItsKeys(t *testing.T) {
 	var job struct{ RunID, BaselineRunID string }
 	p.Benchcol(1, "ci", "--kind", "full", "--trigger", "pull_request", "--repeats", "1", "--poll", "0.05", "--json").JSON(&job)
 
-	status, _ := get(t, server.URL+"/runs/"+job.RunID, "")
+	status, _ := projecttest.Get(t, server.URL+"/runs/"+job.RunID, "")
 	assert.Equal(t, http.StatusUnauthorized, status)
 	key := server.Key(t, auth.CasesRead).Secret
-	_, page := get(t, server.URL+"/runs/"+job.RunID, key)
+	_, page := projecttest.Get(t, server.URL+"/runs/"+job.RunID, key)
 	assert.Regexp(t, `(?s)1 blocking case failed.*run afresh.*since <a href="/runs/`+job.BaselineRunID, page)
-	_, page = get(t, server.URL+regexp.MustCompile(`/runs/\w+/cases/\w+`).FindString(page), key)
+	_, page = projecttest.Get(t, server.URL+regexp.MustCompile(`/runs/\w+/cases/\w+`).FindString(page), key)
 	assert.Regexp(t, `(?s)First difference.*refundOrder.*createTicket`, page)
-	_, page = get(t, server.URL+"/settings", key)
+	_, page = projecttest.Get(t, server.URL+"/settings", key)
 	assert.Contains(t, page, job.BaselineRunID)
 }

@@ -5,18 +5,12 @@
 package viewer_test
 
 import (
-	"bufio"
 	"encoding/json"
 	"fmt"
-	"io"
-	"net/http"
-	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/benchcol/benchcol/dev/internal/projecttest"
@@ -49,37 +43,4 @@ func lowerTheRefundLimit(p *projecttest.Project) {
 	p.Edit("prompt.txt", "$200", "$20")
 	p.Write("overlay.json", fmt.Sprintf(`{"Replace": {%q: %q}}`, repotest.Path("dev/examples/support/prompt.txt"), filepath.Join(p.Root, "prompt.txt")))
 	p.Exec(0, "go", "build", "-C", repotest.Path("dev/examples/support"), "-overlay", filepath.Join(p.Root, "overlay.json"), "-o", filepath.Join(p.Root, "agent"))
-}
-
-// start runs a command that serves pages until the test ends, and returns the
-// address that it prints. Ctrl-C must end it cleanly.
-func start(t *testing.T, p *projecttest.Project, command string) string {
-	t.Helper()
-	cmd := p.Command("sh", "-c", "exec "+command+" --listen 127.0.0.1:0")
-	cmd.Stderr = t.Output()
-	stdout, err := cmd.StdoutPipe()
-	require.NoError(t, err)
-	require.NoError(t, cmd.Start())
-	t.Cleanup(func() {
-		assert.NoError(t, cmd.Process.Signal(os.Interrupt))
-		assert.NoError(t, cmd.Wait())
-	})
-	line, err := bufio.NewReader(stdout).ReadString('\n')
-	require.NoError(t, err)
-	return regexp.MustCompile(`http://[^\s"]+`).FindString(line)
-}
-
-func get(t *testing.T, url, key string) (status int, body string) {
-	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
-	require.NoError(t, err)
-	if key != "" {
-		request.SetBasicAuth("", key)
-	}
-	response, err := http.DefaultClient.Do(request)
-	require.NoError(t, err)
-	defer response.Body.Close()
-	data, err := io.ReadAll(response.Body)
-	require.NoError(t, err)
-	return response.StatusCode, string(data)
 }

@@ -24,6 +24,13 @@ const (
 
 const maxLifetime = 100 * 365 * 24 * time.Hour
 
+// Store keeps credentials by the hash of their secret. One that it does not have
+// is store.ErrNotFound.
+type Store interface {
+	AddCredential(ctx context.Context, credential store.Credential, secretHash string) error
+	Credential(ctx context.Context, secretHash string) (store.Credential, error)
+}
+
 // Issued is a new credential with its secret, which is stored nowhere.
 type Issued struct {
 	store.Credential `json:",inline"`
@@ -31,7 +38,7 @@ type Issued struct {
 }
 
 // CreateKey makes a bench key. With a lifetime of zero it never expires.
-func CreateKey(ctx context.Context, db *store.Store, name string, scopes []string, lifetime time.Duration) (Issued, error) {
+func CreateKey(ctx context.Context, db Store, name string, scopes []string, lifetime time.Duration) (Issued, error) {
 	if strings.TrimSpace(name) == "" {
 		return Issued{}, errors.New("a key needs a name that says who holds it")
 	}
@@ -49,7 +56,7 @@ func CreateKey(ctx context.Context, db *store.Store, name string, scopes []strin
 	return issue(ctx, db, keyPrefix, store.Credential{Name: name, Scopes: slices.Compact(slices.Sorted(slices.Values(scopes)))}, lifetime)
 }
 
-func issue(ctx context.Context, db *store.Store, prefix string, credential store.Credential, lifetime time.Duration) (Issued, error) {
+func issue(ctx context.Context, db Store, prefix string, credential store.Credential, lifetime time.Duration) (Issued, error) {
 	credential.ID = "key_" + strings.ToLower(rand.Text()[:16])
 	credential.CreatedAt = time.Now().UTC()
 	if lifetime > 0 {
@@ -70,7 +77,7 @@ func hashSecret(secret string) string {
 
 // Authenticate names the holder of a secret. It asks the store each time, so a
 // revocation reaches every replica at once. exchange may be nil.
-func Authenticate(ctx context.Context, db *store.Store, exchange *Exchange, secret string) (Caller, error) {
+func Authenticate(ctx context.Context, db Store, exchange *Exchange, secret string) (Caller, error) {
 	if secret == "" {
 		return Caller{}, refuse("no credential was sent: send a bench key or a run token as `Authorization: Bearer ...`")
 	}

@@ -76,7 +76,7 @@ func (e *Exchange) OnDefaultBranch(job *Job) bool {
 }
 
 // Redeem verifies an identity token and issues a run token to its job.
-func (e *Exchange) Redeem(ctx context.Context, db *store.Store, identityToken string) (Issued, error) {
+func (e *Exchange) Redeem(ctx context.Context, db Store, identityToken string) (Issued, error) {
 	job, err := e.verify(ctx, identityToken)
 	if err != nil {
 		return Issued{}, err

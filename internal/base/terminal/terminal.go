@@ -10,6 +10,10 @@ import (
 	"strings"
 	"text/tabwriter"
 	"unicode"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 )
 
 const shortLength = 400
@@ -91,4 +95,13 @@ func Command(args ...string) string {
 		}
 	}
 	return strings.Join(quoted, " ")
+}
+
+// WriteJSON prints a value on one line, for a program to read.
+func WriteJSON(w io.Writer, value any) error {
+	encoded, err := json.Marshal(value, json.Deterministic(true), jsonvalue.Lenient)
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s\n", encoded)
+	}
+	return err
 }

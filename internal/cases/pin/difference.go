@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
+	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
@@ -112,4 +113,22 @@ func printSome(out *terminal.Table, sign string, lines []string) {
 	if len(lines) > shown {
 		out.Line("  %s %d more, which --json lists", sign, len(lines)-shown)
 	}
+}
+
+// Print says what the version is, between a verb for it and a closing line.
+func (d *Draft) Print(w io.Writer, verb, closing string) error {
+	files := benchmark.LockfileName
+	if d.HasBundle() {
+		files += " and " + source.BundleName
+	}
+	fmt.Fprintf(w, "%s %s as %s in %s.\n", verb, terminal.Count(len(d.Lockfile.Cases), "case"), d.Lockfile.Benchmark.VersionID, files)
+	if d.Duplicates+d.Unsampled > 0 {
+		fmt.Fprintf(w, "Left out: %s, and %d that the sample did not draw.\n", terminal.Count(d.Duplicates, "duplicate"), d.Unsampled)
+	}
+	fmt.Fprintln(w)
+	if err := d.Difference.Print(w); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(w, "\n%s\n", closing)
+	return err
 }

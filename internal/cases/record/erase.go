@@ -32,8 +32,13 @@ func Digests(ctx context.Context, library Library, secret string, values []strin
 	return key, digests, nil
 }
 
+// Eraser keeps the digests, and replaces each of its recordings by its successor.
+type Eraser interface {
+	Erase(ctx context.Context, digests []string, successorOf func(*benchmark.Sealed) (*benchmark.Sealed, error)) (store.Erasure, error)
+}
+
 // Erase destroys values in every recording, and keeps them out of later ones.
-func Erase(ctx context.Context, db *store.Store, key surrogate.Key, digests []string) (store.Erasure, error) {
+func Erase(ctx context.Context, db Eraser, key surrogate.Key, digests []string) (store.Erasure, error) {
 	erased, err := surrogate.NewErased(key, digests)
 	if err != nil {
 		return store.Erasure{}, err

@@ -28,8 +28,14 @@ type toolUsage struct {
 
 const mostPhrases = 32
 
+// Library holds recordings.
+type Library interface {
+	Recordings(ctx context.Context, selector benchmark.Labels) ([]store.RecordingInfo, error)
+	Recording(ctx context.Context, id string) (*benchmark.Sealed, error)
+}
+
 // ReadUsage reads the store's recordings that have the selector's labels.
-func ReadUsage(ctx context.Context, db *store.Store, selector benchmark.Labels) (*Usage, error) {
+func ReadUsage(ctx context.Context, db Library, selector benchmark.Labels) (*Usage, error) {
 	infos, err := db.Recordings(ctx, selector)
 	if err != nil {
 		return nil, err

@@ -135,8 +135,22 @@ func (f *ChecksFile) SetAccepted(caseID string, accepted *Acceptance) {
 	}
 }
 
-// Idle names what the file says of cases and strata that a version does not have.
-func (f *ChecksFile) Idle(cases []Case) []string {
+// Slips names what the file says to no effect. The lockfile or the manifest may be nil.
+func (f *ChecksFile) Slips(lockfile *Lockfile, manifest *Manifest) (slips []string) {
+	if lockfile != nil {
+		slips = f.idle(lockfile.Cases)
+	}
+	if manifest != nil {
+		slips = append(slips, f.undeclared(manifest)...)
+	}
+	for i, slip := range slips {
+		slips[i] = ChecksFileName + ": " + slip
+	}
+	return slips
+}
+
+// idle names what the file says of cases and strata that a version does not have.
+func (f *ChecksFile) idle(cases []Case) []string {
 	var idle []string
 	for _, check := range f.Checks {
 		if !slices.ContainsFunc(cases, check.Selects) {
@@ -158,8 +172,8 @@ func (f *ChecksFile) Idle(cases []Case) []string {
 	return idle
 }
 
-// Undeclared names the end-state rules whose entity type the manifest lacks.
-func (f *ChecksFile) Undeclared(manifest *Manifest) []string {
+// undeclared names the end-state rules whose entity type the manifest lacks.
+func (f *ChecksFile) undeclared(manifest *Manifest) []string {
 	declared := map[string]bool{}
 	for _, tool := range manifest.Tools {
 		for _, entity := range tool.Entities {

@@ -4,6 +4,7 @@ package benchmark
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -180,3 +181,6 @@ func ShortID(kind, hash string) string {
 func newerFormat(key string, found, known int) error {
 	return fmt.Errorf("%s is %d, and this benchcol reads up to %d: upgrade benchcol", key, found, known)
 }
+
+// FindRecording gives a case's recording.
+type FindRecording func(ctx context.Context, caseID string) (*Sealed, error)

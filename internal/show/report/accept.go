@@ -1,112 +1,20 @@
 package report
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
-	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
-// AcceptOptions name an intended change.
-type AcceptOptions struct {
-	// Root holds the checks file.
-	Root    string
-	RunID   string
-	CaseIDs []string
-	Reason  string
-	// Repeat is the one to take. The default is the first that did not pass.
-	Repeat *int
-}
-
-// Accepted is what Accept wrote for one case. It holds no case text.
-type Accepted struct {
-	CaseID  string   `json:"caseId"`
-	Repeat  int      `json:"repeat"`
-	Changes []string `json:"changes"`
-	Waived  []string `json:"waived"`
-	// NotPassing counts the case's repeats in this run that do not pass now.
-	NotPassing int `json:"notPassing"`
-}
-
-// Acceptances is the outcome of Accept.
+// Acceptances is what `accept` wrote.
 type Acceptances struct {
-	File  string     `json:"file"`
-	RunID string     `json:"runId"`
-	Cases []Accepted `json:"cases"`
-}
-
-// Accept writes what some cases did in a run into the checks file, as what they
-// must do from now on. If one cannot be accepted, it writes nothing.
-func Accept(ctx context.Context, db *store.Store, options AcceptOptions) (*Acceptances, error) {
-	if strings.TrimSpace(options.Reason) == "" {
-		return nil, errors.New("the reason is empty; reviewers will want one")
-	}
-	grader, err := grade.Load(options.Root)
-	if err != nil {
-		return nil, err
-	}
-	result := &Acceptances{File: benchmark.ChecksFileName, RunID: options.RunID}
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(options.CaseIDs))) {
-		repeats, err := loadRepeats(ctx, db, options.RunID, id)
-		if err != nil {
-			return nil, err
-		}
-		accepted, err := options.accept(grader, repeats)
-		if err != nil {
-			return nil, fmt.Errorf("case %s cannot be accepted: %w", id, err)
-		}
-		result.Cases = append(result.Cases, accepted)
-	}
-	return result, grader.File().Save(options.Root)
-}
-
-func (o AcceptOptions) accept(grader *grade.Grader, repeats []grade.CaseRun) (Accepted, error) {
-	chosen, err := o.choose(grader, repeats)
-	if err != nil {
-		return Accepted{}, err
-	}
-	entry, err := grader.Accept(chosen)
-	if err != nil {
-		return Accepted{}, err
-	}
-	entry.Reason, entry.Run = o.Reason, o.RunID
-	grader.File().SetAccepted(chosen.Case.ID, entry)
-	if result := grader.Grade(chosen); result.Verdict != grade.Passed {
-		return Accepted{}, fmt.Errorf("check %s would still be %s: %s", result.Check, result.Verdict, result.Detail)
-	}
-	accepted := Accepted{CaseID: chosen.Case.ID, Repeat: chosen.Repeat, Changes: entry.Changes, Waived: entry.Waive}
-	for _, repeat := range repeats {
-		if grader.Grade(repeat).Verdict != grade.Passed {
-			accepted.NotPassing++
-		}
-	}
-	return accepted, nil
-}
-
-func (o AcceptOptions) choose(grader *grade.Grader, repeats []grade.CaseRun) (grade.CaseRun, error) {
-	if o.Repeat != nil {
-		if *o.Repeat < 0 || *o.Repeat >= len(repeats) {
-			return grade.CaseRun{}, fmt.Errorf("the run has no repeat %d, only 0 to %d", *o.Repeat, len(repeats)-1)
-		}
-		repeats = repeats[*o.Repeat:][:1]
-	}
-	for _, verdict := range []grade.Verdict{grade.Failed, grade.Unknown} {
-		if at := slices.IndexFunc(repeats, func(run grade.CaseRun) bool { return grader.Grade(run).Verdict == verdict }); at >= 0 {
-			return repeats[at], nil
-		}
-	}
-	return grade.CaseRun{}, errors.New("it passes already")
+	*grade.Acceptances `json:",inline"`
 }
 
 // WriteText prints what was accepted.
-func (a *Acceptances) WriteText(w io.Writer) error {
+func (a Acceptances) WriteText(w io.Writer) error {
 	out := terminal.NewTable(w)
 	for _, c := range a.Cases {
 		out.Line("Accepted %s, as in repeat %d:", c.CaseID, c.Repeat)

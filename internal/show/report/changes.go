@@ -1,29 +1,11 @@
 package report
 
 import (
-	"context"
 	"fmt"
-	"strings"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
-	"github.com/benchcol/benchcol/internal/format/benchspan"
-	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/telemetry/observe"
 )
-
-// Observe reads one side of a comparison from the store.
-func Observe(ctx context.Context, db *store.Store, runID string) (observe.Run, error) {
-	stored, err := db.Run(ctx, runID)
-	if err != nil {
-		return observe.Run{}, err
-	}
-	run := observe.Run{Harness: stored.Plan.Harness}
-	err = db.EachCaseRun(ctx, runID, func(caseRun benchspan.CaseRun, facts []benchspan.Facts) error {
-		run.Add(caseRun.CaseID, observe.Read(facts), observe.Tools(facts))
-		return nil
-	})
-	return run, err
-}
 
 func (r *Report) writeChanges(out *terminal.Table) {
 	if r.HarnessHash != "" {
@@ -97,10 +79,4 @@ func writeLabel(out *terminal.Table, label observe.Label) {
 	}
 }
 
-func listSome(names []string) string {
-	const shown = 10
-	if len(names) > shown {
-		return fmt.Sprintf("%s, and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
-}
+func listSome(names []string) string { return SomeOf(names, func(name string) string { return name }) }

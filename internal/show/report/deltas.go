@@ -1,12 +1,15 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/verdict/gate"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
@@ -20,6 +23,9 @@ func (r *Report) writeGrading(out *terminal.Table) {
 	}
 	if len(r.Gate.Mixed) > 0 {
 		out.Row("Not blocking", "passed and failed on the baseline: "+listSome(r.Gate.Mixed))
+	}
+	if len(r.Gate.Cleared) > 0 {
+		out.Row("Cleared", "failed, and then passed most fresh repeats: "+listSome(r.Gate.Cleared))
 	}
 	var pasted []string
 	for _, id := range slices.Sorted(maps.Keys(r.TextInHarness)) {
@@ -74,7 +80,7 @@ func (r *Report) writeDeltas(out *terminal.Table) {
 	out.Row("STRATUM", "CASES", "CONVERSATIONS", "PASS RATE, POINTS", "95% INTERVAL", "READING", "TOKENS", "LATENCY, MS")
 	row := func(name string, d grade.Delta) {
 		out.Row(name, d.Cases, d.Conversations, fmt.Sprintf("%+.1f", 100*d.Delta), fmt.Sprintf("%+.1f to %+.1f", 100*d.Low, 100*d.High),
-			d.Reading, describeCost(d.Tokens), describeCost(d.LatencyMs))
+			d.Reading, DescribeCost(d.Tokens), DescribeCost(d.LatencyMs))
 	}
 	for _, delta := range r.Deltas.Strata {
 		row(delta.Stratum, delta)
@@ -91,9 +97,51 @@ func (r *Report) writeDeltas(out *terminal.Table) {
 	}
 }
 
-func describeCost(cost *grade.Cost) string {
+// DescribeCost gives a cost before and after.
+func DescribeCost(cost *grade.Cost) string {
 	if cost == nil {
 		return "unknown"
 	}
 	return fmt.Sprintf("%.0f to %.0f", cost.Before, cost.After)
+}
+
+// StratumDelta is a stratum's change from the baseline.
+type StratumDelta struct {
+	grade.Delta
+	// Source is smoke, full or escalation. A smoke row has no interval worth showing.
+	Source string
+}
+
+// StratumDeltas has the main run's rows, with the escalation's in place of those it covers.
+func StratumDeltas(r *gate.Result) []StratumDelta {
+	if r.Baseline == nil || r.Cached {
+		return nil
+	}
+	strata := map[string]StratumDelta{}
+	for _, stage := range r.Stages() {
+		source := string(r.Job.Kind)
+		if stage == r.Escalation {
+			source = string(store.EscalationRun)
+		}
+		for _, delta := range grade.Compare(stage.Run, r.Baseline.Summary()).Strata {
+			strata[delta.Stratum] = StratumDelta{delta, source}
+		}
+	}
+	// The worst come first, since a long table is cut short.
+	return slices.SortedFunc(maps.Values(strata), func(a, b StratumDelta) int {
+		return cmp.Or(cmp.Compare(a.Delta.Delta, b.Delta.Delta), cmp.Compare(a.Stratum, b.Stratum))
+	})
+}
+
+// Change is the delta in words.
+func (d StratumDelta) Change() string {
+	return fmt.Sprintf("%+.1f points", 100*d.Delta.Delta)
+}
+
+// Interval is its interval in words.
+func (d StratumDelta) Interval() string {
+	if d.Source == string(gate.Smoke) {
+		return "smoke"
+	}
+	return fmt.Sprintf("%+.1f to %+.1f, %s (%s)", 100*d.Low, 100*d.High, d.Reading, d.Source)
 }

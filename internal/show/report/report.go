@@ -1,15 +1,13 @@
-// Package report reads a run back from the store.
+// Package report shows a result as text, JSON or JUnit. It decides nothing.
 package report
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"fmt"
+	"time"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/telemetry/observe"
+	"github.com/benchcol/benchcol/internal/verdict/gate"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 	"github.com/benchcol/benchcol/internal/world"
 )
@@ -22,10 +20,18 @@ type Report struct {
 	DurationMs int64           `json:"durationMs"`
 
 	grade.Counts `json:",inline"`
-	Gate         grade.Gate `json:"gate"`
+	// Gate is the verdict on the run's whole job, which may have had other Runs.
+	Gate gate.Ruling `json:"gate"`
+	Runs []JobRun    `json:"runs"`
+	// Error is why the job did not complete.
+	Error string `json:"error,omitzero"`
+	// AtTheTime is absent if no verdict was kept with the run.
+	AtTheTime *History `json:"atTheTime,omitzero"`
 	// Failures lists the case runs that failed or are unknown, in the version's order.
-	Failures    []Failure           `json:"failures"`
-	Consistency []grade.Consistency `json:"consistency"`
+	Failures []Failure `json:"failures"`
+	// OtherFailures keep the job from passing, and are in its other runs.
+	OtherFailures []Failure           `json:"otherFailures"`
+	Consistency   []grade.Consistency `json:"consistency"`
 	// Accepted lists the cases that are graded on an accepted change.
 	Accepted []string          `json:"accepted"`
 	Judges   []grade.Judgement `json:"judges,omitempty"`
@@ -62,6 +68,7 @@ type Report struct {
 
 // Failure is a case run that did not pass.
 type Failure struct {
+	RunID        string         `json:"runId"`
 	CaseID       string         `json:"caseId"`
 	Repeat       int            `json:"repeat"`
 	Stratum      string         `json:"stratum"`
@@ -70,72 +77,107 @@ type Failure struct {
 	Tier         string `json:"tier,omitzero"`
 	// Rerun is the command that runs this case again.
 	Rerun string `json:"rerun"`
+
+	standing gate.Standing
+	// inspect is the command that shows its calls, if it is of another run.
+	inspect string
 }
 
-// Options say how a run is reported.
-type Options struct {
-	Grader *grade.Grader
-	// Baseline is a run to compare with. The default is the run's own, if it has one.
-	Baseline string
-	// Judging has the model judges asked, if it is set.
-	Judging *Judging
-	// Rerun gives the command that runs a case again.
-	Rerun func(caseID string) string
+// JobRun is one of a job's runs. Its shards count as one.
+type JobRun struct {
+	RunID        string        `json:"runId"`
+	Purpose      store.Purpose `json:"purpose"`
+	grade.Counts `json:",inline"`
 }
 
-// Build grades a run, and its baseline by the same checks.
-func Build(ctx context.Context, db *store.Store, runID string, options Options) (*Report, error) {
-	run, err := db.Run(ctx, runID)
-	if err != nil {
-		return nil, err
-	}
-	summary, err := summarize(ctx, db, run, options.Grader)
-	if err != nil {
-		return nil, err
-	}
-	if options.Judging != nil && summary.Completed {
-		Judge(ctx, db, summary, *options.Judging)
-	}
+// History is the verdict that a run was given when it ended.
+type History struct {
+	gate.Ruling `json:",inline"`
+	DecidedAt   time.Time `json:"decidedAt"`
+	// Differs means that the report's own verdict is another, or rests on other cases.
+	Differs bool `json:"differs"`
+	// Since names what has changed since then, where that is known.
+	Since string `json:"since,omitzero"`
+}
+
+// Subject is what a report is made of.
+type Subject struct {
+	Run *store.Run
+	// Summary is the run's own, and Result the verdict on its job.
+	Summary *grade.Summary
+	Result  *gate.Result
+	// Then is the verdict of the time, or nil.
+	Then *gate.Result
+	// Command spells out a benchcol command on the run's store.
+	Command func(args ...string) string
+}
+
+// Build lays out a run with its verdict.
+func Build(of Subject) *Report {
+	run, summary, result := of.Run, of.Summary, of.Result
 	r := &Report{
 		RunID: run.ID, VersionID: run.VersionID, Status: run.Status, DurationMs: run.EndedAt.Sub(run.StartedAt).Milliseconds(),
-		Counts: summary.Counts(), Consistency: summary.Consistency(), Judges: summary.Judges,
+		Counts: summary.Counts(), Gate: result.Ruling(), Error: result.Error, Consistency: summary.Consistency(), Judges: summary.Judges,
 		Frozen: world.Frozen(summary.Tiers), Tiers: summary.Tiers, Tools: summary.Tools, ToolShares: summary.Tools.Shares(),
-		HarnessHash: run.Plan.Harness.Hash, TextInHarness: run.Plan.TextInHarness, Baseline: cmp.Or(options.Baseline, run.Plan.Baseline),
+		HarnessHash: run.Plan.Harness.Hash, TextInHarness: run.Plan.TextInHarness, Baseline: result.Baseline.RunID(),
 		UnscoredRetrievalTools: summary.UnscoredRetrievalTools, BypassedTools: summary.BypassedTools, EndStateErrors: summary.EndStateErrors,
 		WorkerWarnings: summary.WorkerWarnings, Retired: summary.Retired,
 	}
-	for _, c := range summary.Cases {
-		r.addCase(c, options.Rerun)
+	for _, other := range result.Runs() {
+		r.Runs = append(r.Runs, JobRun{other.RunID, other.Purpose, other.Counts()})
 	}
-	// A run that is kept as a baseline may have outlived its own.
-	if options.Baseline == "" && r.Baseline != "" {
-		if _, err := db.Run(ctx, r.Baseline); errors.Is(err, store.ErrNotFound) {
-			r.Baseline = ""
-		}
+	if of.Then != nil {
+		r.AtTheTime = &History{Ruling: of.Then.Ruling(), DecidedAt: of.Then.DecidedAt, Differs: !result.Agrees(of.Then), Since: changedSince(of.Then, result)}
 	}
-	if r.Baseline == "" {
-		r.Gate, r.UnknownSurfaces = grade.Decide(summary, nil, nil), r.Observed.Unknown()
-		return r, nil
+	r.addCases(of)
+	r.UnknownSurfaces = r.Observed.Unknown()
+	if baseline := result.Baseline.Summary(); baseline != nil {
+		r.Deltas, r.Changes = new(grade.Compare(summary, baseline)), new(summary.Changes(baseline))
+		r.Labels, r.UnknownSurfaces = r.Changes.Labels, r.Changes.Unknown
 	}
-	baseline, err := Summarize(ctx, db, r.Baseline, options.Grader)
-	if err != nil {
-		return nil, fmt.Errorf("baseline: %w", err)
-	}
-	r.Gate, r.Deltas, r.Changes = grade.Decide(summary, baseline, nil), new(grade.Compare(summary, baseline)), new(summary.Changes(baseline))
-	r.Labels, r.UnknownSurfaces = r.Changes.Labels, r.Changes.Unknown
-	return r, nil
+	return r
 }
 
-func (r *Report) addCase(c grade.CaseSummary, rerun func(caseID string) string) {
-	r.Observed.Merge(c.Observed)
-	if c.Accepted {
-		r.Accepted = append(r.Accepted, c.ID)
-	}
-	for _, run := range c.Runs {
-		if run.Verdict != grade.Passed {
-			r.Failures = append(r.Failures, Failure{
-				CaseID: c.ID, Repeat: run.Repeat, Stratum: c.Stratum, Role: c.Role, Result: run.Result, Tier: run.Tier, Rerun: rerun(c.ID),
-			})
+func (r *Report) addCases(of Subject) {
+	failure := func(f gate.Finding, run grade.RunSummary) Failure {
+		return Failure{
+			RunID: f.RunID, CaseID: f.Case.ID, Repeat: run.Repeat, Stratum: f.Case.Stratum, Role: f.Case.Role, Result: run.Result, Tier: run.Tier,
+			Rerun: of.Command("run", "--case", f.Case.ID), standing: f.Standing,
 		}
 	}
+	findings := map[string]gate.Finding{}
+	for _, f := range of.Result.FindingsIn(of.Summary) {
+		findings[f.Case.ID] = f
+	}
+	for _, c := range of.Summary.Cases {
+		if r.Observed.Merge(c.Observed); c.Accepted {
+			r.Accepted = append(r.Accepted, c.ID)
+		}
+		for _, run := range c.Runs {
+			if run.Verdict != grade.Passed {
+				r.Failures = append(r.Failures, failure(findings[c.ID], run))
+			}
+		}
+	}
+	for _, f := range of.Result.FindingsBeyond(of.Summary) {
+		other := failure(f, *f.First)
+		other.inspect = of.Command("report", f.RunID, "--case", f.Case.ID)
+		r.OtherFailures = append(r.OtherFailures, other)
+	}
+}
+
+func changedSince(then, now *gate.Result) string {
+	switch {
+	case then.Main == nil || now.Main == nil:
+		return ""
+	case then.Main.Run.ChecksDigest != now.Main.Run.ChecksDigest:
+		return "the checks file has changed"
+	case then.Main.Run.GraderVersion != now.Main.Run.GraderVersion:
+		return "benchcol's grader has changed"
+	case then.Baseline.RunID() != now.Baseline.RunID():
+		return "another baseline was chosen"
+	case then.Main.Run.Counts().Unknown < now.Main.Run.Counts().Unknown:
+		return "some of its spans were erased or pruned"
+	}
+	return ""
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -9,8 +10,8 @@ import (
 	"time"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
-	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/verdict/gate"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
@@ -23,6 +24,7 @@ const (
 func (r *Report) WriteText(w io.Writer) error {
 	out := terminal.NewTable(w)
 	out.Row("Run", fmt.Sprintf("%s, version %s, %s", r.RunID, r.VersionID, r.describeStatus()))
+	r.writeJob(out)
 	out.Row("Tiers", describeCounts(r.Tiers))
 	if !r.Frozen {
 		out.Row("World", "not frozen: remote answers are not part of the version")
@@ -42,10 +44,54 @@ func (r *Report) WriteText(w io.Writer) error {
 	r.writeDeltas(out)
 	r.writeFailures(out)
 	out.Line("")
-	out.Line("%s: %d passed, %d failed, %d unknown, of %s",
-		map[grade.Verdict]string{grade.Passed: "PASS", grade.Failed: "FAIL", grade.Unknown: "NOT PROVED"}[r.Gate.Verdict],
-		r.Passed, r.Failed, r.Unknown, terminal.Count(r.CaseRuns, "case run"))
+	r.writeVerdict(out)
 	return out.Flush()
+}
+
+var verdictWords = map[grade.Verdict]string{grade.Passed: "PASS", grade.Failed: "FAIL", grade.Unknown: "NOT PROVED"}
+
+func (r *Report) writeVerdict(out *terminal.Table) {
+	if then := r.AtTheTime; then != nil && then.Differs {
+		line := "This differs from the verdict at the time, which was " + describeRuling(then.Ruling)
+		if then.Since != "" {
+			line += " Since then, " + then.Since + "."
+		}
+		out.Line("%s", line)
+	}
+	counts := describeVerdicts(r.Counts)
+	// The run's own counts do not explain a verdict that other runs had a part in.
+	if len(r.Runs) > 1 || len(r.OtherFailures) > 0 {
+		counts = fmt.Sprintf("%s; this run had %s", cmp.Or(r.Gate.Reason, "no blocking case failed"), counts)
+	}
+	out.Line("%s: %s", verdictWords[r.Gate.Verdict], counts)
+}
+
+func describeRuling(ruling gate.Ruling) string {
+	if ruling.Reason == "" {
+		return verdictWords[ruling.Verdict] + "."
+	}
+	text := verdictWords[ruling.Verdict] + ": " + ruling.Reason
+	if len(ruling.Failed) > 0 {
+		text += " (" + listSome(ruling.Failed) + ")"
+	}
+	return text + "."
+}
+
+func describeVerdicts(c grade.Counts) string {
+	return fmt.Sprintf("%d passed, %d failed, %d unknown, of %s", c.Passed, c.Failed, c.Unknown, terminal.Count(c.CaseRuns, "case run"))
+}
+
+func (r *Report) writeJob(out *terminal.Table) {
+	label := "Its job"
+	for _, run := range r.Runs {
+		if len(r.Runs) > 1 {
+			out.Row(label, fmt.Sprintf("%s run %s: %s", run.Purpose, run.RunID, describeVerdicts(run.Counts)))
+			label = ""
+		}
+	}
+	if r.Error != "" {
+		out.Row("Job stopped", r.Error)
+	}
 }
 
 func (r *Report) describeStatus() string {
@@ -124,10 +170,10 @@ func (r *Report) writeWarnings(out *terminal.Table) {
 // writeFailures shows each case once, those that fail the gate first.
 func (r *Report) writeFailures(out *terminal.Table) {
 	rank := func(f Failure) int {
-		return slices.Index([]bool{f.Verdict == grade.Failed && f.Role == benchmark.Blocking, f.Verdict == grade.Failed, true}, true)
+		return slices.Index([]bool{f.Verdict == grade.Failed && f.standing == gate.Blocks, f.Verdict == grade.Failed, true}, true)
 	}
 	seen := map[string]bool{}
-	for _, failure := range slices.SortedStableFunc(slices.Values(r.Failures), func(a, b Failure) int { return rank(a) - rank(b) }) {
+	for _, failure := range slices.SortedStableFunc(slices.Values(slices.Concat(r.Failures, r.OtherFailures)), func(a, b Failure) int { return rank(a) - rank(b) }) {
 		// That a stopped run left cases undone needs saying only once.
 		if seen[failure.CaseID] || (failure.Verdict == grade.Unknown && r.Status != store.RunCompleted) {
 			continue
@@ -136,8 +182,15 @@ func (r *Report) writeFailures(out *terminal.Table) {
 			continue
 		}
 		out.Line("")
-		out.Line("%s %s (%s, %s)", strings.ToUpper(string(failure.Verdict)), failure.CaseID, failure.Stratum, failure.Role)
+		standing := string(failure.Role)
+		if failure.standing > gate.Tracked {
+			standing = failure.standing.String()
+		}
+		out.Line("%s %s (%s, %s)", strings.ToUpper(string(failure.Verdict)), failure.CaseID, failure.Stratum, standing)
 		writeResult(out, failure.Result)
+		if failure.inspect != "" {
+			out.Line("  in another run of the job: %s", failure.inspect)
+		}
 		out.Line("  rerun: %s", failure.Rerun)
 	}
 	if rest := len(seen) - shownFailures; rest > 0 {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/show/report"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
 	"github.com/benchcol/benchcol/internal/world"
 )
 
@@ -22,7 +22,7 @@ const (
 )
 
 // callPair sets a recorded call beside one that was made. Either may be nil.
-type callPair struct{ recorded, actual *report.Call }
+type callPair struct{ recorded, actual *grade.Call }
 
 func (p callPair) difference() difference {
 	switch {
@@ -51,17 +51,17 @@ func firstDifference(pairs []callPair) int {
 	return slices.IndexFunc(pairs, func(p callPair) bool { return p.difference() != same })
 }
 
-func identity(call report.Call) [2]string {
+func identity(call grade.Call) [2]string {
 	if args, err := jsonvalue.Parse([]byte(call.Args)); err == nil {
 		return [2]string{call.Tool, jsonvalue.Canonical(args)}
 	}
 	return [2]string{call.Tool, call.Args}
 }
 
-func recordedCalls(recording *benchmark.Sealed) (calls []report.Call) {
+func recordedCalls(recording *benchmark.Sealed) (calls []grade.Call) {
 	for i, step := range recording.Steps {
 		if step.Kind == benchmark.StepTool {
-			calls = append(calls, report.Call{Tool: step.Tool, Args: string(step.Args), Step: &i, Outcome: outcomeOf(step)})
+			calls = append(calls, grade.Call{Tool: step.Tool, Args: string(step.Args), Step: &i, Outcome: outcomeOf(step)})
 		}
 	}
 	return calls
@@ -69,25 +69,25 @@ func recordedCalls(recording *benchmark.Sealed) (calls []report.Call) {
 
 // align keeps the order of the actual calls, and puts each recorded call that
 // was not made where it was due: beside a call that took its place, if one did.
-func align(recorded, actual []report.Call) (pairs []callPair) {
-	m := matching{recorded: recorded, actual: actual, partners: make([]*report.Call, len(actual)), taken: make([]bool, len(recorded))}
-	m.pairBy(func(call report.Call) any {
+func align(recorded, actual []grade.Call) (pairs []callPair) {
+	m := matching{recorded: recorded, actual: actual, partners: make([]*grade.Call, len(actual)), taken: make([]bool, len(recorded))}
+	m.pairBy(func(call grade.Call) any {
 		if call.Step == nil {
 			return nil
 		}
 		return *call.Step
 	})
-	m.pairBy(func(call report.Call) any { return identity(call) })
-	m.pairBy(func(call report.Call) any { return call.Tool })
+	m.pairBy(func(call grade.Call) any { return identity(call) })
+	m.pairBy(func(call grade.Call) any { return call.Tool })
 
-	var dropped []*report.Call
+	var dropped []*grade.Call
 	for i := range recorded {
 		if !m.taken[i] {
 			dropped = append(dropped, &recorded[i])
 		}
 	}
 	// limits holds, for each call, the next one from there on that has a partner.
-	limits := make([]*report.Call, len(actual)+1)
+	limits := make([]*grade.Call, len(actual)+1)
 	for i, partner := range slices.Backward(m.partners) {
 		if limits[i] = partner; partner == nil {
 			limits[i] = limits[i+1]
@@ -111,13 +111,13 @@ func align(recorded, actual []report.Call) (pairs []callPair) {
 }
 
 type matching struct {
-	recorded, actual []report.Call
-	partners         []*report.Call // of the actual calls
-	taken            []bool         // of the recorded ones
+	recorded, actual []grade.Call
+	partners         []*grade.Call // of the actual calls
+	taken            []bool        // of the recorded ones
 }
 
 // pairBy gives each call that has no partner the first free one with its key.
-func (m *matching) pairBy(key func(report.Call) any) {
+func (m *matching) pairBy(key func(grade.Call) any) {
 	free := map[any][]int{}
 	for i, call := range m.recorded {
 		if !m.taken[i] {

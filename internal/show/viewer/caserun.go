@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"net/http"
@@ -10,7 +11,6 @@ import (
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
-	"github.com/benchcol/benchcol/internal/show/report"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 	"github.com/benchcol/benchcol/internal/world"
@@ -18,12 +18,13 @@ import (
 
 type caseView struct {
 	caseLine
-	RunID string
 	// Repeat is the case run that the page shows.
 	Repeat grade.RunSummary
 	// IsFresh marks a case run that only confirms another run's failure.
 	IsFresh    bool
 	Acceptance *benchmark.Acceptance
+	// Today is the result by the checks as they are now, if that is another.
+	Today *grade.Result
 
 	// NoRecording says why there is nothing to compare with, if there is not.
 	NoRecording  string
@@ -76,10 +77,17 @@ func (v *viewer) casePage(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	actual, traces, err := report.ReadRepeat(ctx, v.db, benchspan.CaseRun{RunID: run.ID, CaseID: view.ID, Repeat: view.Repeat.Repeat})
+	stored, err := grade.LoadCaseRun(ctx, v.db, benchspan.CaseRun{RunID: run.ID, CaseID: view.ID, Repeat: view.Repeat.Repeat}, view.Case)
 	if err != nil {
 		return page{}, err
 	}
+	if v.checksMoved(run) {
+		if today := run.grader.Grade(stored); today.Verdict != view.Repeat.Verdict {
+			view.Today = &today
+		}
+	}
+	traces := *stored.Traces
+	actual := grade.ReadTranscript(traces)
 	recording, err := v.recordings()(ctx, view.ID)
 	if err != nil {
 		// The spans are worth reading without it, and a project may only lack its secret.
@@ -105,13 +113,13 @@ func (v *viewer) casePage(r *http.Request) (page, error) {
 }
 
 func findCaseRun(run *gradedRun, caseID, repeat string) (*caseView, error) {
-	at := slices.IndexFunc(run.cases, func(c caseLine) bool { return c.ID == caseID })
+	at := slices.IndexFunc(run.cases, func(c caseLine) bool { return c.ID == caseID && c.RunID == run.ID })
 	if at < 0 {
 		return nil, refuse(http.StatusNotFound, "Run %s has no case %s.", run.ID, caseID)
 	}
 	line := run.cases[at]
 	view := &caseView{
-		caseLine: line, RunID: run.ID, Repeat: line.Shown, IsFresh: run.confirms() != "", Acceptance: run.grader.File().Cases[caseID].Accepted,
+		caseLine: line, Repeat: line.Shown, IsFresh: run.Purpose == store.ConfirmationRun, Acceptance: run.grader.File().Cases[caseID].Accepted,
 	}
 	if repeat == "" {
 		return view, nil
@@ -147,7 +155,7 @@ func (view *caseView) showCalls(r *http.Request, m *marker, pairs []callPair) {
 	}
 }
 
-func (m *marker) call(from *report.Call) *call {
+func (m *marker) call(from *grade.Call) *call {
 	if from == nil {
 		return nil
 	}
@@ -176,7 +184,7 @@ func (m *marker) state(encoded string) (s state) {
 
 func (v *viewer) addCommands(view *caseView) {
 	view.Rerun = v.command("run", "--case", view.ID)
-	if view.Repeat.Verdict != grade.Failed {
+	if cmp.Or(view.Today, &view.Repeat.Result).Verdict != grade.Failed {
 		return
 	}
 	accept := []string{"accept", view.RunID, "--case", view.ID}

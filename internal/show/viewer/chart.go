@@ -57,12 +57,12 @@ func aboveZero(_, highest float64) (bottom, top float64) { return 0, roundUp(max
 // belowWhole hangs from 100%, since a fall of a few points is what a reader looks for.
 func belowWhole(lowest, _ float64) (bottom, top float64) { return 1 - roundUp(max(1-lowest, 0.1)), 1 }
 
-// plot takes runs newest first. It leaves out fresh repeats, which are of failing
-// cases alone.
+// plot takes runs newest first. It leaves out fresh repeats and escalations,
+// which are of the cases that did worst.
 func (m measure) plot(runs []runLine) trend {
 	t := trend{Title: m.title}
 	runs = slices.DeleteFunc(slices.Clone(runs), func(run runLine) bool {
-		return run.Glance == nil || run.Glance.Confirms != "" || !m.of(run.Glance).Known()
+		return run.Glance == nil || run.Glance.Confirms+run.Glance.Escalates != "" || !m.of(run.Glance).Known()
 	})
 	if len(runs) == 0 {
 		return t

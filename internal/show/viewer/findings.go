@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcol/benchcol/internal/show/report"
 	"github.com/benchcol/benchcol/internal/verdict/gate"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
@@ -16,17 +17,21 @@ type caseLine struct {
 	Shown grade.RunSummary
 	// Finding is nil if every repeat passed.
 	Finding *gate.Finding
+	// RunID is the run that has the case's spans.
+	RunID string
 }
 
-func worstFirst(result *gate.Result) []caseLine {
-	findings, cases := result.Findings(), result.Main.Run.Cases
-	lines := make([]caseLine, 0, len(cases))
+// worstFirst lists a run's cases, with those of its job's other runs that keep the job from passing.
+func worstFirst(result *gate.Result, run *grade.Summary) []caseLine {
+	findings := slices.Concat(result.FindingsIn(run), result.FindingsBeyond(run))
+	slices.SortStableFunc(findings, func(a, b gate.Finding) int { return cmp.Compare(a.Standing, b.Standing) })
+	lines := make([]caseLine, 0, len(run.Cases))
 	for i, finding := range findings {
-		lines = append(lines, caseLine{finding.Case, *finding.First, &findings[i]})
+		lines = append(lines, caseLine{finding.Case, *finding.First, &findings[i], finding.RunID})
 	}
-	for i := range cases {
-		if c := &cases[i]; len(c.Runs) > 0 && c.FirstFailure() == nil {
-			lines = append(lines, caseLine{CaseSummary: c, Shown: c.Runs[0]})
+	for i := range run.Cases {
+		if c := &run.Cases[i]; len(c.Runs) > 0 && c.FirstFailure() == nil {
+			lines = append(lines, caseLine{CaseSummary: c, Shown: c.Runs[0], RunID: run.RunID})
 		}
 	}
 	return lines
@@ -43,7 +48,7 @@ type cause struct {
 	grade.Result
 	Cases int
 	// First is the worst of those cases.
-	First string
+	First caseLine
 }
 
 // causesOf puts failures before unknowns, and the most common first.
@@ -56,7 +61,7 @@ func causesOf(lines []caseLine) (causes []cause) {
 		result := line.Shown.Result
 		result.AfterMiss = ""
 		if _, seen := places[result]; !seen {
-			places[result], causes = len(causes), append(causes, cause{Result: result, First: line.ID})
+			places[result], causes = len(causes), append(causes, cause{Result: result, First: line})
 		}
 		causes[places[result]].Cases++
 	}
@@ -74,7 +79,7 @@ type notePart struct {
 
 func notesOf(result *gate.Result) (notes []note) {
 	const fence = "\x00"
-	for _, sentence := range result.Notes(func(name string) string { return fence + strings.ReplaceAll(name, fence, "") + fence }) {
+	for _, sentence := range report.Notes(result, func(name string) string { return fence + strings.ReplaceAll(name, fence, "") + fence }) {
 		var n note
 		for i, part := range strings.Split(sentence, fence) {
 			n = append(n, notePart{part, i%2 == 1})

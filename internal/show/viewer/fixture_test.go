@@ -22,6 +22,7 @@ import (
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/verdict/gate"
 )
 
 // Every case expects one refund of this amount.
@@ -29,6 +30,7 @@ const right, wrong = 20, 99
 
 type fixture struct {
 	*viewer
+	db     *store.Store
 	t      testing.TB
 	pages  http.Handler
 	traces uint64
@@ -44,7 +46,7 @@ func newFixture(t testing.TB) *fixture {
 		Command: func(args ...string) string { return "benchcol " + terminal.Command(args...) },
 	}})
 	v.listBudget = time.Hour
-	return &fixture{viewer: v, t: t, pages: Local(v.handler())}
+	return &fixture{viewer: v, db: db, t: t, pages: Local(v.handler())}
 }
 
 // record stores a turn in which the user says something, and is refunded.
@@ -65,10 +67,22 @@ func (f *fixture) record(said string, surrogates ...string) benchmark.Case {
 // run stores a completed run. Amounts are refunded repeat by repeat and then case
 // by case, and start over when they run out.
 func (f *fixture) run(id string, plan store.Plan, amounts ...int) {
-	plan.Repeats = max(plan.Repeats, 1)
-	require.NoError(f.t, f.db.StartRun(f.t.Context(), id, "ver_1", plan))
-	f.spans(id, plan, amounts...)
-	require.NoError(f.t, f.db.EndRun(f.t.Context(), id, store.RunCompleted))
+	f.runAs(store.Run{ID: id, Plan: plan}, amounts...)
+}
+
+func (f *fixture) runAs(run store.Run, amounts ...int) {
+	run.VersionID, run.Plan.Repeats = "ver_1", max(run.Plan.Repeats, 1)
+	require.NoError(f.t, f.db.StartRun(f.t.Context(), run))
+	f.spans(run.ID, run.Plan, amounts...)
+	require.NoError(f.t, f.db.EndRun(f.t.Context(), run.ID, store.RunCompleted))
+}
+
+func (f *fixture) keepVerdict(runID string) {
+	checks, err := f.checks()
+	require.NoError(f.t, err)
+	result := gate.Result{MainRuns: []string{runID}}
+	require.NoError(f.t, result.Decide(f.t.Context(), gate.Evidence{Related: f.db.Related, Summarize: checks.Of(f.db)}, nil))
+	require.NoError(f.t, result.Keep(f.t.Context(), f.db))
 }
 
 func (f *fixture) spans(runID string, plan store.Plan, amounts ...int) {

@@ -13,8 +13,9 @@ type glance struct {
 	Verdict  grade.Verdict
 	Headline string
 	Job      *gate.Job
-	// Confirms is the run whose failures this one repeats, and which has the verdict.
-	Confirms string
+	// Confirms is the run whose failures this one repeats, and Escalates the smoke
+	// run that it widens. Either way the verdict is the whole job's.
+	Confirms, Escalates string
 	// PassRate is of the graded case runs, and the others are means for one.
 	PassRate, Tokens, LatencyMs mean
 }
@@ -36,8 +37,14 @@ func (m mean) Value() float64 { return m.sum / float64(max(m.samples, 1)) }
 
 func newGlance(run *gradedRun) *glance {
 	g := &glance{
-		Counts: run.summary.Counts(), Status: run.Status, Verdict: run.result.Main.Gate.Verdict, Headline: run.result.Headline(),
-		Job: run.job, Confirms: run.confirms(),
+		Counts: run.summary.Counts(), Status: run.Status, Verdict: run.result.Verdict(), Headline: run.result.Headline(),
+		Job: run.job,
+	}
+	switch run.Purpose {
+	case store.ConfirmationRun:
+		g.Confirms = run.Follows
+	case store.EscalationRun:
+		g.Escalates = run.Follows
 	}
 	g.PassRate = mean{float64(g.Passed), g.Passed + g.Failed}
 	for _, c := range run.summary.Cases {

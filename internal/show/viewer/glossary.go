@@ -1,6 +1,8 @@
 package viewer
 
-import "fmt"
+import (
+	"fmt"
+)
 
 // glossary explains the product's words to a reader who is new to them.
 var glossary = map[string]map[string]string{

@@ -3,13 +3,12 @@ package viewer
 import (
 	"context"
 	"errors"
-	"strings"
+	"fmt"
 
 	"github.com/go-json-experiment/json"
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/benchcol/benchcol/internal/api"
-	"github.com/benchcol/benchcol/internal/show/report"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/telemetry/observe"
 	"github.com/benchcol/benchcol/internal/verdict/gate"
@@ -43,32 +42,43 @@ func newGrading() *grading {
 type summaryKey struct {
 	runID    string
 	revision store.Revision
+	decided  int64
 	checks   string
 }
 
-// runKey adds the run's fresh repeats, and the baseline that the reader chose.
-type runKey struct{ own, fresh, chosen summaryKey }
+// runKey adds the other runs of the job, and the baseline that the reader chose.
+type runKey struct {
+	own, chosen summaryKey
+	job         string
+}
 
-// summarized is a run by itself.
+// summarized is a run as it was graded at the time, or else as it is graded now.
 type summarized struct {
 	*store.Run
 	summary *grade.Summary
-	grader  *grade.Grader
-	// job is set for a run that was opened on the team server.
+	// then is the verdict that was kept for its job, or nil.
+	then *gate.Result
+	// grader has the checks that its job sent, if hosted, and else the project's.
+	grader *grade.Grader
+	hosted bool
+	// job is nil for a run of no job, or one that is not known.
 	job *gate.Job
 }
 
-// gradedRun is a run with its verdict, reached as `benchcol ci` reaches it.
+// gradedRun is a run with the verdict on its job.
 type gradedRun struct {
 	*summarized
-	result gate.Result
+	result *gate.Result
 	glance *glance
 	cases  []caseLine // the worst first
 	causes []cause
-	deltas *grade.Deltas
 	notes  []note
-	// changes is nil without a baseline.
-	changes *observe.Changes
+	// baseline is the job's or the reader's. Without one, deltas and changes are nil.
+	baseline string
+	deltas   *grade.Deltas
+	changes  *observe.Changes
+	// today is set once decideToday has been asked. Hold the turn to use it.
+	today *gate.Result
 }
 
 // checks gives the project's checks as they are now. On the team server each
@@ -80,18 +90,24 @@ func (v *viewer) checks() (*grade.Grader, error) {
 	return grade.Load(v.Project.Root)
 }
 
-func (v *viewer) summaryKey(ctx context.Context, checks *grade.Grader, runID string) (summaryKey, error) {
-	revision, err := v.db.Revision(ctx, runID)
-	return summaryKey{runID, revision, checks.Digest()}, err
+// summaryKeys has one for each run of a run's job, by id.
+func (v *viewer) summaryKeys(ctx context.Context, checks *grade.Grader, runID string) (map[string]summaryKey, error) {
+	related, err := v.db.Related(ctx, runID)
+	keys := map[string]summaryKey{}
+	for i := 0; err == nil && i < len(related); i++ {
+		key := summaryKey{runID: related[i].RunID, decided: related[0].DecidedAt.UnixMicro(), checks: checks.Digest()}
+		key.revision, err = v.db.Revision(ctx, key.runID)
+		keys[key.runID] = key
+	}
+	return keys, err
 }
 
-func (v *viewer) runKey(ctx context.Context, checks *grade.Grader, runID, baselineID string) (key runKey, err error) {
-	key.own, err = v.summaryKey(ctx, checks, runID)
-	if err == nil {
-		key.fresh, err = v.summaryKey(ctx, checks, runID+gate.ConfirmationSuffix)
-	}
+func (v *viewer) runKey(ctx context.Context, checks *grade.Grader, runID, baselineID string) (runKey, error) {
+	keys, err := v.summaryKeys(ctx, checks, runID)
+	key := runKey{own: keys[runID], job: fmt.Sprint(keys)}
 	if err == nil && baselineID != "" {
-		key.chosen, err = v.summaryKey(ctx, checks, baselineID)
+		keys, err = v.summaryKeys(ctx, checks, baselineID)
+		key.chosen = keys[baselineID]
 	}
 	return key, err
 }
@@ -109,79 +125,137 @@ func (v *viewer) gradeRun(ctx context.Context, runID, baselineID string) (*grade
 	return v.graded(ctx, checks, key)
 }
 
+func (g *grading) takeTurn(ctx context.Context) (release func(), _ error) {
+	select {
+	case g.turn <- struct{}{}:
+		return func() { <-g.turn }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
 func (v *viewer) graded(ctx context.Context, checks *grade.Grader, key runKey) (*gradedRun, error) {
 	if run, ok := v.grading.runs.Get(key); ok {
 		return run, nil
 	}
-	select {
-	case v.grading.turn <- struct{}{}:
-		defer func() { <-v.grading.turn }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	own, err := v.summarize(ctx, checks, key.own)
+	release, err := v.grading.takeTurn(ctx)
 	if err != nil {
 		return nil, err
 	}
-	baseline, err := v.baselineOf(ctx, checks, own, key.chosen)
-	if err != nil {
-		return nil, err
-	}
-	var confirmation *grade.Summary
-	if key.fresh.revision != (store.Revision{}) {
-		fresh, err := v.summarize(ctx, checks, key.fresh)
+	defer release()
+
+	summaries := func(ctx context.Context, runID string) (*grade.Summary, error) {
+		s, err := v.summarize(ctx, checks, runID)
 		if err != nil {
 			return nil, err
 		}
-		confirmation = fresh.summary
+		return s.summary, nil
 	}
-	run := newGradedRun(own, baseline, confirmation)
+	own, err := v.summarize(ctx, checks, key.own.runID)
+	if err != nil {
+		return nil, err
+	}
+	result := own.then
+	if result == nil {
+		if result, err = v.review(summaries).Decide(ctx, own.ID, nil); err != nil {
+			return nil, err
+		}
+	}
+	baseline := result.Baseline.Summary()
+	switch {
+	case key.chosen.runID != "":
+		if baseline, err = summaries(ctx, key.chosen.runID); err != nil {
+			return nil, err
+		}
+	case own.Purpose == store.ConfirmationRun: // it has only cases that had failed
+		baseline = nil
+	}
+	run := newGradedRun(own, result, baseline)
 	v.grading.runs.Add(key, run)
 	v.grading.glances.Add(key, run.glance)
 	return run, nil
 }
 
-func newGradedRun(own *summarized, baseline *gate.Baseline, confirmation *grade.Summary) *gradedRun {
-	run := &gradedRun{summarized: own, result: gate.Result{Baseline: baseline, Main: gate.NewStage(own.summary, baseline, confirmation)}}
-	run.glance, run.cases, run.notes = newGlance(run), worstFirst(&run.result), notesOf(&run.result)
-	run.causes = causesOf(run.cases)
+func (v *viewer) review(summaries grade.Summaries) gate.Review {
+	return gate.Review{Store: v.db, Summarize: summaries, State: func(ctx context.Context, versionID string) (gate.State, error) {
+		state, err := v.loadState(ctx, versionID)
+		return state.State, err
+	}}
+}
+
+func newGradedRun(own *summarized, result *gate.Result, baseline *grade.Summary) *gradedRun {
+	run := &gradedRun{summarized: own, result: result, cases: worstFirst(result, own.summary)}
+	compared := *result
 	if baseline != nil {
-		run.deltas, run.changes = new(grade.Compare(own.summary, baseline.Summary())), new(own.summary.Changes(baseline.Summary()))
+		compared.Baseline, run.baseline = gate.BaselineOf(baseline), baseline.RunID
+		run.deltas, run.changes = new(grade.Compare(own.summary, baseline)), new(own.summary.Changes(baseline))
 	}
+	run.glance, run.causes, run.notes = newGlance(run), causesOf(run.cases), notesOf(&compared)
 	return run
 }
 
-// confirms names the run whose failures this one repeats, if it is such a run.
-func (s *summarized) confirms() string {
-	if runID, ok := strings.CutSuffix(s.ID, gate.ConfirmationSuffix); ok {
-		return runID
-	}
-	return ""
+// checksMoved reports whether the project's checks are no longer those that the run was graded by.
+func (v *viewer) checksMoved(run *gradedRun) bool {
+	return v.Project != nil && !run.hosted && run.summary.ChecksDigest != run.grader.Digest()
 }
 
-func (v *viewer) summarize(ctx context.Context, checks *grade.Grader, key summaryKey) (*summarized, error) {
-	if s, ok := v.grading.summaries.Get(key); ok {
-		return s, nil
+// decideToday gives the verdict by the checks as they are now, if that is another.
+func (v *viewer) decideToday(ctx context.Context, run *gradedRun) (*gate.Result, error) {
+	if !v.checksMoved(run) {
+		return nil, nil
 	}
-	run, err := v.db.Run(ctx, key.runID)
+	release, err := v.grading.takeTurn(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := &summarized{Run: run, grader: checks}
+	defer release()
+	if run.today == nil {
+		today, err := v.review(run.grader.Of(v.db)).Decide(ctx, run.ID, run.then)
+		if err != nil {
+			return nil, err
+		}
+		run.today = today
+	}
+	if run.today.Agrees(run.result) {
+		return nil, nil
+	}
+	return run.today, nil
+}
+
+func (v *viewer) summarize(ctx context.Context, checks *grade.Grader, runID string) (*summarized, error) {
+	keys, err := v.summaryKeys(ctx, checks, runID)
+	if err != nil {
+		return nil, err
+	}
+	if s, ok := v.grading.summaries.Get(keys[runID]); ok {
+		return s, nil
+	}
+	s := &summarized{grader: checks}
+	if s.Run, err = v.db.Run(ctx, runID); err != nil {
+		return nil, err
+	}
+	if s.then, err = gate.AtTheTime(ctx, v.db, runID); err != nil {
+		return nil, err
+	}
+	if s.then != nil {
+		if s.summary = s.then.SummaryOf(runID); s.Purpose != "" {
+			s.job = &s.then.Job
+		}
+	}
 	if err := s.readHosted(ctx, v.db); err != nil && !errors.Is(err, store.ErrNotFound) {
 		return nil, err
 	}
 	if s.summary == nil {
-		if s.summary, err = report.Summarize(ctx, v.db, run.ID, s.grader); err != nil {
+		if s.summary, err = s.grader.GradeRun(ctx, v.db, runID); err != nil {
 			return nil, err
 		}
 	}
-	v.grading.summaries.Add(key, s)
+	v.grading.summaries.Add(keys[runID], s)
 	return s, nil
 }
 
 // readHosted takes the checks that a job sent, and the grade that it was given.
-func (s *summarized) readHosted(ctx context.Context, db *store.Store) error {
+func (s *summarized) readHosted(ctx context.Context, db Store) error {
 	hosted, err := db.HostedRun(ctx, s.ID)
 	if err != nil {
 		return err
@@ -191,30 +265,7 @@ func (s *summarized) readHosted(ctx context.Context, db *store.Store) error {
 	if err := errors.Join(json.Unmarshal(hosted.Request, &opening), json.Unmarshal(hosted.Result, &state)); err != nil {
 		return err
 	}
-	s.job, s.summary = &opening.Run.Job, state.Summary
+	s.hosted, s.job, s.summary = true, &opening.Run.Job, state.Summary
 	s.grader, err = grade.Parse([]byte(opening.Checks))
 	return err
-}
-
-// baselineOf gives nil for a run that had no baseline, or has outlived it.
-func (v *viewer) baselineOf(ctx context.Context, checks *grade.Grader, run *summarized, chosen summaryKey) (*gate.Baseline, error) {
-	key := chosen
-	if chosen.runID == "" {
-		if run.Plan.Baseline == "" || run.confirms() != "" {
-			return nil, nil
-		}
-		// A job's baseline may be of many shards, or of a run on another machine.
-		state, err := v.loadState(ctx, run.VersionID)
-		if err != nil || (state.Baseline != nil && state.Baseline.Summary().RunID == run.Plan.Baseline) {
-			return state.Baseline, err
-		}
-		if key, err = v.summaryKey(ctx, checks, run.Plan.Baseline); err != nil || key.revision == (store.Revision{}) {
-			return nil, err
-		}
-	}
-	baseline, err := v.summarize(ctx, checks, key)
-	if err != nil {
-		return nil, err
-	}
-	return &gate.Baseline{Stage: gate.Stage{Run: baseline.summary}}, nil
 }

@@ -11,14 +11,13 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	"github.com/benchcol/benchcol/internal/show/report"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
 // calls reads "a1 b2@0": a tool, its argument, and the step that answered it.
-func calls(spec string) (list []report.Call) {
+func calls(spec string) (list []grade.Call) {
 	for word := range strings.FieldsSeq(spec) {
-		call := report.Call{Tool: word[:1], Args: word[1:2]}
+		call := grade.Call{Tool: word[:1], Args: word[1:2]}
 		if len(word) > 2 {
 			call.Step = new(int(word[3] - '0'))
 		}
@@ -68,7 +67,7 @@ func TestAligningLosesAndRepeatsNoCall(t *testing.T) {
 				actualSpec += fmt.Sprint("@", random.IntN(6))
 			}
 		}
-		var recorded, actual []report.Call
+		var recorded, actual []grade.Call
 		for _, pair := range align(calls(recordedSpec), calls(actualSpec)) {
 			if pair.recorded != nil {
 				recorded = append(recorded, *pair.recorded)

@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"net/http"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/telemetry/observe"
+	"github.com/benchcol/benchcol/internal/verdict/gate"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
@@ -27,6 +29,12 @@ type runView struct {
 	Took   time.Duration
 	// FreshRun holds the fresh repeats of this run's failures, if it had any.
 	FreshRun string
+	// Escalation is the run that followed this smoke run, if one did.
+	Escalation string
+	// Stopped is why the job did not complete.
+	Stopped string
+	// Today is the verdict by the checks as they are now, if that is another.
+	Today *gate.Result
 
 	Causes     []cause
 	MoreCauses int
@@ -74,11 +82,11 @@ func (v *viewer) runPage(r *http.Request) (page, error) {
 		Chosen: query.Get("baseline"), Changes: run.changes, Notes: run.notes[:min(len(run.notes), rowsPerPage)],
 		Tiers: sharesOf(tierOrder, run.summary.Tiers), Tools: pageOf(r, "tools", toolRows(run.summary.Tools)),
 	}
-	if fresh := run.result.Main.Confirmation; fresh != nil {
-		view.FreshRun = fresh.RunID
+	if err := v.addJob(ctx, view, run); err != nil {
+		return page{}, err
 	}
 	if run.deltas != nil {
-		view.Baseline, view.Unpaired = run.result.Baseline.Summary().RunID, run.deltas.Unpaired
+		view.Baseline, view.Unpaired = run.baseline, run.deltas.Unpaired
 		var strata []grade.Delta
 		if len(run.deltas.Strata) > 1 {
 			strata = run.deltas.Strata
@@ -91,6 +99,25 @@ func (v *viewer) runPage(r *http.Request) (page, error) {
 	view.Others = slices.DeleteFunc(view.Others, func(other store.RunInfo) bool { return other.ID == run.ID })
 	view.Cases = v.caseRows(r, search(run.cases, view.Query))
 	return page{template: "run", Title: "Run " + run.ID, Section: sectionRuns, Trail: []link{{sectionRuns, "/"}}, Data: view}, nil
+}
+
+func (v *viewer) addJob(ctx context.Context, view *runView, run *gradedRun) error {
+	related, err := v.db.Related(ctx, run.ID)
+	if err != nil {
+		return err
+	}
+	for _, other := range related {
+		switch {
+		case other.Follows != run.ID:
+		case other.Purpose == store.ConfirmationRun:
+			view.FreshRun = other.RunID
+		case other.Purpose == store.EscalationRun:
+			view.Escalation = other.RunID
+		}
+	}
+	view.Stopped = run.result.Error
+	view.Today, err = v.decideToday(ctx, run)
+	return err
 }
 
 func search(cases []caseLine, query string) []caseLine {

@@ -14,9 +14,9 @@ import (
 
 	"github.com/benchcol/benchcol/internal/api"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/show/report"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/gate"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
 const noRefunds = `{"checksVersion": 1, "checks": [{"name": "no-refunds", "toolNotUsed": "refund"}]}`
@@ -64,7 +64,7 @@ func TestACaseOpensOnItsFailingRepeat(t *testing.T) {
 func TestAPageFollowsTheRunAndTheChecksAsTheyChange(t *testing.T) {
 	f := newFixture(t)
 	plan := of(f.record("Refund me"))
-	require.NoError(t, f.db.StartRun(t.Context(), "run_1", "ver_1", plan))
+	require.NoError(t, f.db.StartRun(t.Context(), store.Run{ID: "run_1", VersionID: "ver_1", Plan: plan}))
 	assert.Contains(t, f.text("/runs/run_1"), "It is still running")
 	assert.NotContains(t, f.text(casePath("run_1", plan.Cases[0].ID)), "not called", "a lost span is no difference")
 	f.spans("run_1", plan, wrong)
@@ -72,7 +72,7 @@ func TestAPageFollowsTheRunAndTheChecksAsTheyChange(t *testing.T) {
 	require.NoError(t, f.db.EndRun(t.Context(), "run_1", store.RunCompleted))
 	assert.Contains(t, f.text("/"), "1 blocking case failed")
 
-	_, err := report.Accept(t.Context(), f.db, report.AcceptOptions{Root: f.Project.Root, RunID: "run_1", CaseIDs: []string{plan.Cases[0].ID}, Reason: "Prices rose"})
+	_, err := grade.Accept(t.Context(), f.db, grade.AcceptOptions{Root: f.Project.Root, RunID: "run_1", CaseIDs: []string{plan.Cases[0].ID}, Reason: "Prices rose"})
 	require.NoError(t, err)
 	assert.Contains(t, f.text("/"), "No blocking case failed")
 	assert.Contains(t, f.text(casePath("run_1", plan.Cases[0].ID)), "Prices rose")
@@ -90,10 +90,41 @@ func TestTheVerdictIsTheOneThatCIGave(t *testing.T) {
 	f.run("job", store.Plan{Cases: []benchmark.Case{flaky, mixed}, Baseline: "base"}, wrong)
 	assert.Contains(t, f.text("/runs/job"), "failed 1 blocking case failed")
 
-	f.run("job"+gate.ConfirmationSuffix, store.Plan{Cases: []benchmark.Case{flaky}, Repeats: 3}, right, wrong, right)
+	f.runAs(store.Run{ID: "job_fresh", Purpose: store.ConfirmationRun, Follows: "job", Plan: store.Plan{Cases: []benchmark.Case{flaky}, Repeats: 3}}, right, wrong, right)
 	assert.Regexp(t, "passed No blocking case failed.* passed its fresh repeats .* mixed on the baseline", f.text("/runs/job"))
 	assert.Contains(t, f.text("/"), "repeats Fresh repeats of another run's failures")
 	assert.Contains(t, f.html("/"), "Pass rate over 2 runs")
+}
+
+func TestASmokeRunLeadsToWhatFailedInItsEscalation(t *testing.T) {
+	f := newFixture(t)
+	smoke, other := f.record("one"), f.record("two")
+	f.runAs(store.Run{ID: "job", Purpose: store.MainRun, Plan: of(smoke)}, right)
+	f.runAs(store.Run{ID: "wide", Purpose: store.EscalationRun, Follows: "job", Plan: of(smoke, other)}, right, wrong)
+	f.runAs(store.Run{ID: "wide_fresh", Purpose: store.ConfirmationRun, Follows: "wide", Plan: store.Plan{Cases: []benchmark.Case{other}, Repeats: 3}}, wrong)
+	f.keepVerdict("job")
+	for _, id := range []string{"job", "wide", "wide_fresh"} {
+		assert.Contains(t, f.text("/runs/"+id), "failed 1 blocking case failed", id)
+	}
+	assert.Contains(t, f.html("/runs/job"), `href="`+casePath("wide", other.ID)+`"`)
+	assert.Equal(t, http.StatusNotFound, f.send(http.MethodGet, casePath("job", other.ID), nil).Code)
+	assert.Contains(t, f.html("/"), "Pass rate over 1 run,")
+}
+
+func TestAcceptingAChangeLeavesTheVerdictOfTheTime(t *testing.T) {
+	f := newFixture(t)
+	c := f.record("Refund me")
+	f.run("run_1", of(c), wrong)
+	f.keepVerdict("run_1")
+	assert.NotContains(t, f.text("/runs/run_1"), "today's checks")
+
+	_, err := grade.Accept(t.Context(), f.db, grade.AcceptOptions{Root: f.Project.Root, RunID: "run_1", CaseIDs: []string{c.ID}, Reason: "Prices rose"})
+	require.NoError(t, err)
+	assert.Contains(t, f.text("/"), "failed 1 blocking case failed")
+	assert.Regexp(t, "failed 1 blocking case failed .* By today's checks: passed No blocking case failed", f.text("/runs/run_1"))
+	page := f.text(casePath("run_1", c.ID))
+	assert.Regexp(t, "failed Called refund with different arguments .* By today's checks: passed .* now graded on an accepted change.* Prices rose", page)
+	assert.NotContains(t, page, "benchcol accept")
 }
 
 func TestAHostedRunIsGradedByItsOwnChecks(t *testing.T) {
@@ -102,7 +133,7 @@ func TestAHostedRunIsGradedByItsOwnChecks(t *testing.T) {
 	plan := of(f.record("Refund me"))
 	request, err := json.Marshal(api.Opening{Checks: noRefunds, Run: gate.Run{Job: gate.Job{Kind: gate.Smoke, PullRequest: 7}}})
 	require.NoError(t, err)
-	require.NoError(t, f.db.OpenHostedRun(t.Context(), store.HostedRun{ID: "run_1", Request: request}, "ver_1", plan))
+	require.NoError(t, f.db.OpenHostedRun(t.Context(), store.Run{ID: "run_1", VersionID: "ver_1", Plan: plan}, "owner", request))
 	f.spans("run_1", plan, right)
 	require.NoError(t, f.db.EndRun(t.Context(), "run_1", store.RunCompleted))
 	assert.Regexp(t, "1 blocking case failed .* smoke run, pull request #7", f.text("/"))

@@ -16,20 +16,13 @@ import (
 
 const maxFormBytes = 64 << 10
 
-// keeper holds the baseline and the isolation channels between CI jobs.
-type keeper interface {
-	State(ctx context.Context, versionID string) (gate.State, error)
-	Update(ctx context.Context, versionID string, change func(*gate.State)) error
-}
-
-// keeper is the store if that is a team server's, and else the project's file,
-// of whose faults warn is told.
-func (v *viewer) keeper(ctx context.Context, warn func(string)) (keeper, error) {
-	versions, err := v.db.Versions(ctx)
-	if v.Project == nil || len(versions) > 0 {
-		return gate.Stored{DB: v.db}, err
+// keeper tells warn of the faults of the project's file.
+func (v *viewer) keeper(ctx context.Context, warn func(string)) (gate.Keeper, error) {
+	var file *gate.Local
+	if v.Project != nil {
+		file = &gate.Local{Path: v.Project.BaselineFile, Warn: warn}
 	}
-	return &gate.Local{Path: v.Project.BaselineFile, Warn: warn}, err
+	return gate.KeeperOf(ctx, v.db, file)
 }
 
 // jobState is what CI jobs have left, and why a file of it could not be used.

@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"net/url"
 	"slices"
@@ -10,6 +11,13 @@ import (
 	"github.com/benchcol/benchcol/internal/format/suite"
 	"github.com/benchcol/benchcol/internal/store"
 )
+
+type suiteStore interface {
+	Suites(ctx context.Context) ([]suite.Listing, error)
+	Suite(ctx context.Context, name string) (suite.Listing, error)
+	SuiteResults(ctx context.Context, filter store.ResultFilter) ([]suite.Header, error)
+	SuiteResult(ctx context.Context, id string) (suite.Result, error)
+}
 
 var suitesLink = link{sectionSuites, "/suites"}
 

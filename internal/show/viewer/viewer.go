@@ -3,13 +3,16 @@
 package viewer
 
 import (
+	"context"
 	"embed"
 	"net/http"
 	"time"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
-	"github.com/benchcol/benchcol/internal/show/report"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/verdict/gate"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
 // contentPolicy is the second line of defence, after html/template: markup that
@@ -36,14 +39,28 @@ type Project struct {
 	Store string
 	// BaselineFile is where `benchcol ci` keeps its state without a server.
 	BaselineFile string
-	Recordings   report.Recordings
+	Recordings   benchmark.FindRecording
 	// Command spells out a benchcol command on this root and store.
 	Command func(args ...string) string
 }
 
+// Store is what the pages read. All that they write is a closed channel.
+type Store interface {
+	grade.Store
+	gate.Archive
+	gate.KeeperStore
+	Runs(ctx context.Context, skip, limit int) ([]store.RunInfo, error)
+	CountRuns(ctx context.Context) (int, error)
+	Revision(ctx context.Context, runID string) (store.Revision, error)
+	HostedRun(ctx context.Context, id string) (store.HostedRun, error)
+	Version(ctx context.Context, id string) (*benchmark.Lockfile, error)
+	Recording(ctx context.Context, id string) (*benchmark.Sealed, error)
+	suiteStore
+}
+
 type viewer struct {
 	Settings
-	db      *store.Store
+	db      Store
 	grading *grading
 	// listBudget is how long the run list goes on grading before it shows what it has.
 	listBudget time.Duration
@@ -51,11 +68,11 @@ type viewer struct {
 
 // New returns the viewer's pages. It checks no credential: mount it behind the
 // team server's guard, or behind Local.
-func New(db *store.Store, settings Settings) http.Handler {
+func New(db Store, settings Settings) http.Handler {
 	return newViewer(db, settings).handler()
 }
 
-func newViewer(db *store.Store, settings Settings) *viewer {
+func newViewer(db Store, settings Settings) *viewer {
 	return &viewer{Settings: settings, db: db, grading: newGrading(), listBudget: time.Second}
 }
 
@@ -91,7 +108,7 @@ func (v *viewer) command(args ...string) string {
 	return terminal.Command(append([]string{"benchcol"}, args...)...)
 }
 
-func (v *viewer) recordings() report.Recordings {
+func (v *viewer) recordings() benchmark.FindRecording {
 	if v.Project != nil {
 		return v.Project.Recordings
 	}

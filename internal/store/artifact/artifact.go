@@ -34,10 +34,15 @@ type index struct {
 	RunID           string `json:"runId"`
 }
 
+// Runs is the job's store.
+type Runs interface {
+	CopyRun(ctx context.Context, id string, to *store.Store) error
+}
+
 // Content is what goes into an artifact.
 type Content struct {
-	Store *store.Store
-	// RunIDs are copied from Store, and RunID is the one to show first.
+	Store Runs
+	// RunIDs are copied from Store with their verdict, and RunID is the one to show first.
 	RunIDs []string
 	RunID  string
 	// Recordings are those of the cases that did not pass.

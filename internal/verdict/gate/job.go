@@ -8,6 +8,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/base/github"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/store"
 )
 
 // Kind is how much a job runs.
@@ -42,6 +43,9 @@ type Job struct {
 	DefaultBranch bool   `json:"defaultBranch"`
 	Commit        string `json:"commit,omitzero"`
 	PullRequest   int    `json:"pullRequest,omitzero"`
+	// NoEscalation is set if the user said so, and for a shard, which sees too
+	// little of a stratum to say that it got worse.
+	NoEscalation bool `json:"noEscalation,omitzero"`
 }
 
 // NewJob reads the event, which is nil outside GitHub Actions. A kind or a
@@ -96,4 +100,20 @@ func (j Job) Due(lockfile *benchmark.Lockfile) []benchmark.Case {
 		return lockfile.SmokeCases()
 	}
 	return lockfile.Cases
+}
+
+// Run is one of a job's runs, as it starts.
+type Run struct {
+	ID      string        `json:"id"`
+	Purpose store.Purpose `json:"purpose"`
+	Job     Job           `json:"job"`
+	Key     Key           `json:"key"`
+	Plan    store.Plan    `json:"plan"`
+	// Follows is the run that this one confirms or escalates.
+	Follows string `json:"follows,omitzero"`
+}
+
+// Stored is the run as a store keeps it.
+func (r Run) Stored() store.Run {
+	return store.Run{ID: r.ID, VersionID: r.Key.VersionID, Plan: r.Plan, Purpose: r.Purpose, Follows: r.Follows}
 }

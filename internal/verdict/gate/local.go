@@ -5,8 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 
-	"github.com/benchcol/benchcol/internal/verdict/grade"
+	"github.com/benchcol/benchcol/internal/store"
 )
 
 const baselineFileVersion = 1
@@ -17,12 +18,13 @@ type baselineFile struct {
 	State           `json:",inline"`
 }
 
-// Local is the Backend that needs no server. Its state is one file, which the
-// CI system carries from job to job.
+// BaselinePath is the file of a repository whose user named no other.
+func BaselinePath(root string) string { return filepath.Join(root, store.DefaultDir, "baseline.json") }
+
+// Local keeps the state where there is no server: in one file, which the CI
+// system carries from job to job.
 type Local struct {
 	Path string
-	// Summarize grades a run in the job's store.
-	Summarize func(ctx context.Context, runID string) (*grade.Summary, error)
 	// Warn is told of a file that cannot be used.
 	Warn func(string)
 }
@@ -51,14 +53,6 @@ func (l *Local) read() (State, error) {
 		return State{}, fmt.Errorf("%s is not a baseline file of version %d", l.Path, baselineFileVersion)
 	}
 	return file.State, nil
-}
-
-// Open has nothing to announce, since the job's store has the plan.
-func (*Local) Open(context.Context, Run) error { return nil }
-
-// Grade reads the job's store.
-func (l *Local) Grade(ctx context.Context, runID string) (*grade.Summary, error) {
-	return l.Summarize(ctx, runID)
 }
 
 // Finish rewrites the file if the job probed, or became the baseline.

@@ -1,40 +1,36 @@
 package gate
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
+	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
-	"github.com/benchcol/benchcol/internal/world"
 )
 
-// Stage is a run, the fresh repeats of its failures, and the verdict on both.
-type Stage struct {
-	Run          *grade.Summary `json:"run"`
-	Confirmation *grade.Summary `json:"confirmation,omitzero"`
-	Gate         grade.Gate     `json:"gate"`
-}
-
-// NewStage decides on a run. baseline and confirmation may be nil.
-func NewStage(run *grade.Summary, baseline *Baseline, confirmation *grade.Summary) *Stage {
-	return &Stage{Run: run, Confirmation: confirmation, Gate: grade.Decide(run, baseline.Summary(), confirmation)}
-}
-
-// Result is all that a job found.
+// Result is the verdict on a run or a CI job, with all that it rests on. Whatever
+// shows a verdict shows a Result, and only Decide makes its stages.
 type Result struct {
+	// Job is zero for a run of no job.
 	Job Job `json:"job"`
 	Key Key `json:"key"`
+	// MainRuns has the id of the main run, or of each shard's.
+	MainRuns []string `json:"mainRuns,omitempty"`
 	// Baseline is the one that the job started from, or nil.
 	Baseline *Baseline `json:"baseline,omitzero"`
 	// Cached means that nothing ran, and Main is the baseline's.
 	Cached bool `json:"cached,omitzero"`
+	// Abandoned means that the job went before it had confirmed its failures, and
+	// that the server let them stand.
+	Abandoned bool `json:"abandoned,omitzero"`
+	// Error is why the job did not complete.
+	Error string `json:"error,omitzero"`
+
 	// Main is nil if the job ended before any run was graded.
 	Main       *Stage `json:"main,omitzero"`
 	Escalation *Stage `json:"escalation,omitzero"`
-	// Error is why the job did not complete.
-	Error string `json:"error,omitzero"`
 
 	Probe *Probe `json:"probe,omitzero"`
 	// Channels are open after this job, and Closed names the tools that it found clean.
@@ -43,65 +39,115 @@ type Result struct {
 	Admission Admission `json:"admission"`
 	// Flags are the job's --root and --store, where they hold on a laptop too.
 	Flags []string `json:"flags,omitempty"`
+
+	// DecidedAt is set in a verdict that was read back from a store.
+	DecidedAt time.Time `json:"-"`
 }
 
-// Admission says whether a job became its version's baseline.
-type Admission struct {
-	Asked    bool   `json:"asked"`
-	Admitted bool   `json:"admitted"`
-	Reason   string `json:"reason,omitzero"`
+// Stage is a run, the fresh repeats of its failures, and the ruling on both.
+type Stage struct {
+	Run          *grade.Summary `json:"run"`
+	Confirmation *grade.Summary `json:"confirmation,omitzero"`
+	Gate         Ruling         `json:"gate"`
+
+	unconfirmed []string
 }
 
-// Outcome is the state of the commit status.
-type Outcome string
-
-// The outcomes, which exit 0, 1 and 2.
-const (
-	Success Outcome = "success"
-	Failure Outcome = "failure"
-	Error   Outcome = "error"
-)
-
-func (r *Result) stages() []*Stage {
+// Stages lists those that the job got to.
+func (r *Result) Stages() []*Stage {
 	return slices.DeleteFunc([]*Stage{r.Main, r.Escalation}, func(stage *Stage) bool { return stage == nil })
 }
 
-// Outcome is a success only if every stage passed. A confirmed failure stands,
-// whatever went wrong after it.
-func (r *Result) Outcome() Outcome {
-	outcome := Success
-	if r.Error != "" || r.Main == nil {
-		outcome = Error
-	}
-	for _, stage := range r.stages() {
-		if stage.Gate.Verdict == grade.Failed {
-			return Failure
-		}
-		if stage.Gate.Verdict != grade.Passed {
-			outcome = Error
-		}
-	}
-	return outcome
+// GradedRun is one of a job's runs. Its shards count as one.
+type GradedRun struct {
+	Purpose store.Purpose
+	*grade.Summary
 }
 
-// Headline is the outcome in a few words, none of them the user's.
-func (r *Result) Headline() string {
-	headline := "the run did not complete"
-	switch r.Outcome() {
-	case Failure:
-		headline = terminal.Count(len(r.Failed()), "blocking case") + " failed"
-	case Success:
-		counts := r.Main.Run.Counts()
-		headline = fmt.Sprintf("no blocking case failed; %d of %s passed", counts.Passed, terminal.Count(counts.CaseRuns, "case run"))
-		if len(r.Main.Gate.Blocking) == 0 {
-			headline = fmt.Sprintf("no case is blocking; %d of %s passed", counts.Passed, terminal.Count(counts.CaseRuns, "case run"))
+// Runs lists them in the order that they were made.
+func (r *Result) Runs() (runs []GradedRun) {
+	for _, stage := range r.Stages() {
+		purpose := store.MainRun
+		if stage != r.Main {
+			purpose = store.EscalationRun
 		}
-	case Error:
-		for _, stage := range r.stages() {
-			if r.Error == "" && stage.Gate.Reason != "" {
-				headline = stage.Gate.Reason
+		if runs = append(runs, GradedRun{purpose, stage.Run}); stage.Confirmation != nil {
+			runs = append(runs, GradedRun{store.ConfirmationRun, stage.Confirmation})
+		}
+	}
+	return runs
+}
+
+// SummaryOf gives one of Runs by its id, or nil.
+func (r *Result) SummaryOf(runID string) *grade.Summary {
+	for _, run := range r.Runs() {
+		if run.RunID == runID {
+			return run.Summary
+		}
+	}
+	return nil
+}
+
+// Verdict is a pass only if every stage passed. A confirmed failure stands,
+// whatever went wrong after it.
+func (r *Result) Verdict() grade.Verdict {
+	verdict := grade.Passed
+	if r.Error != "" || r.Main == nil {
+		verdict = grade.Unknown
+	}
+	for _, stage := range r.Stages() {
+		if stage.Gate.Verdict == grade.Failed {
+			return grade.Failed
+		}
+		if stage.Gate.Verdict != grade.Passed {
+			verdict = grade.Unknown
+		}
+	}
+	return verdict
+}
+
+// Ruling joins those of the stages. A case is listed under the worst that it got.
+func (r *Result) Ruling() Ruling {
+	gather := func(listed map[string]bool, list func(Ruling) []string) (ids []string) {
+		for _, stage := range r.Stages() {
+			for _, id := range list(stage.Gate) {
+				if !listed[id] {
+					ids, listed[id] = append(ids, id), true
+				}
 			}
 		}
+		return ids
+	}
+	whole, placed := Ruling{Verdict: r.Verdict()}, map[string]bool{}
+	whole.Blocking = gather(map[string]bool{}, func(g Ruling) []string { return g.Blocking })
+	whole.Failed = gather(placed, func(g Ruling) []string { return g.Failed })
+	whole.Unknown = gather(placed, func(g Ruling) []string { return g.Unknown })
+	whole.Cleared = gather(placed, func(g Ruling) []string { return g.Cleared })
+	whole.Mixed = gather(placed, func(g Ruling) []string { return g.Mixed })
+	switch whole.Verdict {
+	case grade.Failed:
+		whole.Reason = blockingFailed(whole.Failed)
+	case grade.Unknown:
+		whole.Reason = didNotComplete
+		for _, stage := range r.Stages() {
+			if r.Error == "" && stage.Gate.Reason != "" {
+				whole.Reason = stage.Gate.Reason
+			}
+		}
+	}
+	return whole
+}
+
+// Headline is the verdict in a few words, none of them the user's.
+func (r *Result) Headline() string {
+	ruling := r.Ruling()
+	headline := ruling.Reason
+	if ruling.Verdict == grade.Passed {
+		if headline = "no blocking case failed"; len(ruling.Blocking) == 0 {
+			headline = "no case is blocking"
+		}
+		counts := r.Main.Run.Counts()
+		headline += fmt.Sprintf("; %d of %s passed", counts.Passed, terminal.Count(counts.CaseRuns, "case run"))
 	}
 	if r.Cached {
 		return "cached from the baseline: " + headline
@@ -109,147 +155,8 @@ func (r *Result) Headline() string {
 	return headline
 }
 
-// Finding is a case that did not pass in some run of the job.
-type Finding struct {
-	Case *grade.CaseSummary
-	// First is the first repeat that failed, or else the first that is unknown.
-	First *grade.RunSummary
-	// RunID is the run that Case is from, and Fresh its confirmation if it had one.
-	RunID    string
-	Fresh    *grade.CaseSummary
-	Standing Standing
-}
-
-// Standing is what a finding means for the gate, from worst to mildest.
-type Standing int
-
-// The standings.
-const (
-	Blocks Standing = iota
-	Ungraded
-	Tracked
-	Cleared
-	Mixed
-)
-
-func (s Standing) String() string {
-	return [...]string{"blocking", "could not be graded", "tracking", "passed its fresh repeats", "mixed on the baseline"}[s]
-}
-
-// Findings has each case once, the worst first.
-func (r *Result) Findings() []Finding {
-	var findings []Finding
-	for _, stage := range r.stages() {
-		findings = append(findings, stage.findings()...)
-	}
-	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Standing, b.Standing), cmp.Compare(b.Case.Weight, a.Case.Weight))
-	})
-	seen := map[string]bool{}
-	return slices.DeleteFunc(findings, func(f Finding) bool {
-		defer func() { seen[f.Case.ID] = true }()
-		return seen[f.Case.ID]
-	})
-}
-
-func (s *Stage) findings() (findings []Finding) {
-	standings := map[string]Standing{}
-	for standing, ids := range map[Standing][]string{Blocks: s.Gate.Failed, Ungraded: s.Gate.Unknown, Cleared: s.Gate.Cleared, Mixed: s.Gate.Mixed} {
-		for _, id := range ids {
-			standings[id] = standing
-		}
-	}
-	fresh := map[string]*grade.CaseSummary{}
-	if s.Confirmation != nil {
-		for i, c := range s.Confirmation.Cases {
-			fresh[c.ID] = &s.Confirmation.Cases[i]
-		}
-	}
-	for i, c := range s.Run.Cases {
-		finding := Finding{Case: &s.Run.Cases[i], First: c.FirstFailure(), RunID: s.Run.RunID, Fresh: fresh[c.ID], Standing: Tracked}
-		if standing, ok := standings[c.ID]; ok {
-			finding.Standing = standing
-		}
-		if finding.First != nil {
-			findings = append(findings, finding)
-		}
-	}
-	return findings
-}
-
-// Failed lists the findings that fail the gate.
-func (r *Result) Failed() []Finding {
-	return slices.DeleteFunc(r.Findings(), func(f Finding) bool { return f.Standing != Blocks })
-}
-
-// Reproduce is the command that runs the worst cases of a job that did not pass.
-// A job that was stopped has none: its error says more than the cases it left.
-func (r *Result) Reproduce() string {
-	const mostCases = 10
-	findings := r.Findings()
-	if outcome := r.Outcome(); outcome == Success || (outcome == Error && r.Error != "") || len(findings) == 0 {
-		return ""
-	}
-	args := []string{"run"}
-	for _, finding := range findings[:min(len(findings), mostCases)] {
-		if finding.Standing == findings[0].Standing {
-			args = append(args, "--case", finding.Case.ID)
-		}
-	}
-	return r.command(append(args, "--repeats", fmt.Sprint(grade.ConfirmRepeats))...)
-}
-
-// command is one to type at the top of the repository.
-func (r *Result) command(args ...string) string {
-	return "benchcol " + terminal.Command(append(args, r.Flags...)...)
-}
-
-// ToEscalate names the strata that a smoke run found worse than the baseline.
-func (r *Result) ToEscalate() (strata []string) {
-	if r.Job.Kind != Smoke || r.Baseline == nil || r.Main == nil || r.Outcome() == Error {
-		return nil
-	}
-	for _, delta := range grade.Compare(r.Main.Run, r.Baseline.Summary()).Strata {
-		if delta.Delta < 0 {
-			strata = append(strata, delta.Stratum)
-		}
-	}
-	return strata
-}
-
-// After is the state once a job has ended. It sets the result's Channels, Closed
-// and Admission, and is the rule that every Backend's Finish applies.
-func (s State) After(result *Result) State {
-	before := s.Isolation.Open
-	s.Isolation = s.Isolation.After(result.Probe, result.Key)
-	result.Channels, result.Closed = s.Isolation.Open, nil
-	for _, channel := range before {
-		if !slices.ContainsFunc(result.Channels, func(open Channel) bool { return open.Tool == channel.Tool }) {
-			result.Closed = append(result.Closed, channel.Tool)
-		}
-	}
-
-	result.Admission = Admission{Asked: result.Job.AsksToBeBaseline(), Reason: result.whyNotBaseline()}
-	if result.Admission.Admitted = result.Admission.Reason == ""; result.Admission.Admitted {
-		s.Baseline = &Baseline{Key: result.Key, Commit: result.Job.Commit, Stage: *result.Main}
-	}
-	return s
-}
-
-func (r *Result) whyNotBaseline() string {
-	switch {
-	case !r.Job.AsksToBeBaseline():
-		return "only a push or a schedule asks to be"
-	case !r.Job.DefaultBranch:
-		return "it is not on the default branch"
-	case r.Job.Kind != Full:
-		return "it is not a full run"
-	case r.Error != "" || r.Outcome() == Error || len(r.Main.Gate.Unknown) > 0:
-		return "not every blocking case was graded"
-	case len(r.Channels) > 0:
-		return "the world is not frozen, since an isolation channel is open"
-	case !world.Frozen(r.Main.Run.Tiers):
-		return "the world is not frozen, since the remote tier answered"
-	}
-	return ""
+// Agrees reports whether two results give one verdict, on account of the same cases.
+func (r *Result) Agrees(other *Result) bool {
+	ours, theirs := r.Ruling(), other.Ruling()
+	return ours.Verdict == theirs.Verdict && slices.Equal(ours.Failed, theirs.Failed) && slices.Equal(ours.Unknown, theirs.Unknown)
 }

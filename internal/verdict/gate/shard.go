@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
@@ -74,13 +76,14 @@ func (s Shard) Save(dir string, result *Result) error {
 
 // Merge joins the files of every shard of one job. lockfile is the checkout's,
 // and a case that it owes and no shard ran is unknown.
-func Merge(paths []string, lockfile *benchmark.Lockfile) (*Result, error) {
+func Merge(ctx context.Context, paths []string, lockfile *benchmark.Lockfile) (*Result, error) {
 	shards, err := readShards(paths)
 	if err != nil {
 		return nil, err
 	}
 	merged := *shards[0].Result
-	var runs, confirmations []*grade.Summary
+	merged.MainRuns = nil
+	related, graded := map[string][]store.Link{}, map[string]*grade.Summary{}
 	for _, shard := range shards {
 		part := shard.Result
 		if part.Error != "" {
@@ -89,8 +92,17 @@ func Merge(paths []string, lockfile *benchmark.Lockfile) (*Result, error) {
 		if what := merged.differsIn(part); what != "" {
 			return nil, fmt.Errorf("shards %s and %s differ in their %s; run all of them again", shards[0].Shard, shard.Shard, what)
 		}
-		if part.Main != nil {
-			runs, confirmations = append(runs, part.Main.Run), append(confirmations, part.Main.Confirmation)
+		if part.Main == nil || part.Cached {
+			continue
+		}
+		main := part.Main.Run.RunID
+		merged.MainRuns = append(merged.MainRuns, main)
+		for _, run := range part.Runs() {
+			link := store.Link{RunID: run.RunID, Purpose: run.Purpose}
+			if run.RunID != main {
+				link.Follows = main
+			}
+			related[main], graded[run.RunID] = append(related[main], link), run.Summary
 		}
 	}
 	if merged.Key.VersionID != lockfile.Benchmark.VersionID {
@@ -100,20 +112,10 @@ func Merge(paths []string, lockfile *benchmark.Lockfile) (*Result, error) {
 		return &merged, nil
 	}
 
-	run, err := grade.Merge(runs...)
-	if err != nil {
-		return nil, err
-	}
-	run.Owe(slices.DeleteFunc(slices.Clone(merged.Job.Due(lockfile)), func(c benchmark.Case) bool {
-		_, retired := slices.BinarySearch(run.Retired, c.ID)
-		return retired
-	}), 1)
-	var confirmation *grade.Summary
-	if confirmations = slices.DeleteFunc(confirmations, func(s *grade.Summary) bool { return s == nil }); len(confirmations) > 0 {
-		confirmation, err = grade.Merge(confirmations...)
-	}
-	merged.Main = NewStage(run, merged.Baseline, confirmation)
-	return &merged, err
+	return &merged, merged.Decide(ctx, Evidence{
+		Related:   func(_ context.Context, runID string) ([]store.Link, error) { return related[runID], nil },
+		Summarize: func(_ context.Context, runID string) (*grade.Summary, error) { return graded[runID], nil },
+	}, merged.Job.Due(lockfile))
 }
 
 // readShards gives each shard once, in order.
@@ -147,13 +149,12 @@ func readShards(paths []string) ([]shardFile, error) {
 }
 
 func (r *Result) differsIn(other *Result) string {
-	baselineID := func(r *Result) string { return cmp.Or(r.Baseline.Summary(), &grade.Summary{}).RunID }
 	switch {
 	case r.Job != other.Job:
 		return "commit, kind or trigger"
 	case r.Key != other.Key:
 		return "version, harness, manifest or checks"
-	case r.Cached != other.Cached || baselineID(r) != baselineID(other):
+	case r.Cached != other.Cached || r.Baseline.RunID() != other.Baseline.RunID():
 		return "baseline"
 	}
 	return ""

@@ -14,7 +14,34 @@ import (
 const NoVersion = ""
 
 // Stored is the state that a team server keeps in its store.
-type Stored struct{ DB *store.Store }
+type Stored struct{ DB StateStore }
+
+// StateStore holds that state.
+type StateStore interface {
+	GateState(ctx context.Context, versionID string) (store.GateState, error)
+	UpdateGateState(ctx context.Context, versionID string, change func(store.GateState) (store.GateState, error)) error
+}
+
+// Keeper holds the state between CI jobs.
+type Keeper interface {
+	State(ctx context.Context, versionID string) (State, error)
+	Update(ctx context.Context, versionID string, change func(*State)) error
+}
+
+// KeeperStore is a store that may be a team server's.
+type KeeperStore interface {
+	StateStore
+	Versions(ctx context.Context) ([]store.VersionInfo, error)
+}
+
+// KeeperOf gives the store if that is a team server's, and else the file, which may be nil.
+func KeeperOf(ctx context.Context, db KeeperStore, file *Local) (Keeper, error) {
+	versions, err := db.Versions(ctx)
+	if file == nil || len(versions) > 0 {
+		return Stored{db}, err
+	}
+	return file, err
+}
 
 // State gives what earlier jobs left for a version.
 func (s Stored) State(ctx context.Context, versionID string) (State, error) {
@@ -51,7 +78,7 @@ func encodeState(state State) (stored store.GateState, err error) {
 	if stored.Isolation, err = json.Marshal(state.Isolation, jsonvalue.Lenient); err != nil || state.Baseline == nil {
 		return stored, err
 	}
-	stored.BaselineRun = state.Baseline.Summary().RunID
+	stored.BaselineRun = state.Baseline.RunID()
 	stored.Baseline, err = json.Marshal(state.Baseline, jsonvalue.Lenient)
 	return stored, err
 }

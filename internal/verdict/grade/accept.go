@@ -1,98 +1,102 @@
 package grade
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/format/benchspan"
 )
 
-// Accept gives the entry under which a case run would pass, and under which
-// doing anything else would not. The caller adds the reason.
-func (g *Grader) Accept(run CaseRun) (*benchmark.Acceptance, error) {
-	e, flaw := run.evidence()
-	switch {
-	case e == nil:
-		return nil, fmt.Errorf("it cannot be graded: %s", flaw)
-	case e.providerFailed():
-		return nil, errors.New("its model provider failed; run it again")
-	case checkNoError(e).verdict == Failed:
-		return nil, errors.New("its turn ended with an error, and that is never an intended change")
+// AcceptOptions name an intended change.
+type AcceptOptions struct {
+	// Root holds the checks file.
+	Root    string
+	RunID   string
+	CaseIDs []string
+	Reason  string
+	// Repeat is the one to take. The default is the first that did not pass.
+	Repeat *int
+}
+
+// Accepted is what Accept wrote for one case. It holds no case text.
+type Accepted struct {
+	CaseID  string   `json:"caseId"`
+	Repeat  int      `json:"repeat"`
+	Changes []string `json:"changes"`
+	Waived  []string `json:"waived"`
+	// NotPassing counts the case's repeats in this run that do not pass now.
+	NotPassing int `json:"notPassing"`
+}
+
+// Acceptances is the outcome of Accept.
+type Acceptances struct {
+	File  string     `json:"file"`
+	RunID string     `json:"runId"`
+	Cases []Accepted `json:"cases"`
+}
+
+// Accept writes what some cases did in a run into the checks file, as what they
+// must do from now on. If one cannot be accepted, it writes nothing.
+func Accept(ctx context.Context, db Store, options AcceptOptions) (*Acceptances, error) {
+	if strings.TrimSpace(options.Reason) == "" {
+		return nil, errors.New("the reason is empty; reviewers will want one")
 	}
-	accepted := &benchmark.Acceptance{}
-	for _, check := range derivedChecks {
-		if found := check.run(e); found.verdict != "" {
-			accepted.Changes = append(accepted.Changes, found.detail)
-			accepted.Expect = e.asExpected()
-		}
+	grader, err := Load(options.Root)
+	if err != nil {
+		return nil, err
 	}
-	for _, check := range g.checks {
-		if !check.Selects(run.Case) {
-			continue
+	result := &Acceptances{File: benchmark.ChecksFileName, RunID: options.RunID}
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(options.CaseIDs))) {
+		repeats, err := LoadRepeats(ctx, db, options.RunID, id)
+		if err != nil {
+			return nil, err
 		}
-		if found := check.run(e); found.verdict == Failed {
-			accepted.Changes = append(accepted.Changes, check.Name+": "+found.detail)
-			accepted.Waive = append(accepted.Waive, check.Name)
+		accepted, err := options.accept(grader, repeats)
+		if err != nil {
+			return nil, fmt.Errorf("case %s cannot be accepted: %w", id, err)
+		}
+		result.Cases = append(result.Cases, accepted)
+	}
+	return result, grader.File().Save(options.Root)
+}
+
+func (o AcceptOptions) accept(grader *Grader, repeats []CaseRun) (Accepted, error) {
+	chosen, err := o.choose(grader, repeats)
+	if err != nil {
+		return Accepted{}, err
+	}
+	entry, err := grader.acceptance(chosen)
+	if err != nil {
+		return Accepted{}, err
+	}
+	entry.Reason, entry.Run = o.Reason, o.RunID
+	grader.File().SetAccepted(chosen.Case.ID, entry)
+	if result := grader.Grade(chosen); result.Verdict != Passed {
+		return Accepted{}, fmt.Errorf("check %s would still be %s: %s", result.Check, result.Verdict, result.Detail)
+	}
+	accepted := Accepted{CaseID: chosen.Case.ID, Repeat: chosen.Repeat, Changes: entry.Changes, Waived: entry.Waive}
+	for _, repeat := range repeats {
+		if grader.Grade(repeat).Verdict != Passed {
+			accepted.NotPassing++
 		}
 	}
 	return accepted, nil
 }
 
-// asExpected turns what the case run did into checks. What the recording left
-// free stays free.
-func (e *evidence) asExpected() *benchmark.Checks {
-	checks := &benchmark.Checks{Version: benchmark.ChecksVersion, Reads: e.readsAsExpected()}
-	for _, call := range e.calls {
-		if digest := call.Str(benchspan.RefusalDigest); digest != "" {
-			checks.Refused = append(checks.Refused, benchmark.Expectation{Name: call.Str(benchspan.Tool), Digest: digest})
+func (o AcceptOptions) choose(grader *Grader, repeats []CaseRun) (CaseRun, error) {
+	if o.Repeat != nil {
+		if *o.Repeat < 0 || *o.Repeat >= len(repeats) {
+			return CaseRun{}, fmt.Errorf("the run has no repeat %d, only 0 to %d", *o.Repeat, len(repeats)-1)
+		}
+		repeats = repeats[*o.Repeat:][:1]
+	}
+	for _, verdict := range []Verdict{Failed, Unknown} {
+		if at := slices.IndexFunc(repeats, func(run CaseRun) bool { return grader.Grade(run).Verdict == verdict }); at >= 0 {
+			return repeats[at], nil
 		}
 	}
-	// A refusal may end the turn.
-	mayAbort := len(checks.Refused) > 0
-	checks.Answer = e.root.Bool(benchspan.Answered) && !mayAbort
-
-	free := map[string]int{}
-	for _, write := range e.checks.Writes {
-		if write.Optional && mayAbort && write.Digest != "" {
-			checks.Writes = append(checks.Writes, write)
-			free[write.Digest]++
-		}
-	}
-	for _, call := range e.calls {
-		if digest := call.Str(benchspan.WriteDigest); free[digest] > 0 {
-			free[digest]--
-		} else if digest != "" {
-			checks.Writes = append(checks.Writes, benchmark.Expectation{Name: call.Str(benchspan.Tool), Digest: digest})
-		}
-	}
-
-	// Only the recording says which fields are the same in every correct run.
-	actual := e.finalFields()
-	for _, field := range e.checks.EndState {
-		if digest, has := actual[fieldOf(field.Digest)]; has {
-			checks.EndState = append(checks.EndState, benchmark.Expectation{Name: field.Name, Digest: digest})
-		}
-	}
-	return checks
-}
-
-// readsAsExpected requires the new reads, and frees those that were not made.
-func (e *evidence) readsAsExpected() []benchmark.Expectation {
-	unexpected := map[string]bool{}
-	for _, call := range e.calls {
-		for _, digest := range call.Strs(benchspan.ReadDigests) {
-			unexpected[digest] = true
-		}
-	}
-	reads := slices.DeleteFunc(slices.Clone(e.checks.Reads), func(read benchmark.Expectation) bool { return read.Digest == "" })
-	for i, read := range reads {
-		reads[i].Optional = read.Optional || !unexpected[read.Digest]
-		delete(unexpected, read.Digest)
-	}
-	for _, digest := range sortedKeys(unexpected) {
-		reads = append(reads, benchmark.Expectation{Name: "entity", Digest: digest})
-	}
-	return reads
+	return CaseRun{}, errors.New("it passes already")
 }

@@ -58,7 +58,7 @@ type pair struct{ before, after *CaseSummary }
 // Compare pairs a run with its baseline by case. Strata come sorted by name.
 func Compare(run, baseline *Summary) Deltas {
 	deltas := Deltas{ChecksChanged: baseline != nil && (run.ChecksDigest != baseline.ChecksDigest || run.GraderVersion != baseline.GraderVersion)}
-	before := baseline.byID()
+	before := baseline.ByID()
 	var all []pair
 	strata := map[string][]pair{}
 	for i := range run.Cases {

@@ -125,7 +125,7 @@ func TestAnAcceptedChangePassesAndNothingElseDoes(t *testing.T) {
 	}
 	for acceptedName, acceptedSpans := range changes {
 		grader := newTestGrader(t, "")
-		entry, err := grader.Accept(stored(t, refundChecks, acceptedSpans...))
+		entry, err := grader.acceptance(stored(t, refundChecks, acceptedSpans...))
 		require.NoError(t, err)
 		entry.Reason = "intended"
 		grader.File().SetAccepted(caseID, entry)
@@ -142,18 +142,18 @@ func TestAnAcceptedChangePassesAndNothingElseDoes(t *testing.T) {
 
 func TestAcceptWaivesOnlyTheChecksThatFailed(t *testing.T) {
 	grader := newTestGrader(t, `, "checks": [{"name": "frugal", "budget": {"toolCalls": 1}}, {"name": "looks", "toolUsed": "lookup"}]`)
-	entry, err := grader.Accept(stored(t, refundChecks, faithful...))
+	entry, err := grader.acceptance(stored(t, refundChecks, faithful...))
 	require.NoError(t, err)
 	assert.Equal(t, &benchmark.Acceptance{Waive: []string{"frugal"}, Changes: []string{"frugal: tool calls: 2, over the budget of 1"}}, entry)
 }
 
 func TestErrorsAndGapsCannotBeAccepted(t *testing.T) {
 	grader := newTestGrader(t, "")
-	_, err := grader.Accept(stored(t, refundChecks, agentError))
+	_, err := grader.acceptance(stored(t, refundChecks, agentError))
 	require.ErrorContains(t, err, "never an intended change")
-	_, err = grader.Accept(stored(t, refundChecks, model(0, 0).with(failedKey, true)))
+	_, err = grader.acceptance(stored(t, refundChecks, model(0, 0).with(failedKey, true)))
 	require.ErrorContains(t, err, "provider failed")
-	_, err = grader.Accept(CaseRun{})
+	_, err = grader.acceptance(CaseRun{})
 	require.ErrorContains(t, err, "cannot be graded")
 }
 

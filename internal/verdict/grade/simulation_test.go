@@ -3,7 +3,6 @@ package grade
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -29,40 +28,6 @@ func (d dice) play(s *Summary, passRates []float64) *Summary {
 
 func emptyRun(cases, repeats int) *Summary {
 	return summaryOf(times(cases, "uuuuu"[:repeats])...)
-}
-
-func TestSimulatedGate(t *testing.T) {
-	const cases, runs = 20, 10_000
-	steady := slices.Repeat([]float64{0.98}, cases)
-	broken := append([]float64{0}, steady[1:]...)
-	for _, repeats := range []int{1, 3} {
-		d := newDice()
-		run, baseline, fresh := emptyRun(cases, repeats), emptyRun(cases, 3), emptyRun(cases, ConfirmRepeats)
-		var unconfirmed, red, caught, caughtOrNamed, named int
-		for range runs {
-			if len(ToConfirm(d.play(run, steady), nil)) > 0 {
-				unconfirmed++
-			}
-			if Decide(run, nil, d.play(fresh, steady)).Verdict != Passed {
-				red++
-			}
-			if slices.Contains(Decide(d.play(run, broken), nil, d.play(fresh, broken)).Failed, "c0") {
-				caught++
-			}
-			gate := Decide(run, d.play(baseline, steady), fresh)
-			if slices.Contains(gate.Mixed, "c0") {
-				named++
-			}
-			if slices.Contains(append(gate.Failed, gate.Mixed...), "c0") {
-				caughtOrNamed++
-			}
-		}
-		t.Logf("%d repeats, of %d runs: %d red unconfirmed, %d red confirmed, %d caught, %d mixed on the baseline",
-			repeats, runs, unconfirmed, red, caught, named)
-		assert.LessOrEqual(t, red, runs/100)
-		assert.Equal(t, runs, caught)
-		assert.Equal(t, runs, caughtOrNamed)
-	}
 }
 
 // scenario draws the pass rates of a conversation's cases, before and after a change.

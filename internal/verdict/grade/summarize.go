@@ -32,7 +32,7 @@ func (g *Grader) Summarize(cases []benchmark.Case) *Summarizer {
 		notes := g.file.Cases[c.ID]
 		summary.Cases = append(summary.Cases, CaseSummary{Case: c, Label: notes.Label, Accepted: notes.Accepted != nil})
 	}
-	return &Summarizer{grader: g, summary: summary, cases: summary.byID(), invented: map[string]int{}}
+	return &Summarizer{grader: g, summary: summary, cases: summary.ByID(), invented: map[string]int{}}
 }
 
 // Add grades a case run. One of a case that is not the run's only adds its tools.

@@ -2,8 +2,6 @@ package grade
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -44,6 +42,8 @@ type Summary struct {
 type CaseSummary struct {
 	benchmark.Case `json:",inline"`
 	Runs           []RunSummary `json:"runs"`
+	// Shard is the run that has the case's spans, in a summary of several.
+	Shard string `json:"shard,omitzero"`
 	// Observed is merged over the repeats.
 	Observed observe.Observed `json:"observed"`
 	// TextInHarness lists the harness files that hold the case's text.
@@ -126,8 +126,8 @@ func (s *Summary) Counts() (counts Counts) {
 	return counts
 }
 
-// byID is empty for a nil summary.
-func (s *Summary) byID() map[string]*CaseSummary {
+// ByID is empty for a nil summary.
+func (s *Summary) ByID() map[string]*CaseSummary {
 	cases := map[string]*CaseSummary{}
 	if s != nil {
 		for i := range s.Cases {
@@ -137,19 +137,26 @@ func (s *Summary) byID() map[string]*CaseSummary {
 	return cases
 }
 
-// Owe adds, as unknown, each repeat of these cases that the summary lacks.
-func (s *Summary) Owe(cases []benchmark.Case, repeats int) {
-	present := s.byID()
-	var absent []CaseSummary
+// Owing gives the summary with each of these cases that it lacks added as unknown,
+// but for those that it retired.
+func (s *Summary) Owing(cases []benchmark.Case) *Summary {
+	accounted := s.ByID()
+	for _, id := range s.Retired {
+		accounted[id] = nil
+	}
+	owing := *s
+	owing.Cases = slices.Clip(s.Cases)
 	for _, owed := range cases {
-		if c := present[owed.ID]; c != nil {
-			c.owe(repeats)
-		} else {
-			absent = append(absent, CaseSummary{Case: owed})
-			absent[len(absent)-1].owe(repeats)
+		if _, ok := accounted[owed.ID]; !ok {
+			absent := CaseSummary{Case: owed}
+			absent.owe(1)
+			owing.Cases = append(owing.Cases, absent)
 		}
 	}
-	s.Cases = append(s.Cases, absent...)
+	if len(owing.Cases) == len(s.Cases) {
+		return s
+	}
+	return &owing
 }
 
 func (c *CaseSummary) owe(repeats int) {
@@ -179,75 +186,6 @@ func (s *Summary) observed() observe.Run {
 		}
 	}
 	return run
-}
-
-// Merge joins the shards of one run, under the first one's id. It cannot know
-// of a shard that is missing: see Owe.
-func Merge(shards ...*Summary) (*Summary, error) {
-	if len(shards) == 0 {
-		return nil, errors.New("there is no shard to merge")
-	}
-	first := shards[0]
-	merged := &Summary{
-		SummaryVersion: summaryVersion, GraderVersion: first.GraderVersion, ChecksDigest: first.ChecksDigest,
-		RunID: first.RunID, VersionID: first.VersionID, Harness: first.Harness, Completed: true,
-		Tiers: map[string]int{}, EndStateErrors: map[string]int{},
-	}
-	seen := map[string]bool{}
-	for _, shard := range shards {
-		if what := first.differsIn(shard); what != "" {
-			return nil, fmt.Errorf("runs %s and %s differ in their %s, so they are not shards of one run", first.RunID, shard.RunID, what)
-		}
-		for _, c := range shard.Cases {
-			if seen[c.ID] {
-				return nil, fmt.Errorf("case %s is in two shards", c.ID)
-			}
-			seen[c.ID] = true
-		}
-		merged.add(shard)
-	}
-	slices.SortFunc(merged.Cases, func(a, b CaseSummary) int { return cmp.Compare(a.ID, b.ID) })
-	return merged, nil
-}
-
-func (s *Summary) differsIn(other *Summary) string {
-	switch {
-	case s.VersionID != other.VersionID:
-		return "version"
-	case s.Harness.Hash != other.Harness.Hash:
-		return "harness"
-	case s.ChecksDigest != other.ChecksDigest:
-		return "checks file"
-	case s.GraderVersion != other.GraderVersion:
-		return "grader"
-	}
-	return ""
-}
-
-func (s *Summary) add(shard *Summary) {
-	s.Completed = s.Completed && shard.Completed
-	s.Cases = append(s.Cases, shard.Cases...)
-	s.Tools.Merge(shard.Tools)
-	s.UnscoredRetrievalTools = union(s.UnscoredRetrievalTools, shard.UnscoredRetrievalTools...)
-	s.BypassedTools = union(s.BypassedTools, shard.BypassedTools...)
-	s.WorkerWarnings = union(s.WorkerWarnings, shard.WorkerWarnings...)
-	s.Retired = union(s.Retired, shard.Retired...)
-	for tier, count := range shard.Tiers {
-		s.Tiers[tier] += count
-	}
-	for cause, count := range shard.EndStateErrors {
-		s.EndStateErrors[cause] += count
-	}
-	for _, more := range shard.Judges {
-		at := slices.IndexFunc(s.Judges, func(j Judgement) bool { return j.Name == more.Name })
-		if at < 0 {
-			s.Judges = append(s.Judges, more)
-			continue
-		}
-		j := &s.Judges[at]
-		j.Counts = Counts{j.CaseRuns + more.CaseRuns, j.Passed + more.Passed, j.Failed + more.Failed, j.Unknown + more.Unknown}
-		j.FailedCases, j.Problem = union(j.FailedCases, more.FailedCases...), cmp.Or(j.Problem, more.Problem)
-	}
 }
 
 func union(set []string, more ...string) []string {

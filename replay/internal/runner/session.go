@@ -54,10 +54,15 @@ type Settings struct {
 	Tape *Tape
 }
 
+// Spans reads back what the pipeline has stored.
+type Spans interface {
+	Facts(ctx context.Context, caseRun benchspan.CaseRun) ([]benchspan.Facts, error)
+}
+
 // Session is one run's pipeline and tracer.
 type Session struct {
 	Settings
-	store    *store.Store
+	store    Spans
 	pipeline *pipeline.Pipeline
 	provider *sdktrace.TracerProvider
 	tracer   trace.Tracer
@@ -80,7 +85,7 @@ func NewRunID() string {
 
 // Open starts a session that writes to settings.Store, of which spans is an
 // open handle. The caller must Close it.
-func Open(ctx context.Context, settings Settings, spans *store.Store) (*Session, error) {
+func Open(ctx context.Context, settings Settings, spans Spans) (*Session, error) {
 	settings.Out = cmp.Or(settings.Out, filepath.Join(settings.Root, store.DefaultDir))
 	settings.CaseTimeout = cmp.Or(settings.CaseTimeout, defaultCaseTimeout)
 	settings.StartTimeout = cmp.Or(settings.StartTimeout, min(max(settings.CaseTimeout, minStartTimeout), maxStartTimeout))

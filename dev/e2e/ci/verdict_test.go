@@ -1,0 +1,124 @@
+package ci
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/benchcol/benchcol/dev/internal/projecttest"
+	"github.com/benchcol/benchcol/internal/api/auth"
+	"github.com/benchcol/benchcol/internal/testkit/githubtest"
+)
+
+type ruling struct {
+	Verdict                string
+	Failed, Cleared, Mixed []string
+}
+
+type runReport struct {
+	Gate      ruling
+	Runs      []struct{ RunID string }
+	AtTheTime struct {
+		ruling
+		Differs bool
+	}
+}
+
+func reportOf(p *projecttest.Project, args ...string) (report runReport) {
+	p.Benchcol(0, append([]string{"report", "--json"}, args...)...).JSON(&report)
+	return report
+}
+
+var heading = regexp.MustCompile(`<h1><span[^>]*>(?:<[^>]*>)*([a-z ]+)<`)
+
+func verdictOnPage(t *testing.T, url, key string) string {
+	t.Helper()
+	_, page := projecttest.Get(t, url, key)
+	found := heading.FindStringSubmatch(page)
+	require.NotNil(t, found, page)
+	return found[1]
+}
+
+// assertShownEverywhere looks for a job's verdict wherever one is shown.
+func (r *repo) assertShownEverywhere(done job, want ruling, runs int) {
+	t := r.t
+	t.Helper()
+	assert.ElementsMatch(t, want.Failed, done.BlockingFailures)
+	assert.Contains(t, done.comment, "## Benchmark "+want.Verdict)
+	assert.Equal(t, want.Verdict == "passed", !strings.Contains(r.Read(".otis-bench/junit.xml"), "<failure"))
+
+	checkout := projecttest.New(t)
+	checkout.Setenv("BENCHCOL_BUNDLE_KEY", bundleKey)
+	checkout.Write("run.age", r.Read(done.Artifact))
+	reports := []runReport{reportOf(r.Project, "latest"), reportOf(checkout, "run.age")}
+	assert.Equal(t, want.Verdict, verdictOnPage(t, checkout.Serve("benchcol view run.age"), ""))
+
+	viewer := r.Serve("benchcol view")
+	require.Len(t, reports[0].Runs, runs)
+	for _, run := range reports[0].Runs {
+		reports = append(reports, reportOf(r.Project, run.RunID))
+		assert.Equal(t, want.Verdict, verdictOnPage(t, viewer+"runs/"+run.RunID, ""))
+		if r.server != nil {
+			reports = append(reports, reportOf(r.Project, run.RunID, "--store", r.server.Settings.Store))
+			assert.Equal(t, want.Verdict, verdictOnPage(t, r.server.URL+"/runs/"+run.RunID, r.server.Key(t, auth.CasesRead).Secret))
+		}
+	}
+	for _, report := range reports {
+		assert.Equal(t, []any{want, want, false}, []any{report.Gate, report.AtTheTime.ruling, report.AtTheTime.Differs})
+	}
+}
+
+func TestEveryReaderGetsTheJobsVerdict(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, r *repo) {
+		smoke, others := r.smokeOrders()
+		none, flaky, mixed, broken := []string{}, []string{r.cases[smoke[0]]}, []string{r.cases[smoke[1]]}, []string{r.cases[others[0]]}
+		// The baseline's run is on another machine, as it is for a real pull request.
+		r.Write("prompt.txt", "waver:"+smoke[1])
+		r.ci(0, pushToMain, "--store", "../main.db")
+
+		r.Write("prompt.txt", "once:"+smoke[0])
+		r.assertShownEverywhere(r.ci(0, githubtest.PullRequest(), "--no-escalate"), ruling{"passed", none, flaky, mixed}, 2)
+
+		r.Write("prompt.txt", "skip:"+smoke[1])
+		r.assertShownEverywhere(r.ci(0, githubtest.PullRequest(), "--no-escalate"), ruling{"passed", none, none, mixed}, 1)
+
+		r.Write("prompt.txt", "once:"+smoke[0]+" skip:"+others[0])
+		escalated := r.ci(1, githubtest.PullRequest())
+		r.assertShownEverywhere(escalated, ruling{"failed", broken, flaky, mixed}, 4)
+		text := r.Benchcol(0, "report", escalated.RunID).Stdout
+		assert.Contains(t, text, "benchcol report "+escalated.EscalationRunID+" --case "+broken[0])
+		assert.Contains(t, text, "FAIL: 1 blocking case failed; this run had 1 passed, 1 failed")
+	}, "--smoke", "2")
+}
+
+func TestNeitherAcceptNorEraseRewritesAVerdict(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t)
+	require.NoError(t, os.Rename(filepath.Join(r.Root, "../laptop.db"), filepath.Join(r.Root, "cases.db")))
+	r.Setenv("BENCHCOL_STORE", "cases.db")
+	var green struct{ RunID string }
+	r.Benchcol(0, "run", "--json").JSON(&green)
+	r.Write("prompt.txt", "skip:A-7001")
+	red := r.ci(1, githubtest.PullRequest())
+	viewer := r.Serve("benchcol view")
+	assertVerdicts := func(runID, then, now, since string) {
+		t.Helper()
+		report := reportOf(r.Project, runID)
+		assert.Equal(t, []any{then, now, true}, []any{report.AtTheTime.Verdict, report.Gate.Verdict, report.AtTheTime.Differs})
+		assert.Regexp(t, "differs from the verdict at the time.*"+since, r.Benchcol(0, "report", runID).Stdout)
+		assert.Equal(t, then, verdictOnPage(t, viewer+"runs/"+runID, ""))
+	}
+
+	r.Benchcol(0, "accept", red.RunID, "--case", r.cases["A-7001"], "--reason", "intended")
+	assertVerdicts(red.RunID, "failed", "passed", "the checks file has changed")
+
+	require.NoError(t, os.Remove(filepath.Join(r.Root, "otis-benchmark.checks.json")))
+	r.Benchcol(0, "recordings", "erase", "marguerite@example.org")
+	assertVerdicts(red.RunID, "failed", "unknown", "erased")
+	assertVerdicts(green.RunID, "passed", "unknown", "erased")
+}

@@ -1,0 +1,99 @@
+// Package cases is the front door to a project's recordings and versions. The
+// packages below it do one step each.
+package cases
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/benchcol/benchcol/internal/api"
+	"github.com/benchcol/benchcol/internal/base/terminal"
+	"github.com/benchcol/benchcol/internal/cases/pin"
+	"github.com/benchcol/benchcol/internal/cases/record"
+	"github.com/benchcol/benchcol/internal/cases/scaffold"
+	"github.com/benchcol/benchcol/internal/cases/source"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/store"
+)
+
+// Project is where a command works, as the user named it.
+type Project struct {
+	Root string
+	// Store and AppURL are empty unless they were named.
+	Store, AppURL string
+}
+
+// StoreLocation is the store that was named, the environment's, or the root's.
+func (p Project) StoreLocation() string {
+	return cmp.Or(p.Store, os.Getenv("BENCHCOL_STORE"), store.DefaultPath(p.Root))
+}
+
+// OpenStore gives fs.ErrNotExist if there is none.
+func (p Project) OpenStore(ctx context.Context) (*store.Store, error) {
+	return store.OpenExisting(ctx, p.StoreLocation())
+}
+
+// server is the team server that takes the store's place, if any. A store that was
+// named outranks the environment's server.
+func (p Project) server() string {
+	if p.Store != "" {
+		return p.AppURL
+	}
+	return api.AppURL(p.AppURL)
+}
+
+// Command spells out another benchcol command on the same project.
+func (p Project) Command(args ...string) string {
+	args = append([]string{"benchcol"}, args...)
+	if p.Root != "." {
+		args = append(args, "--root", p.Root)
+	}
+	if p.Store != "" {
+		args = append(args, "--store", store.Display(p.Store))
+	}
+	if p.AppURL != "" {
+		args = append(args, "--app-url", p.AppURL)
+	}
+	return terminal.Command(args...)
+}
+
+// library is where recordings are kept: a store, or a team server.
+type library interface {
+	record.Library
+	pin.Library
+	io.Closer
+}
+
+// openLibrary connects to the server, or else opens the store with open.
+func (p Project) openLibrary(ctx context.Context, open func(context.Context, string) (*store.Store, error)) (library, error) {
+	if server := p.server(); server != "" {
+		return api.NewClient(server, os.Getenv)
+	}
+	return open(ctx, p.StoreLocation())
+}
+
+// Init writes the seam of a language, and drafts a manifest from the recordings
+// that selector picks. It takes a missing store for an empty one, unless that was named.
+func (p Project) Init(ctx context.Context, language string, seams fs.FS, selector benchmark.Labels) (scaffold.Result, error) {
+	usage := &scaffold.Usage{}
+	db, err := p.OpenStore(ctx)
+	if err == nil {
+		defer db.Close()
+		usage, err = scaffold.ReadUsage(ctx, db, selector)
+	} else if errors.Is(err, fs.ErrNotExist) && p.Store == "" {
+		err = nil
+	}
+	if err != nil {
+		return scaffold.Result{}, err
+	}
+	return scaffold.Init(scaffold.Settings{Root: p.Root, Language: language, Seams: seams, Usage: usage})
+}
+
+// DraftVersion makes the next version, for the caller to Save.
+func (p Project) DraftVersion(ctx context.Context, options pin.Options) (*pin.Draft, error) {
+	return pin.Prepare(ctx, source.Settings{Root: p.Root, Store: p.StoreLocation(), AppURL: p.server()}, options)
+}

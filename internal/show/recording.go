@@ -1,0 +1,66 @@
+package show
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/base/terminal"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+)
+
+// WriteRecording prints a recording's messages and steps, which are case text.
+func WriteRecording(w io.Writer, recording *benchmark.Sealed) error {
+	messages, err := recording.DecodeMessages()
+	if err != nil {
+		return err
+	}
+	out := terminal.NewTable(w)
+	out.Line("Recording %s: turn %d of %s, with %s", recording.ID, recording.Turn, recording.Conversation,
+		terminal.Count(len(recording.Redaction.Surrogates), "surrogate"))
+	out.Line("")
+	out.Line("Messages")
+	for _, message := range messages {
+		for _, part := range message.Content {
+			out.Row("  "+message.Role, terminal.Shorten(describePart(part)))
+		}
+	}
+	out.Line("")
+	out.Line("Steps")
+	for i, step := range recording.Steps {
+		out.Row(fmt.Sprintf("  %d", i), step.Kind, terminal.Shorten(describeStep(step)))
+		if step.LossyArgs || step.LossyResult || step.LossyResponse {
+			out.Row("", "", "(part of it was cut short, left out or destroyed)")
+		}
+	}
+	if recording.LossyMessages {
+		out.Line("  The source showed only part of the earlier messages.")
+	}
+	if recording.Unfinished {
+		out.Line("  The source ends before the turn does.")
+	}
+	return out.Flush()
+}
+
+func describePart(part benchmark.Part) string {
+	switch {
+	case part.Type == benchmark.PartToolCall:
+		return fmt.Sprintf("calls %s %s", part.ToolName, part.Input)
+	case part.Output != nil:
+		return jsonvalue.Text(part.Output.Value)
+	}
+	return cmp.Or(part.Text, "["+part.Type+"]")
+}
+
+func describeStep(step benchmark.Step) string {
+	switch {
+	case step.Kind == benchmark.StepTool:
+		return fmt.Sprintf("%s %s -> %s", step.Tool, step.Args, cmp.Or(step.Error, jsonvalue.Text(step.Result), "[nothing]"))
+	case step.Kind == benchmark.StepValue:
+		return fmt.Sprintf("%s = %s", step.Name, step.Value)
+	case step.Response != nil:
+		return cmp.Or(step.Response.Content.Text(), "[tool calls]")
+	}
+	return ""
+}

@@ -1,0 +1,83 @@
+package grade
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Merge joins the shards of one run, under the first one's id. It cannot know
+// of a shard that is missing: see Owing.
+func Merge(shards ...*Summary) (*Summary, error) {
+	if len(shards) == 0 {
+		return nil, errors.New("there is no shard to merge")
+	}
+	first := shards[0]
+	if len(shards) == 1 {
+		return first, nil
+	}
+	merged := &Summary{
+		SummaryVersion: summaryVersion, GraderVersion: first.GraderVersion, ChecksDigest: first.ChecksDigest,
+		RunID: first.RunID, VersionID: first.VersionID, Harness: first.Harness, Completed: true,
+		Tiers: map[string]int{}, EndStateErrors: map[string]int{},
+	}
+	seen := map[string]bool{}
+	for _, shard := range shards {
+		if what := first.differsIn(shard); what != "" {
+			return nil, fmt.Errorf("runs %s and %s differ in their %s, so they are not shards of one run", first.RunID, shard.RunID, what)
+		}
+		for _, c := range shard.Cases {
+			if seen[c.ID] {
+				return nil, fmt.Errorf("case %s is in two shards", c.ID)
+			}
+			seen[c.ID] = true
+		}
+		merged.add(shard)
+	}
+	slices.SortFunc(merged.Cases, func(a, b CaseSummary) int { return cmp.Compare(a.ID, b.ID) })
+	return merged, nil
+}
+
+func (s *Summary) differsIn(other *Summary) string {
+	switch {
+	case s.VersionID != other.VersionID:
+		return "version"
+	case s.Harness.Hash != other.Harness.Hash:
+		return "harness"
+	case s.ChecksDigest != other.ChecksDigest:
+		return "checks file"
+	case s.GraderVersion != other.GraderVersion:
+		return "grader"
+	}
+	return ""
+}
+
+func (s *Summary) add(shard *Summary) {
+	s.Completed = s.Completed && shard.Completed
+	for _, c := range shard.Cases {
+		c.Shard = shard.RunID
+		s.Cases = append(s.Cases, c)
+	}
+	s.Tools.Merge(shard.Tools)
+	s.UnscoredRetrievalTools = union(s.UnscoredRetrievalTools, shard.UnscoredRetrievalTools...)
+	s.BypassedTools = union(s.BypassedTools, shard.BypassedTools...)
+	s.WorkerWarnings = union(s.WorkerWarnings, shard.WorkerWarnings...)
+	s.Retired = union(s.Retired, shard.Retired...)
+	for tier, count := range shard.Tiers {
+		s.Tiers[tier] += count
+	}
+	for cause, count := range shard.EndStateErrors {
+		s.EndStateErrors[cause] += count
+	}
+	for _, more := range shard.Judges {
+		at := slices.IndexFunc(s.Judges, func(j Judgement) bool { return j.Name == more.Name })
+		if at < 0 {
+			s.Judges = append(s.Judges, more)
+			continue
+		}
+		j := &s.Judges[at]
+		j.Counts = Counts{j.CaseRuns + more.CaseRuns, j.Passed + more.Passed, j.Failed + more.Failed, j.Unknown + more.Unknown}
+		j.FailedCases, j.Problem = union(j.FailedCases, more.FailedCases...), cmp.Or(j.Problem, more.Problem)
+	}
+}

@@ -1,0 +1,77 @@
+package grade
+
+import (
+	"cmp"
+	"slices"
+
+	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/benchcol/benchcol/internal/format/benchspan"
+)
+
+// Turn is the calls and the answer of a recording or a case run. It is case text.
+type Turn struct {
+	Calls  []Call `json:"calls"`
+	Answer string `json:"answer"`
+}
+
+// Transcript is a case run as its redacted spans show it.
+type Transcript struct {
+	Turn     `json:",inline"`
+	Error    string `json:"error,omitzero"`
+	Ledger   string `json:"ledger,omitzero"`
+	EndState string `json:"endState,omitzero"`
+}
+
+// Call is one tool call. Args is JSON text.
+type Call struct {
+	Tool string `json:"tool"`
+	Args string `json:"args"`
+	// Step is the recording's step that this call is, or that answered it.
+	Step *int   `json:"step,omitzero"`
+	Tier string `json:"tier,omitzero"`
+	// Why is the class of a refusal or the reason for a miss.
+	Why string `json:"why,omitzero"`
+
+	// Outcome is the result or the error that the agent was given.
+	Outcome string `json:"-"`
+
+	index int64
+}
+
+// ReadTranscript reads the runner's spans of one case run.
+func ReadTranscript(traces ptrace.Traces) (run Transcript) {
+	for span := range eachSpan(traces) {
+		run.read(span.Attributes())
+	}
+	slices.SortFunc(run.Calls, func(a, b Call) int { return cmp.Compare(a.index, b.index) })
+	return run
+}
+
+func (r *Transcript) read(attrs pcommon.Map) {
+	text := func(key string) string {
+		if value, ok := attrs.Get(key); ok {
+			return value.AsString()
+		}
+		return ""
+	}
+	switch text(benchspan.Kind) {
+	case benchspan.KindCase:
+		r.Answer, r.Error = text(benchspan.Output), text(benchspan.Error)
+	case benchspan.KindEndState:
+		r.Ledger, r.EndState = text(benchspan.Ledger), text(benchspan.EndState)
+	case benchspan.KindCall:
+		call := Call{
+			Tool: text(benchspan.Tool), Args: text(benchspan.Args), Tier: text(benchspan.Tier),
+			Why: cmp.Or(text(benchspan.Refusal), text(benchspan.MissReason)), Outcome: cmp.Or(text(benchspan.Result), text(benchspan.Error)),
+		}
+		if index, ok := attrs.Get(benchspan.CallIndex); ok {
+			call.index = index.Int()
+		}
+		if step, ok := attrs.Get(benchspan.RecordedIndex); ok {
+			call.Step = new(int(step.Int()))
+		}
+		r.Calls = append(r.Calls, call)
+	}
+}
