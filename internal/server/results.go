@@ -112,6 +112,11 @@ func (s *Server) record(ctx context.Context, report reported) error {
 	if job := report.Caller.Job; job != nil && result.Job.DefaultBranch {
 		result.Job.Commit = job.SHA
 	}
+	if result.Job.DefaultBranch {
+		if err := s.keepBaselinesVerdict(ctx, result.Key.VersionID); err != nil {
+			return err
+		}
+	}
 	err := s.updateState(ctx, result.Key.VersionID, func(state *gate.State) {
 		after := state.After(result)
 		if !result.Job.DefaultBranch {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -104,7 +105,7 @@ func (s *Server) unnamedShards(ctx context.Context, named []*hostedRun, merged *
 // decide replaces a result's stages and baseline by the server's own.
 func (s *Server) decide(ctx context.Context, j job, result *gate.Result) (err error) {
 	claimed := result.Main
-	result.MainRuns, result.Baseline = nil, nil
+	result.MainRuns, result.Shard, result.Baseline = nil, gate.Shard{}, nil
 	var due []benchmark.Case
 	for _, run := range j.mains {
 		result.MainRuns = append(result.MainRuns, run.Run.ID)
@@ -114,6 +115,7 @@ func (s *Server) decide(ctx context.Context, j job, result *gate.Result) (err er
 		if err != nil {
 			return err
 		}
+		result.Job.Kind = cmp.Or(j.mains[0].Run.Job.Kind, result.Job.Kind)
 		due = result.Job.Due(version)
 		if result.Baseline, err = s.baselineOf(ctx, j.mains[0].Run); err != nil {
 			return err
@@ -138,6 +140,9 @@ func (s *Server) decide(ctx context.Context, j job, result *gate.Result) (err er
 	}, due)
 	if errors.Is(err, gate.ErrNotOneJob) {
 		return fail(http.StatusConflict, "%v", err)
+	}
+	if len(result.ToConfirm()) > 0 && result.Baseline.RunID() != j.mains[0].Run.Plan.Baseline {
+		result.Error = cmp.Or(result.Error, "this server does not have the baseline that the job started from; run the job again")
 	}
 	// Only the job can ask its judges, and they have no say in the verdict.
 	if claimed != nil && result.Main != nil {
@@ -167,6 +172,21 @@ func (s *Server) baselineOf(ctx context.Context, run gate.Run) (*gate.Baseline, 
 		return nil, err
 	}
 	return earlier.AsBaseline(), nil
+}
+
+// keepBaselinesVerdict gives one to a baseline from before verdicts were kept, so that
+// baselineOf still finds it once it is replaced.
+func (s *Server) keepBaselinesVerdict(ctx context.Context, versionID string) error {
+	state, err := s.loadState(ctx, versionID)
+	if err != nil || state.Baseline == nil {
+		return err
+	}
+	b := state.Baseline
+	if related, err := s.db.Related(ctx, b.RunID()); err != nil || !related[0].DecidedAt.IsZero() {
+		return err
+	}
+	result := gate.Result{Job: gate.Job{Commit: b.Commit}, Key: b.Key, MainRuns: []string{b.RunID()}, Main: &b.Stage, Admission: gate.Admission{Asked: true, Admitted: true}}
+	return result.Keep(ctx, s.db)
 }
 
 // decideAbandoned gives the verdict of a job that has gone, from the runs that it left.

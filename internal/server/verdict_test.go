@@ -168,3 +168,15 @@ func TestARunFollowsOnlyItsOwnJob(t *testing.T) {
 	assert.Equal(t, http.StatusNotFound, open(c.secret, "absent"))
 	assert.Equal(t, http.StatusConflict, open(c.secret, "repeats"))
 }
+
+func TestABaselineWithNoVerdictOutlivesItsReplacement(t *testing.T) {
+	c := newRunClient(t, 1)
+	old := passed(c.run("old", "pf"))
+	old.Main.Run.Cases[0].Runs = append(old.Main.Run.Cases[0].Runs, grade.RunSummary{Repeat: 1, Result: grade.Result{Verdict: grade.Failed}})
+	require.NoError(t, gate.Stored{DB: c.server.DB}.Update(t.Context(), old.Key.VersionID, func(state *gate.State) { state.Baseline = old.AsBaseline() }))
+
+	slow := c.run("slow", "f", against("old"))
+	require.True(t, c.report(passed(c.run("new", "pp", against("old")))).Admission.Admitted)
+	assert.Equal(t, grade.Passed, c.report(passed(slow)).Verdict())
+	assert.Contains(t, c.report(passed(c.run("lost", "f", against("never")))).Error, "does not have the baseline")
+}

@@ -78,12 +78,12 @@ func (s *Store) pruneRuns(ctx context.Context, retention Retention, pruned *Prun
 	}
 	for _, id := range old {
 		// A verdict needs all the runs of its job.
-		job, err := s.Related(ctx, id)
-		stays := slices.ContainsFunc(job, func(run Link) bool { return kept[run.RunID] || !isOld[run.RunID] })
+		job, err := s.jobOf(ctx, id)
+		stays := slices.ContainsFunc(job, func(run string) bool { return kept[run] || !isOld[run] })
 		if err == nil && !stays {
 			err = s.write(ctx, func(tx *sql.Tx) (err error) {
 				// Asked under the lock, since a run may become a baseline at any time.
-				if stays, err = isBaseline(ctx, tx, job[0].RunID); err != nil || stays || retention.DryRun {
+				if stays, err = hasBaseline(ctx, tx, job); err != nil || stays || retention.DryRun {
 					return err
 				}
 				return s.deleteRun(ctx, tx, id)
@@ -123,9 +123,10 @@ func (s *Store) comparedWith(ctx context.Context, isOld map[string]bool) (map[st
 	return baselines, err
 }
 
-func isBaseline(ctx context.Context, tx *sql.Tx, runID string) (bool, error) {
+func hasBaseline(ctx context.Context, tx *sql.Tx, runIDs []string) (bool, error) {
 	for _, table := range keepTheirRun {
-		if found, err := selectColumn[int](ctx, tx, `SELECT 1 FROM `+table+` WHERE run_id = $1`, runID); err != nil || len(found) > 0 {
+		baselines, err := selectColumn[string](ctx, tx, `SELECT run_id FROM `+table)
+		if err != nil || slices.ContainsFunc(runIDs, func(id string) bool { return slices.Contains(baselines, id) }) {
 			return true, err
 		}
 	}

@@ -97,6 +97,25 @@ func (s *Store) Verdict(ctx context.Context, mainRun string) (verdict Verdict, _
 	return verdict, nil
 }
 
+// jobOf names every run that a run's verdict rests on, its other shards' too.
+func (s *Store) jobOf(ctx context.Context, runID string) (ids []string, _ error) {
+	related, err := s.Related(ctx, runID)
+	if err != nil {
+		return nil, err
+	}
+	shards, err := selectColumn[string](ctx, s.db, `SELECT other.id FROM runs r JOIN runs other ON other.verdict_id = r.verdict_id
+		WHERE r.id = $1 AND r.verdict_id <> '' AND other.id <> r.id`, related[0].RunID)
+	for i := 0; err == nil && i < len(shards); i++ {
+		var more []Link
+		more, err = s.Related(ctx, shards[i])
+		related = append(related, more...)
+	}
+	for _, link := range related {
+		ids = append(ids, link.RunID)
+	}
+	return ids, err
+}
+
 // sweepVerdicts deletes those whose runs are all gone.
 func (s *Store) sweepVerdicts(ctx context.Context) error {
 	return s.write(ctx, func(tx *sql.Tx) error {

@@ -72,11 +72,13 @@ func TestAVerdictGoesWhereItsRunsGo(t *testing.T) {
 	}
 	assert.Equal(t, []int{12, 2, 1}, counts())
 
-	retention := Retention{Before: time.Now(), Keep: []string{"a wide"}}
+	oneIsNew := Retention{Before: time.Now()}
 	require.NoError(t, store.EndRun(ctx, "c wide fresh", RunCompleted))
-	_, err = store.Prune(ctx, retention)
-	require.NoError(t, err)
-	assert.Equal(t, []int{8, 1, 1}, counts(), "a job stays whole or goes whole")
+	for _, retention := range []Retention{oneIsNew, {Before: time.Now(), Keep: []string{"a wide"}}} {
+		_, err = store.Prune(ctx, retention)
+		require.NoError(t, err)
+		assert.Equal(t, []int{8, 1, 1}, counts(), "a job stays whole or goes whole")
+	}
 	_, err = store.Prune(ctx, Retention{Before: time.Now()})
 	require.NoError(t, err)
 	assert.Equal(t, []int{0, 0, 0}, counts())

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -56,7 +57,10 @@ func (r *repo) assertShownEverywhere(done job, want ruling, runs int) {
 	checkout.Setenv("BENCHCOL_BUNDLE_KEY", bundleKey)
 	checkout.Write("run.age", r.Read(done.Artifact))
 	reports := []runReport{reportOf(r.Project, "latest"), reportOf(checkout, "run.age")}
-	assert.Equal(t, want.Verdict, verdictOnPage(t, checkout.Serve("benchcol view run.age"), ""))
+	unpacked := checkout.Serve("benchcol view run.age")
+	assert.Equal(t, want.Verdict, verdictOnPage(t, unpacked, ""))
+	_, page := projecttest.Get(t, unpacked, "")
+	assert.Contains(t, page, "since <code>"+done.BaselineRunID, "the baseline's run is not there to link to")
 
 	viewer := r.Serve("benchcol view")
 	require.Len(t, reports[0].Runs, runs)
@@ -94,6 +98,47 @@ func TestEveryReaderGetsTheJobsVerdict(t *testing.T) {
 		assert.Contains(t, text, "benchcol report "+escalated.EscalationRunID+" --case "+broken[0])
 		assert.Contains(t, text, "FAIL: 1 blocking case failed; this run had 1 passed, 1 failed")
 	}, "--smoke", "2")
+}
+
+func TestAShardSaysThatItIsOneUntilItIsMerged(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, r *repo) {
+		r.Write("prompt.txt", "skip:A-7002")
+		first := r.ci(0, githubtest.PullRequest(), "--shard", "1/2")
+		assert.Contains(t, r.Benchcol(0, "report", first.RunID).Stdout, "This is shard 1/2 alone")
+		second := r.ci(1, githubtest.PullRequest(), "--shard", "2/2")
+		r.ci(1, githubtest.PullRequest(), "merge")
+		viewer := r.Serve("benchcol view")
+		for _, id := range []string{first.RunID, second.RunID} {
+			report := reportOf(r.Project, id)
+			assert.Equal(t, []any{[]string{r.cases["A-7002"]}, false}, []any{report.Gate.Failed, report.AtTheTime.Differs})
+			assert.Equal(t, "failed", verdictOnPage(t, viewer+"runs/"+id, ""))
+		}
+	})
+}
+
+func TestANewCheckCanFailAJobThatPassed(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t)
+	r.Write("prompt.txt", "once:A-7001")
+	done := r.ci(0, githubtest.PullRequest())
+	r.Write("otis-benchmark.checks.json", `{"checksVersion": 1, "checks": [{"name": "no refund", "toolNotUsed": "refundOrder"}]}`)
+	report := reportOf(r.Project, done.RunID)
+	assert.Equal(t, []any{"failed", 4, "passed"}, []any{report.Gate.Verdict, len(report.Gate.Failed), report.AtTheTime.Verdict})
+}
+
+func TestACancelledJobReadsAsItEnded(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t)
+	r.Write("prompt.txt", "skip:A-7001 stall")
+	cancelled := r.Command("benchcol", "ci", "--kind", "smoke", "--trigger", "pull_request", "--concurrency", "1")
+	require.NoError(t, cancelled.Start())
+	require.Eventually(t, func() bool { return r.Read("stalled.txt") != "" }, time.Minute, 10*time.Millisecond)
+	require.NoError(t, cancelled.Process.Signal(os.Interrupt))
+	require.EqualError(t, cancelled.Wait(), "exit status 2")
+	for _, name := range []string{"latest", ".otis-bench/run.age"} {
+		report := reportOf(r.Project, name)
+		assert.Equal(t, []any{"unknown", false}, []any{report.Gate.Verdict, report.AtTheTime.Differs}, name)
+	}
 }
 
 func TestNeitherAcceptNorEraseRewritesAVerdict(t *testing.T) {

@@ -22,8 +22,8 @@ func Write(path string, data []byte, perm os.FileMode) error {
 	return WriteTogether(File{path, data, perm})
 }
 
-// WriteTogether is Write for files that must agree. After an error they are all
-// as they were, since the room for each is taken before the first is replaced.
+// WriteTogether is Write for files that must agree. It replaces all of them or
+// none, since the room for each is taken before the first is replaced.
 func WriteTogether(files ...File) error {
 	replacements := make([]replacement, len(files))
 	defer func() {

@@ -23,6 +23,8 @@ type Report struct {
 	// Gate is the verdict on the run's whole job, which may have had other Runs.
 	Gate gate.Ruling `json:"gate"`
 	Runs []JobRun    `json:"runs"`
+	// Shard is set if the verdict is only on that part of its job.
+	Shard gate.Shard `json:"shard,omitzero"`
 	// Error is why the job did not complete.
 	Error string `json:"error,omitzero"`
 	// AtTheTime is absent if no verdict was kept with the run.
@@ -64,6 +66,9 @@ type Report struct {
 	WorkerWarnings []string `json:"workerWarnings"`
 	// Retired are the cases that were left out, since their recording was erased.
 	Retired []string `json:"retired"`
+
+	// mayHaveEscalated is set for a run from before escalations were linked.
+	mayHaveEscalated bool
 }
 
 // Failure is a case run that did not pass.
@@ -117,7 +122,7 @@ func Build(of Subject) *Report {
 	run, summary, result := of.Run, of.Summary, of.Result
 	r := &Report{
 		RunID: run.ID, VersionID: run.VersionID, Status: run.Status, DurationMs: run.EndedAt.Sub(run.StartedAt).Milliseconds(),
-		Counts: summary.Counts(), Gate: result.Ruling(), Error: result.Error, Consistency: summary.Consistency(), Judges: summary.Judges,
+		Counts: summary.Counts(), Gate: result.Ruling(), Shard: result.Shard, Error: result.Error, Consistency: summary.Consistency(), Judges: summary.Judges,
 		Frozen: world.Frozen(summary.Tiers), Tiers: summary.Tiers, Tools: summary.Tools, ToolShares: summary.Tools.Shares(),
 		HarnessHash: run.Plan.Harness.Hash, TextInHarness: run.Plan.TextInHarness, Baseline: result.Baseline.RunID(),
 		UnscoredRetrievalTools: summary.UnscoredRetrievalTools, BypassedTools: summary.BypassedTools, EndStateErrors: summary.EndStateErrors,
@@ -129,6 +134,7 @@ func Build(of Subject) *Report {
 	if of.Then != nil {
 		r.AtTheTime = &History{Ruling: of.Then.Ruling(), DecidedAt: of.Then.DecidedAt, Differs: !result.Agrees(of.Then), Since: changedSince(of.Then, result)}
 	}
+	r.mayHaveEscalated = of.Then == nil && result.Error == "" && run.Plan.Baseline != ""
 	r.addCases(of)
 	r.UnknownSurfaces = r.Observed.Unknown()
 	if baseline := result.Baseline.Summary(); baseline != nil {

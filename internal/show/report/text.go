@@ -58,6 +58,12 @@ func (r *Report) writeVerdict(out *terminal.Table) {
 		}
 		out.Line("%s", line)
 	}
+	if r.Shard.IsPart() {
+		out.Line("This is shard %s alone. The verdict on the job is that of `benchcol ci merge`.", r.Shard)
+	}
+	if r.mayHaveEscalated {
+		out.Line("No verdict was stored with this run. If a CI job escalated it, that run is not counted here.")
+	}
 	counts := describeVerdicts(r.Counts)
 	// The run's own counts do not explain a verdict that other runs had a part in.
 	if len(r.Runs) > 1 || len(r.OtherFailures) > 0 {

@@ -269,3 +269,8 @@ func (s *summarized) readHosted(ctx context.Context, db Store) error {
 	s.grader, err = grade.Parse([]byte(opening.Checks))
 	return err
 }
+
+func (v *viewer) hasRun(ctx context.Context, runID string) (bool, error) {
+	revision, err := v.db.Revision(ctx, runID)
+	return revision != store.Revision{}, err
+}

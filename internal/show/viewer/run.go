@@ -43,12 +43,13 @@ type runView struct {
 
 	// Baseline is the run that Deltas and Changes compare with, and Chosen is set
 	// if the reader picked it from Others.
-	Baseline string
-	Chosen   string
-	Others   []store.RunInfo
-	Deltas   *intervals
-	Unpaired int
-	Changes  *observe.Changes
+	Baseline       string
+	BaselineStored bool
+	Chosen         string
+	Others         []store.RunInfo
+	Deltas         *intervals
+	Unpaired       int
+	Changes        *observe.Changes
 
 	Notes []note
 	Tiers []share
@@ -92,6 +93,9 @@ func (v *viewer) runPage(r *http.Request) (page, error) {
 			strata = run.deltas.Strata
 		}
 		view.Deltas = drawIntervals(run.deltas.Overall, pageOf(r, "strata", strata))
+	}
+	if view.BaselineStored, err = v.hasRun(ctx, view.Baseline); err != nil {
+		return page{}, err
 	}
 	if view.Others, err = v.db.Runs(ctx, 0, rowsPerPage); err != nil {
 		return page{}, err

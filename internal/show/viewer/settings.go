@@ -81,9 +81,8 @@ func (v *viewer) settingsPage(r *http.Request) (page, error) {
 		return page{}, err
 	}
 	if baseline := view.Baseline.Summary(); baseline != nil {
-		var revision store.Revision
-		revision, err = v.db.Revision(ctx, baseline.RunID)
-		view.BaselineCounts, view.BaselineStored = baseline.Counts(), revision != store.Revision{}
+		view.BaselineCounts = baseline.Counts()
+		view.BaselineStored, err = v.hasRun(ctx, baseline.RunID)
 	}
 	return page{template: "settings", Title: "Settings", Section: sectionSettings, Data: view}, err
 }

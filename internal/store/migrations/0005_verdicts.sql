@@ -10,6 +10,7 @@ WHERE id IN (SELECT id || '_fresh' FROM runs);
 -- The verdict that a run was given when it ended. The shards of a job share
 -- one, and a run that follows another has that one's.
 ALTER TABLE runs ADD COLUMN verdict_id TEXT NOT NULL DEFAULT '';
+CREATE INDEX runs_by_verdict ON runs (verdict_id);
 CREATE TABLE verdicts (
     id          TEXT PRIMARY KEY,
     decided_at  BIGINT NOT NULL,

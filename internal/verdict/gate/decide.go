@@ -71,13 +71,17 @@ func (d decision) stage(ctx context.Context, runs []store.Link, due []benchmark.
 		return nil, err
 	}
 	stage := &Stage{Run: run.Owing(due), Confirmation: confirmation}
-	stage.Gate = rule(stage.Run, d.Baseline.Summary(), confirmation)
+	stage.Gate = rule(stage.Run, d.Baseline.Summary(), confirmation, grade.Failed)
 	// Outside a job nothing is confirmed, and an escalation need not pay again for
 	// what the smoke run has confirmed.
 	isNew := func(id string) bool { return d.Main == nil || !slices.Contains(d.Main.Gate.Failed, id) }
-	if confirmation == nil && runs[0].Purpose != "" && !d.Abandoned && run.Completed && slices.ContainsFunc(stage.Gate.Failed, isNew) {
-		stage.unconfirmed, stage.Gate = stage.Gate.Failed, rule(stage.Run, d.Baseline.Summary(), &grade.Summary{})
+	if runs[0].Purpose == "" || d.Abandoned || d.hadConfirmed || !run.Completed || !slices.ContainsFunc(stage.Gate.Failed, isNew) {
+		return stage, nil
 	}
+	if confirmation == nil {
+		stage.unconfirmed = stage.Gate.Failed
+	}
+	stage.Gate = rule(stage.Run, d.Baseline.Summary(), confirmation, grade.Unknown)
 	return stage, nil
 }
 

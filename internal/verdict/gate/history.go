@@ -93,17 +93,25 @@ func (v Review) Decide(ctx context.Context, runID string, then *Result) (*Result
 	}
 	now := Result{MainRuns: []string{main.ID}}
 	var due []benchmark.Case
+	from := Evidence{v.Store.Related, v.unlessPruned}
 	switch {
 	case then != nil:
 		now, due = *then, then.due()
-		now.DecidedAt = time.Time{}
+		now.DecidedAt, now.hadConfirmed = time.Time{}, then.Error == "" && len(then.Ruling().Unknown) == 0
+		// A run that was cut off before it was graded had no say, and gets none now.
+		from.Summarize = func(ctx context.Context, runID string) (*grade.Summary, error) {
+			if then.Error != "" && then.SummaryOf(runID) == nil {
+				return nil, nil
+			}
+			return v.unlessPruned(ctx, runID)
+		}
 	case main.Purpose != "":
 		now.Error = "the job has given no verdict: it is still running, or was killed"
 	}
 	if now.Baseline, err = v.baseline(ctx, main, then); err != nil {
 		return nil, fmt.Errorf("baseline: %w", err)
 	}
-	return &now, now.Decide(ctx, Evidence{v.Store.Related, v.unlessPruned}, due)
+	return &now, now.Decide(ctx, from, due)
 }
 
 func (r *Result) due() (cases []benchmark.Case) {

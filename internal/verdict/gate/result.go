@@ -18,6 +18,8 @@ type Result struct {
 	Key Key `json:"key"`
 	// MainRuns has the id of the main run, or of each shard's.
 	MainRuns []string `json:"mainRuns,omitempty"`
+	// Shard is set while the result is only that part of its job.
+	Shard Shard `json:"shard,omitzero"`
 	// Baseline is the one that the job started from, or nil.
 	Baseline *Baseline `json:"baseline,omitzero"`
 	// Cached means that nothing ran, and Main is the baseline's.
@@ -42,6 +44,10 @@ type Result struct {
 
 	// DecidedAt is set in a verdict that was read back from a store.
 	DecidedAt time.Time `json:"-"`
+
+	// hadConfirmed is set in the review of a job that repeated every failure that it
+	// saw. One that only today's checks find can get no repeats, and so stands.
+	hadConfirmed bool
 }
 
 // Stage is a run, the fresh repeats of its failures, and the ruling on both.
@@ -78,11 +84,11 @@ func (r *Result) Runs() (runs []GradedRun) {
 	return runs
 }
 
-// SummaryOf gives one of Runs by its id, or nil.
+// SummaryOf gives a run as the verdict graded it, or nil.
 func (r *Result) SummaryOf(runID string) *grade.Summary {
 	for _, run := range r.Runs() {
-		if run.RunID == runID {
-			return run.Summary
+		if part := run.Part(runID); part != nil {
+			return part
 		}
 	}
 	return nil
@@ -148,6 +154,9 @@ func (r *Result) Headline() string {
 		}
 		counts := r.Main.Run.Counts()
 		headline += fmt.Sprintf("; %d of %s passed", counts.Passed, terminal.Count(counts.CaseRuns, "case run"))
+	}
+	if r.Shard.IsPart() {
+		headline = fmt.Sprintf("in shard %s alone, %s", r.Shard, headline)
 	}
 	if r.Cached {
 		return "cached from the baseline: " + headline

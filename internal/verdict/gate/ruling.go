@@ -26,9 +26,9 @@ type Ruling struct {
 	Unknown []string `json:"unknown"`
 }
 
-// rule decides one stage. baseline may be nil, and with a nil confirmation every
-// failure stands.
-func rule(run, baseline, confirmation *grade.Summary) Ruling {
+// rule decides one stage. baseline and confirmation may be nil, and unrepeated is
+// what a failure counts as that has no fresh repeats.
+func rule(run, baseline, confirmation *grade.Summary, unrepeated grade.Verdict) Ruling {
 	var gate Ruling
 	before, fresh := baseline.ByID(), confirmation.ByID()
 	for _, c := range run.Cases {
@@ -40,8 +40,8 @@ func rule(run, baseline, confirmation *grade.Summary) Ruling {
 			continue
 		}
 		gate.Blocking = append(gate.Blocking, c.ID)
-		counts, confirmed := c.Counts(), grade.Failed
-		if confirmation != nil {
+		counts, confirmed := c.Counts(), unrepeated
+		if fresh[c.ID] != nil {
 			confirmed = majority(fresh[c.ID])
 		}
 		switch {
@@ -89,9 +89,6 @@ func isMixed(c *grade.CaseSummary) bool {
 
 // majority is the verdict of most of the fresh repeats that were due.
 func majority(c *grade.CaseSummary) grade.Verdict {
-	if c == nil {
-		return grade.Unknown
-	}
 	counts := c.Counts()
 	switch due := max(counts.CaseRuns, ConfirmRepeats); {
 	case 2*counts.Failed > due:

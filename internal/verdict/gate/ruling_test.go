@@ -53,7 +53,7 @@ func TestTheGateOnOneCase(t *testing.T) {
 		{"fu", "", "ppp", grade.Unknown},
 		{"u", "ppf", "", grade.Unknown},
 	} {
-		assert.Equal(t, test.want, rule(summaryOf(test.run), optional(test.baseline), optional(test.fresh)).Verdict, "%+v", test)
+		assert.Equal(t, test.want, rule(summaryOf(test.run), optional(test.baseline), optional(test.fresh), grade.Failed).Verdict, "%+v", test)
 	}
 }
 
@@ -63,17 +63,17 @@ func TestTheGateNamesItsCases(t *testing.T) {
 	assert.Equal(t, Ruling{
 		Verdict: grade.Failed, Reason: "1 blocking case failed", Blocking: []string{"c0", "c1", "c3", "c5"},
 		Mixed: []string{"c2"}, Failed: []string{"c0"}, Cleared: []string{"c1"}, Unknown: []string{"c3"},
-	}, rule(run, baseline, summaryOf("fff", "ppp")))
+	}, rule(run, baseline, summaryOf("fff", "ppp"), grade.Failed))
 }
 
 func TestAStoppedOrBypassedRunProvesNothing(t *testing.T) {
 	stopped, bypassed := summaryOf("p"), summaryOf("ppp")
 	stopped.Completed, bypassed.BypassedTools = false, []string{"refund"}
-	assert.Equal(t, grade.Unknown, rule(stopped, nil, nil).Verdict)
-	assert.Equal(t, grade.Unknown, rule(bypassed, nil, nil).Verdict)
-	assert.Equal(t, grade.Unknown, rule(summaryOf("f"), nil, bypassed).Verdict)
-	assert.Equal(t, grade.Unknown, rule(summaryOf("f"), nil, summaryOf()).Verdict)
-	assert.Equal(t, grade.Unknown, rule(summaryOf(), nil, nil).Verdict)
+	assert.Equal(t, grade.Unknown, rule(stopped, nil, nil, grade.Failed).Verdict)
+	assert.Equal(t, grade.Unknown, rule(bypassed, nil, nil, grade.Failed).Verdict)
+	assert.Equal(t, grade.Unknown, rule(summaryOf("f"), nil, bypassed, grade.Failed).Verdict)
+	assert.Equal(t, grade.Unknown, rule(summaryOf("f"), nil, summaryOf(), grade.Unknown).Verdict)
+	assert.Equal(t, grade.Unknown, rule(summaryOf(), nil, nil, grade.Failed).Verdict)
 }
 
 // It prints the figures in docs/grading.md when run with -v.
@@ -97,16 +97,16 @@ func TestSimulatedGate(t *testing.T) {
 		run, baseline, fresh := emptyRun(repeats), emptyRun(3), emptyRun(ConfirmRepeats)
 		var unconfirmed, red, caught, caughtOrNamed, named int
 		for range runs {
-			if len(rule(play(run, steady), nil, nil).Failed) > 0 {
+			if len(rule(play(run, steady), nil, nil, grade.Failed).Failed) > 0 {
 				unconfirmed++
 			}
-			if rule(run, nil, play(fresh, steady)).Verdict != grade.Passed {
+			if rule(run, nil, play(fresh, steady), grade.Failed).Verdict != grade.Passed {
 				red++
 			}
-			if slices.Contains(rule(play(run, broken), nil, play(fresh, broken)).Failed, "c0") {
+			if slices.Contains(rule(play(run, broken), nil, play(fresh, broken), grade.Failed).Failed, "c0") {
 				caught++
 			}
-			gate := rule(run, play(baseline, steady), fresh)
+			gate := rule(run, play(baseline, steady), fresh, grade.Failed)
 			if slices.Contains(gate.Mixed, "c0") {
 				named++
 			}

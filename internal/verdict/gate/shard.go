@@ -82,7 +82,7 @@ func Merge(ctx context.Context, paths []string, lockfile *benchmark.Lockfile) (*
 		return nil, err
 	}
 	merged := *shards[0].Result
-	merged.MainRuns = nil
+	merged.MainRuns, merged.Shard = nil, Shard{}
 	related, graded := map[string][]store.Link{}, map[string]*grade.Summary{}
 	for _, shard := range shards {
 		part := shard.Result

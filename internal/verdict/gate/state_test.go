@@ -16,13 +16,13 @@ var mainJob = Job{Kind: Full, Trigger: Push, DefaultBranch: true}
 
 func stageOf(patterns ...string) *Stage {
 	run := summaryOf(patterns...)
-	return &Stage{Run: run, Gate: rule(run, nil, nil)}
+	return &Stage{Run: run, Gate: rule(run, nil, nil, grade.Failed)}
 }
 
 func TestTheCacheIsNoGreenerThanARun(t *testing.T) {
 	answers := func(pattern string) bool {
 		run := summaryOf(pattern)
-		stage := Stage{Run: run, Gate: rule(run, summaryOf("pf"), nil)}
+		stage := Stage{Run: run, Gate: rule(run, summaryOf("pf"), nil, grade.Failed)}
 		require.Equal(t, grade.Passed, stage.Gate.Verdict)
 		return State{Baseline: &Baseline{Stage: stage}}.Answers(mainJob, Key{})
 	}

@@ -81,3 +81,14 @@ func (s *Summary) add(shard *Summary) {
 		j.FailedCases, j.Problem = union(j.FailedCases, more.FailedCases...), cmp.Or(j.Problem, more.Problem)
 	}
 }
+
+// Part gives one of the runs behind a summary, or nil. That of a shard has its own
+// cases, and the tiers and tools of the whole.
+func (s *Summary) Part(runID string) *Summary {
+	part := *s
+	part.RunID, part.Cases = runID, slices.DeleteFunc(slices.Clone(s.Cases), func(c CaseSummary) bool { return cmp.Or(c.Shard, s.RunID) != runID })
+	if len(part.Cases) == 0 && s.RunID != runID {
+		return nil
+	}
+	return &part
+}

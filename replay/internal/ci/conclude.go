@@ -57,9 +57,7 @@ func (j *job) conclude(ctx context.Context, err error) error {
 	case hasServer:
 		j.attempt("ask the server for its check run", remote.Finish(ctx, result))
 	}
-	if len(j.runIDs) > 0 {
-		j.attempt("keep the verdict with the run", result.Keep(ctx, j.project.Store))
-	}
+	j.attempt("keep the verdict with the run", j.keepVerdict(ctx))
 	if !j.shard.IsPart() {
 		j.post(ctx)
 		j.attempt("write the report files", j.writeFiles())
@@ -72,6 +70,16 @@ func (j *job) conclude(ctx context.Context, err error) error {
 		j.attempt("close the store", j.project.Close())
 	}
 	return err
+}
+
+func (j *job) keepVerdict(ctx context.Context) error {
+	switch {
+	case len(j.runIDs) > 0:
+		return j.result.Keep(ctx, j.project.Store)
+	case len(j.result.MainRuns) > 0:
+		return j.keepMerged(ctx)
+	}
+	return nil
 }
 
 func (j *job) attempt(what string, err error) {

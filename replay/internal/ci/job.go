@@ -50,7 +50,7 @@ func (j *job) run(ctx context.Context) (err error) {
 	if result.Job, err = gate.NewJob(j.event, j.Kind, j.Trigger); err != nil {
 		return err
 	}
-	result.Job.NoEscalation = j.NoEscalate || j.shard.IsPart()
+	result.Shard, result.Job.NoEscalation = j.shard, j.NoEscalate || j.shard.IsPart()
 	if result.Key, err = j.readProject(); err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/gate"
 	"github.com/benchcol/benchcol/replay/internal/harness"
 )
@@ -88,4 +89,22 @@ func findShards(paths []string) (files []string, _ error) {
 		}
 	}
 	return files, nil
+}
+
+// keepMerged replaces the shards' own verdicts, if they all wrote to this job's store.
+func (j *job) keepMerged(ctx context.Context) error {
+	db, err := store.OpenExisting(ctx, j.project.Settings.Store)
+	if err == nil {
+		defer db.Close()
+	}
+	for i := 0; err == nil && i < len(j.result.MainRuns); i++ {
+		_, err = db.Run(ctx, j.result.MainRuns[i])
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, store.ErrNotFound):
+		return nil
+	case err != nil:
+		return err
+	}
+	return j.result.Keep(ctx, db)
 }

@@ -47,6 +47,9 @@ func (a agent) turn(ctx context.Context, in seam.Input) (any, error) {
 		return nil, fmt.Errorf("503 Service Unavailable, on: %s", text)
 	case a.has("hang"):
 		<-ctx.Done()
+	case a.has("stall") && in.Case.Repeat == 2:
+		_ = appendLine("stalled.txt", order) // the test would time out
+		<-ctx.Done()
 	case a.has("throw"):
 		return nil, errors.New(text)
 	case a.has("notes"):
