@@ -15,7 +15,7 @@ type dice struct{ *rand.Rand }
 func newDice() dice { return dice{rand.New(rand.NewPCG(1, 2))} }
 
 // play runs the cases of a summary again, each passing at its own rate.
-func (d dice) play(s *Summary, passRates []float64) *Summary {
+func (d dice) play(s *Summary, passRates []float64) {
 	for i, c := range s.Cases {
 		for repeat := range c.Runs {
 			if c.Runs[repeat].Verdict = Failed; d.Float64() < passRates[i] {
@@ -23,7 +23,6 @@ func (d dice) play(s *Summary, passRates []float64) *Summary {
 			}
 		}
 	}
-	return s
 }
 
 func emptyRun(cases, repeats int) *Summary {
