@@ -126,7 +126,7 @@ func (s *Server) decide(ctx context.Context, j job, result *gate.Result) (err er
 			// A run that was opened before an upgrade has no link in the store.
 			links, err := s.db.Related(ctx, runID)
 			if err == nil {
-				links[0].Purpose = store.MainRun
+				links[0].Purpose = j.mains[0].Run.Stored().Purpose
 			}
 			return append(links, j.named...), err
 		},

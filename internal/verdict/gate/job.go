@@ -113,7 +113,12 @@ type Run struct {
 	Follows string `json:"follows,omitzero"`
 }
 
-// Stored is the run as a store keeps it.
+// Stored is the run as a store keeps it. A main run that names no kind of job
+// stands alone, as that of `benchcol run` does.
 func (r Run) Stored() store.Run {
-	return store.Run{ID: r.ID, VersionID: r.Key.VersionID, Plan: r.Plan, Purpose: r.Purpose, Follows: r.Follows}
+	stored := store.Run{ID: r.ID, VersionID: r.Key.VersionID, Plan: r.Plan, Purpose: r.Purpose, Follows: r.Follows}
+	if r.Purpose == store.MainRun && r.Job.Kind == "" {
+		stored.Purpose = ""
+	}
+	return stored
 }

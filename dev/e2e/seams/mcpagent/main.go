@@ -35,10 +35,10 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer session.Close()
 	if _, err := session.ListTools(ctx, nil); err != nil {
 		log.Fatal(err)
 	}
+	defer session.Close()
 	if !seam.Active() {
 		follow(ctx, session, os.Args[1])
 		return
