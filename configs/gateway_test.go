@@ -30,6 +30,7 @@ import (
 	"github.com/benchcol/benchcol/internal/privacy/redact"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/testkit/collectortest"
+	"github.com/benchcol/benchcol/internal/testkit/porttest"
 	"github.com/benchcol/benchcol/processor/benchobserveprocessor"
 	"github.com/benchcol/benchcol/processor/benchredactprocessor"
 	"github.com/benchcol/benchcol/processor/benchstampprocessor"
@@ -45,7 +46,7 @@ type gateway struct {
 }
 
 func newGateway(t *testing.T) *gateway {
-	g := &gateway{address: collectortest.FreeAddress(t), store: filepath.Join(t.TempDir(), "bench.db"), backend: map[string]string{}}
+	g := &gateway{address: porttest.Address(t), store: filepath.Join(t.TempDir(), "bench.db"), backend: map[string]string{}}
 	backend := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) {
 		unzipped, err := gzip.NewReader(request.Body)
 		if !assert.NoError(t, err) {
@@ -61,7 +62,7 @@ func newGateway(t *testing.T) *gateway {
 	t.Setenv("BENCHCOL_GATEWAY_TOKEN", token)
 	t.Setenv("BENCHCOL_GATEWAY_HTTP", g.address)
 	t.Setenv("BENCHCOL_GATEWAY_GRPC", "127.0.0.1:0")
-	t.Setenv("BENCHCOL_GATEWAY_HEALTH", collectortest.FreeAddress(t))
+	t.Setenv("BENCHCOL_GATEWAY_HEALTH", porttest.Address(t))
 	t.Setenv("BENCHCOL_STORE", g.store)
 	t.Setenv("BENCHCOL_BACKEND", backend.URL)
 	return g

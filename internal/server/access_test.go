@@ -19,7 +19,7 @@ import (
 	"github.com/benchcol/benchcol/internal/api/auth"
 	"github.com/benchcol/benchcol/internal/server"
 	"github.com/benchcol/benchcol/internal/testkit/authtest"
-	"github.com/benchcol/benchcol/internal/testkit/collectortest"
+	"github.com/benchcol/benchcol/internal/testkit/porttest"
 	"github.com/benchcol/benchcol/internal/testkit/servertest"
 )
 
@@ -89,7 +89,7 @@ func badCredentials(t *testing.T, s *servertest.Server, issuer *authtest.Issuer)
 func TestEveryRouteRefusesBadCredentials(t *testing.T) {
 	issuer := authtest.NewIssuer(t)
 	settings := servertest.Linked(issuer)
-	settings.GRPCListen = collectortest.FreeAddress(t)
+	settings.GRPCListen = porttest.Address(t)
 	s := servertest.Start(t, settings)
 	recording, _ := pinOne(t, s)
 
@@ -109,7 +109,7 @@ func TestEveryRouteRefusesBadCredentials(t *testing.T) {
 
 func TestEveryRouteTakesItsOwnScopesAlone(t *testing.T) {
 	settings := servertest.Linked(authtest.NewIssuer(t))
-	settings.GRPCListen = collectortest.FreeAddress(t)
+	settings.GRPCListen = porttest.Address(t)
 	s := servertest.Start(t, settings)
 
 	for _, scope := range auth.Scopes {

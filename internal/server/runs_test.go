@@ -16,8 +16,8 @@ import (
 	"github.com/benchcol/benchcol/internal/server/serveconfig"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/testkit/authtest"
-	"github.com/benchcol/benchcol/internal/testkit/collectortest"
 	"github.com/benchcol/benchcol/internal/testkit/githubtest"
+	"github.com/benchcol/benchcol/internal/testkit/porttest"
 	"github.com/benchcol/benchcol/internal/testkit/servertest"
 	"github.com/benchcol/benchcol/internal/verdict/gate"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
@@ -70,7 +70,7 @@ func passed(run gate.Run) *gate.Result {
 func TestACredentialIsBoundToItsOwnOpenRuns(t *testing.T) {
 	issuer := authtest.NewIssuer(t)
 	settings := servertest.Linked(issuer)
-	settings.GRPCListen = collectortest.FreeAddress(t)
+	settings.GRPCListen = porttest.Address(t)
 	s := servertest.Start(t, settings)
 	_, lockfile := pinOne(t, s)
 	owner := runToken(t, s, issuer, authtest.Claims{"run_id": "1"})

@@ -28,12 +28,12 @@ import (
 	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/internal/server/serveconfig"
 	"github.com/benchcol/benchcol/internal/testkit/authtest"
-	"github.com/benchcol/benchcol/internal/testkit/collectortest"
+	"github.com/benchcol/benchcol/internal/testkit/porttest"
 	"github.com/benchcol/benchcol/internal/testkit/servertest"
 )
 
 func TestSpansAreRedactedAndStored(t *testing.T) {
-	s := servertest.Start(t, serveconfig.Settings{GRPCListen: collectortest.FreeAddress(t)})
+	s := servertest.Start(t, serveconfig.Settings{GRPCListen: porttest.Address(t)})
 	traces := spansOf("run_1")
 	traces.ResourceSpans().At(0).ScopeSpans().At(0).Spans().At(0).SetName("mail to ada.lovelace@fastmail.com")
 	require.Equal(t, codes.OK, exportGRPC(t, s, s.Key(t, auth.SpansWrite).Secret, ptraceotlp.NewExportRequestFromTraces(traces)))
@@ -140,7 +140,7 @@ func TestWithoutAuthItAnswersOnlyThisMachine(t *testing.T) {
 }
 
 func TestMetricsCountRefusalsAndSpans(t *testing.T) {
-	s := servertest.Start(t, serveconfig.Settings{MetricsListen: collectortest.FreeAddress(t)})
+	s := servertest.Start(t, serveconfig.Settings{MetricsListen: porttest.Address(t)})
 	send(t, s, "POST /v1/traces", "", spansJSON(t, "run_1"))
 	send(t, s, "POST /v1/traces", s.Key(t, auth.SpansWrite).Secret, spansJSON(t, "run_1", "run_1"))
 

@@ -5,7 +5,6 @@ package observed_test
 import (
 	"bytes"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -18,6 +17,7 @@ import (
 	"github.com/benchcol/benchcol/dev/internal/projecttest"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/internal/testkit/genaitest"
+	"github.com/benchcol/benchcol/internal/testkit/porttest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"agent": agentMain}) }
@@ -34,12 +34,9 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", bin+string(filepath.ListSeparator)+env.Getenv("PATH"))
-			listener, err := net.Listen("tcp", "127.0.0.1:0")
-			if err != nil {
-				return err
-			}
-			env.Setenv("COLLECTOR", listener.Addr().String())
-			return listener.Close()
+			port, err := porttest.Port()
+			env.Setenv("COLLECTOR", "127.0.0.1:"+port)
+			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// send CAPTURE RUN stamps a capture as another SDK would, and sends it.

@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/benchcol/benchcol/dev/internal/projecttest"
-	"github.com/benchcol/benchcol/internal/testkit/collectortest"
 	"github.com/benchcol/benchcol/internal/testkit/genaitest"
+	"github.com/benchcol/benchcol/internal/testkit/porttest"
 	"github.com/benchcol/benchcol/internal/testkit/repotest"
 )
 
@@ -28,7 +28,7 @@ func withContentInLogs(t *testing.T) (traces, logs string) {
 
 // capture starts the documented config, sends it one request, and stops it.
 func capture(t *testing.T, p *projecttest.Project, exporter, signal, body string) {
-	address := collectortest.FreeAddress(t)
+	address := porttest.Address(t)
 	collector := p.Command("CAPTURE_HTTP="+address, "CAPTURE_GRPC=127.0.0.1:0", "benchcol", "collector",
 		"--config", repotest.Path("docs/capture.yaml"), "--config", "yaml:exporters::file: "+exporter)
 	collector.Stderr = t.Output()

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/benchcol/benchcol/dev/internal/projecttest"
-	"github.com/benchcol/benchcol/internal/testkit/collectortest"
+	"github.com/benchcol/benchcol/internal/testkit/porttest"
 )
 
 const collectorConfig = `
@@ -57,7 +57,7 @@ const modelSpan = `{"resourceSpans": [{"resource": {"attributes": [
 // BENCHCOL_TEST_COLLECTOR names a collector that ocb built, to test in its place.
 func TestCollector(t *testing.T) {
 	p := projecttest.New(t)
-	health, otlp := collectortest.FreeAddress(t), collectortest.FreeAddress(t)
+	health, otlp := porttest.Address(t), porttest.Address(t)
 	p.Write("collector.yaml", fmt.Sprintf(collectorConfig, health, otlp))
 	collector := p.Command("benchcol", "collector", "--config", "collector.yaml")
 	if plain := os.Getenv("BENCHCOL_TEST_COLLECTOR"); plain != "" {

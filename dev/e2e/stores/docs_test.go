@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/benchcol/benchcol/dev/internal/projecttest"
-	"github.com/benchcol/benchcol/internal/testkit/collectortest"
+	"github.com/benchcol/benchcol/internal/testkit/porttest"
 	"github.com/benchcol/benchcol/internal/testkit/repotest"
 	"github.com/benchcol/benchcol/internal/testkit/servertest"
 	"github.com/benchcol/benchcol/internal/testkit/storetest"
@@ -53,7 +53,7 @@ func TestTheCommandsOfTheServerPages(t *testing.T) {
 	servertest.WriteCertificate(t, filepath.Join(p.Root, "cert.pem"), filepath.Join(p.Root, "key.pem"))
 	p.Setenv("GITHUB_ACTIONS", "")
 
-	plain, secure := collectortest.FreeAddress(t), collectortest.FreeAddress(t)
+	plain, secure := porttest.Address(t), porttest.Address(t)
 	script := strings.NewReplacer("serve &", "serve --listen "+plain+" &", "localhost:4318", plain, "0.0.0.0:8443", secure).
 		Replace(commandsOf(t, "docs/server.md", "docs/api.md"))
 	output := p.Exec(0, "bash", "-euc", `PATH=$PATH:$1; trap 'kill $(jobs -p)' EXIT

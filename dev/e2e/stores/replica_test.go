@@ -19,7 +19,7 @@ import (
 
 	"github.com/benchcol/benchcol/dev/internal/projecttest"
 	"github.com/benchcol/benchcol/internal/api"
-	"github.com/benchcol/benchcol/internal/testkit/collectortest"
+	"github.com/benchcol/benchcol/internal/testkit/porttest"
 	"github.com/benchcol/benchcol/internal/testkit/storetest"
 )
 
@@ -41,7 +41,7 @@ type replica struct {
 }
 
 func newReplica(t *testing.T, p *projecttest.Project, location string, flags ...string) *replica {
-	r := &replica{t: t, p: p, address: collectortest.FreeAddress(t)}
+	r := &replica{t: t, p: p, address: porttest.Address(t)}
 	r.args = append([]string{"benchcol", "serve", "--listen", r.address, "--store", location}, flags...)
 	t.Cleanup(func() {
 		r.kill()

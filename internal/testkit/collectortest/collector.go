@@ -3,7 +3,6 @@ package collectortest
 
 import (
 	"context"
-	"net"
 	"testing"
 	"time"
 
@@ -64,13 +63,4 @@ func ByType[F component.Factory](factories ...F) map[component.Type]F {
 		indexed[factory.Type()] = factory
 	}
 	return indexed
-}
-
-// FreeAddress returns a loopback address on which nothing listened a moment ago.
-func FreeAddress(tb testing.TB) string {
-	tb.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(tb, err)
-	defer listener.Close()
-	return listener.Addr().String()
 }

@@ -28,6 +28,7 @@ import (
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/testkit/authtest"
 	"github.com/benchcol/benchcol/internal/testkit/collectortest"
+	"github.com/benchcol/benchcol/internal/testkit/porttest"
 	"github.com/benchcol/benchcol/processor/benchobserveprocessor"
 	"github.com/benchcol/benchcol/processor/benchredactprocessor"
 	"github.com/benchcol/benchcol/processor/benchstampprocessor"
@@ -53,7 +54,7 @@ func Linked(issuer *authtest.Issuer) serveconfig.Settings {
 func Start(tb testing.TB, settings serveconfig.Settings) *Server {
 	tb.Helper()
 	settings.Store = cmp.Or(settings.Store, filepath.Join(tb.TempDir(), "server.db"))
-	settings.Listen = cmp.Or(settings.Listen, collectortest.FreeAddress(tb))
+	settings.Listen = cmp.Or(settings.Listen, porttest.Address(tb))
 	settings.Configs = append([]string{Config(tb, "service: {telemetry: {logs: {level: warn}}}")}, settings.Configs...)
 	resolver, err := settings.Resolver(Providers())
 	require.NoError(tb, err)

@@ -3,13 +3,13 @@ package storetest
 import (
 	"context"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"syscall"
 	"time"
+
+	"github.com/benchcol/benchcol/internal/testkit/porttest"
 )
 
 const startTimeout = 3 * time.Minute
@@ -82,15 +82,10 @@ func (s *server) remove() {
 	_ = os.RemoveAll(s.dir)
 }
 
-// freePorts returns different ports on which nothing listened a moment ago.
 func freePorts(count int) (ports []string, err error) {
-	listeners := make([]net.Listener, count)
-	for i := range listeners {
-		if listeners[i], err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
-			return nil, err
-		}
-		defer listeners[i].Close()
-		ports = append(ports, strconv.Itoa(listeners[i].Addr().(*net.TCPAddr).Port))
+	ports = make([]string, count)
+	for i := 0; err == nil && i < count; i++ {
+		ports[i], err = porttest.Port()
 	}
-	return ports, nil
+	return ports, err
 }

@@ -22,6 +22,7 @@ import (
 
 	"github.com/benchcol/benchcol/exporter/benchstoreexporter"
 	"github.com/benchcol/benchcol/internal/testkit/collectortest"
+	"github.com/benchcol/benchcol/internal/testkit/porttest"
 	"github.com/benchcol/benchcol/processor/benchobserveprocessor"
 	"github.com/benchcol/benchcol/processor/benchredactprocessor"
 	"github.com/benchcol/benchcol/processor/benchstampprocessor"
@@ -77,7 +78,7 @@ func (c Cost) PerSecond() float64 { return float64(c.Bytes) / 1e6 / c.Elapsed.Se
 // Send sends the requests one after another to a new collector, whose caches
 // start empty. It exports to the store at a location, or to nothing if that is "".
 func Send(b *testing.B, requests [][]byte, processors, location string) (cost Cost) {
-	address, exporter, settings := collectortest.FreeAddress(b), "nop", ""
+	address, exporter, settings := porttest.Address(b), "nop", ""
 	if location != "" {
 		exporter, settings = "bench_store", fmt.Sprintf("{store: %q}", location)
 	}
