@@ -10,8 +10,12 @@ import (
 )
 
 func TestTheManualsChecksFilesLoad(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/grading.md")
-	require.NoError(t, err)
+	var manual []byte
+	for _, page := range []string{"grading.md", "checks.md"} {
+		text, err := os.ReadFile("../../../docs/" + page)
+		require.NoError(t, err)
+		manual = append(manual, text...)
+	}
 	blocks := regexp.MustCompile("(?s)```json\n(.*?)```").FindAllSubmatch(manual, -1)
 	require.NotEmpty(t, blocks)
 	for _, block := range blocks {
