@@ -67,7 +67,7 @@ func Make(ctx context.Context, inputs Inputs, options Options) (*Version, error)
 	if len(b.cases) == 0 {
 		return nil, errors.New("the version would have no case; `benchcol recordings list` shows what the store has")
 	}
-	markSmoke(b.cases, b.Recordings, b.smokeSize())
+	b.markSmoke()
 
 	authored, err := b.Authored.Hash()
 	if err != nil {
@@ -251,19 +251,6 @@ func (b *builder) addAuthored() error {
 		}, recording)
 	}
 	return nil
-}
-
-// smokeSize stays what it was when a version is edited. One that was all smoke
-// shows only that its size was no less than its own.
-func (b *builder) smokeSize() int {
-	if b.Smoke > 0 || !b.Edits() {
-		return cmp.Or(b.Smoke, DefaultSmoke)
-	}
-	size := len(b.Last.SmokeCases())
-	if size == len(b.Last.Cases) {
-		return max(size, DefaultSmoke)
-	}
-	return size
 }
 
 func byID(cases []benchmark.Case) map[string]benchmark.Case {

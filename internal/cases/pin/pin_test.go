@@ -132,6 +132,46 @@ func TestTheSmokeSubsetCoversEveryToolWithBlockingCases(t *testing.T) {
 	assert.Len(t, s[:3].pin(t, nil, Options{}).Lockfile.SmokeCases(), 3)
 }
 
+func TestBlockingCasesFillTheSmokeSubsetBeforeAnyTrackingOne(t *testing.T) {
+	var s shelf
+	s.fill(t, "refunds", 20, "refund")
+	blocking := s.pin(t, nil, Options{})
+	s.fill(t, "chat", 399, "get_order")
+	rare := s.add(t, "rare", "a")
+	version := s.pin(t, blocking, Options{Add: true, Role: benchmark.Tracking})
+	assert.Equal(t, map[string]int{"refunds": 20, "chat": 9, "rare": 1}, strataOf(version.Lockfile.SmokeCases()))
+	assert.Contains(t, idsOf(version.Lockfile.SmokeCases()), rare)
+	assert.Empty(t, version.Lockfile.SmokeGap())
+	assert.Equal(t, map[string]int{"refunds": 5}, strataOf(s.pin(t, version, Options{Update: true, Smoke: 5}).Lockfile.SmokeCases()))
+
+	// A subset that was drawn in proportion to the strata.
+	for i := range version.Lockfile.Cases {
+		version.Lockfile.Cases[i].Smoke = i >= 18 && i < 48
+	}
+	assert.Equal(t, idsOf(blocking.Lockfile.Cases[:18]), idsOf(version.Lockfile.SmokeGap()))
+	assert.Equal(t, 20, strataOf(s.pin(t, version, Options{Update: true}).Lockfile.SmokeCases())["refunds"])
+}
+
+func TestTheSmokeSubsetPrefersNewCasesAndKeepsItsCover(t *testing.T) {
+	var s shelf
+	s.fill(t, "orders", 200, "get_order")
+	var cover []string
+	for _, tool := range []string{"refund", "cancel", "exchange"} {
+		cover = append(cover, s.add(t, "returns", "a", tool))
+	}
+	cover = append(cover, s.add(t, "rare", "a"))
+	version := s.pin(t, nil, Options{Smoke: 10})
+	assert.Subset(t, idsOf(version.Lockfile.SmokeCases()), cover, "a small stratum has a place for each of its tools")
+
+	s.fill(t, "orders", 6, "get_order")
+	added := s.pin(t, version, Options{Add: true})
+	assert.ElementsMatch(t, append(Compare(version.Lockfile, added.Lockfile).Added, cover...), idsOf(added.Lockfile.SmokeCases()))
+	assert.Equal(t, added.Lockfile, s.pin(t, added, Options{Smoke: 10}).Lockfile, "pinning again changes nothing")
+
+	s.fill(t, "orders", 50, "get_order")
+	assert.Subset(t, idsOf(s.pin(t, added, Options{Add: true}).Lockfile.SmokeCases()), cover)
+}
+
 func TestDedupe(t *testing.T) {
 	var s shelf
 	kept := []string{s.add(t, "", "Cancel order 17 for Ana Ruiz", "cancel")}

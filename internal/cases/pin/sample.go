@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
@@ -17,52 +15,22 @@ func sample(cases []benchmark.Case, n int, seed uint64) []benchmark.Case {
 		return cases
 	}
 	turns := map[string]int{}
-	chosen := draw(cases, n, seed, func(c benchmark.Case) []int {
+	drawn := drawOrder(cases, seed, func(c benchmark.Case) []int {
 		key := c.Stratum + "\x00" + c.Conversation
 		turns[key]++
 		return []int{turns[key]}
 	})
-	return slices.DeleteFunc(slices.Clone(cases), func(c benchmark.Case) bool { return !chosen[c.ID] })
+	chosen := byID(drawn[:n])
+	return slices.DeleteFunc(slices.Clone(cases), func(c benchmark.Case) bool { return chosen[c.ID].ID == "" })
 }
 
-// markSmoke picks the n cases that would notice the most: blocking ones first,
-// then one for each tool, then one for each sequence of tools. Where n covers
-// the version it marks none, which means the same.
-func markSmoke(cases []benchmark.Case, recordings source.Recordings, n int) {
-	var chosen map[string]bool
-	if n < len(cases) {
-		seen := map[[4]string]int{}
-		chosen = draw(cases, n, 0, func(c benchmark.Case) []int {
-			count := func(kind, name string) int {
-				key := [4]string{c.Stratum, string(c.Role), kind, name}
-				seen[key]++
-				return seen[key]
-			}
-			tools := toolsOf(recordings.Open(c.ID))
-			tracking, noNewTool := 0, 1
-			if c.Role == benchmark.Tracking {
-				tracking = 1
-			}
-			for _, tool := range tools {
-				if count("tool", tool) == 1 {
-					noNewTool = 0
-				}
-			}
-			return []int{tracking, noNewTool, count("path", strings.Join(tools, "\x00"))}
-		})
-	}
-	for i := range cases {
-		cases[i].Smoke = chosen[cases[i].ID]
-	}
-}
-
-// draw chooses n cases: one of each stratum, and the rest in proportion to the
-// strata's sizes. It shows the cases to lateness in a seeded order, and within
-// a stratum takes first those that it scores lowest.
+// drawOrder puts first one case of each stratum, and then the rest in proportion
+// to the strata's sizes. It shows the cases to lateness in a seeded order, and
+// within a stratum takes first those that it scores lowest.
 //
 // That order comes from a hash of each id, so new recordings displace few of
 // the cases that an earlier draw chose.
-func draw(cases []benchmark.Case, n int, seed uint64, lateness func(benchmark.Case) []int) map[string]bool {
+func drawOrder(cases []benchmark.Case, seed uint64, lateness func(benchmark.Case) []int) []benchmark.Case {
 	type ticket struct {
 		benchmark.Case
 		lot      string
@@ -88,9 +56,9 @@ func draw(cases []benchmark.Case, n int, seed uint64, lateness func(benchmark.Ca
 		return cmp.Compare(int64(a.place)*int64(size[b.Stratum]), int64(b.place)*int64(size[a.Stratum]))
 	})
 
-	chosen := make(map[string]bool, n)
-	for _, t := range tickets[:n] {
-		chosen[t.ID] = true
+	order := make([]benchmark.Case, len(tickets))
+	for i, t := range tickets {
+		order[i] = t.Case
 	}
-	return chosen
+	return order
 }

@@ -102,6 +102,21 @@ func (l *Lockfile) SmokeCases() []Case {
 	return smoke
 }
 
+// SmokeGap returns the blocking cases whose places in the smoke subset tracking
+// ones hold. A smoke run takes them too, since only they can fail the gate.
+func (l *Lockfile) SmokeGap() (gap []Case) {
+	places := 0
+	for _, c := range l.Cases {
+		switch {
+		case c.Smoke && c.Role == Tracking:
+			places++
+		case !c.Smoke && c.Role == Blocking:
+			gap = append(gap, c)
+		}
+	}
+	return gap[:min(len(gap), places)]
+}
+
 // Encode gives the file's text, with one case a line so that it diffs well.
 func (l *Lockfile) Encode() ([]byte, error) {
 	version, err := oneLine(l.Benchmark)

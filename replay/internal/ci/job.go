@@ -79,7 +79,7 @@ func (j *job) run(ctx context.Context) (err error) {
 	if err := j.project.Load(ctx, lockfile.Cases, j.Remote); err != nil {
 		return err
 	}
-	due := slices.DeleteFunc(slices.Clone(result.Job.Due(lockfile)), func(c benchmark.Case) bool { return !j.project.Version.Recordings.Has(c.ID) })
+	due := slices.DeleteFunc(slices.Concat(result.Job.Due(lockfile), j.smokeGap()), func(c benchmark.Case) bool { return !j.project.Version.Recordings.Has(c.ID) })
 	if len(due) == 0 {
 		return project.ErrAllErased
 	}
@@ -92,6 +92,17 @@ func (j *job) run(ctx context.Context) (err error) {
 		}
 	}
 	return j.runStages(ctx, due)
+}
+
+// smokeGap is what a smoke job runs beyond the lockfile's subset.
+func (j *job) smokeGap() []benchmark.Case {
+	gap := j.project.Lockfile.SmokeGap()
+	if j.result.Job.Kind != gate.Smoke || len(gap) == 0 {
+		return nil
+	}
+	j.warn(fmt.Sprintf("the smoke subset holds tracking cases in place of %s, so both ran; `benchcol pin --update` chooses it again",
+		terminal.Count(len(gap), "blocking case")))
+	return gap
 }
 
 // readProject reads the job's key, all but the harness hash.

@@ -119,7 +119,7 @@ func (r Request) choose(lockfile *benchmark.Lockfile) ([]benchmark.Case, error) 
 		return nil, err
 	}
 	if len(r.Cases) == 0 && r.Smoke {
-		return lockfile.SmokeCases(), nil
+		return slices.Concat(lockfile.SmokeCases(), lockfile.SmokeGap()), nil
 	}
 	if len(r.Cases) == 0 {
 		return lockfile.Cases, nil
