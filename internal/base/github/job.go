@@ -7,12 +7,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os/exec"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/base/textfile"
@@ -101,19 +101,23 @@ func ReadJob(getenv func(string) string) (*Job, error) {
 		job.RunURL = fmt.Sprintf("%s/%s/actions/runs/%s", server, job.Repository, run)
 	}
 	event, err := readPayload(getenv("GITHUB_EVENT_PATH"))
+	if err == nil && slices.Contains(unprivileged, job.Event) && event.PullRequest.Head == (branch{}) {
+		err = fmt.Errorf("the event is %s, and the file has no pull request", job.Event)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("GITHUB_EVENT_PATH: %w", err)
+		return nil, fmt.Errorf("GITHUB_EVENT_PATH: %w; the job needs its event to know what to test, so in a container mount that file and pass the variable", err)
 	}
 	job.read(event, cmp.Or(getenv("GITHUB_REF"), event.Ref))
 	return job, nil
 }
 
+// readPayload refuses what is no event, which would pass for a fork's and be skipped.
 func readPayload(path string) (event payload, err error) {
-	data, err := textfile.Read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return event, nil
+	if path == "" {
+		return event, errors.New("it is not set")
 	}
-	if err == nil && json.Unmarshal(data, &event, jsonvalue.Lenient) != nil {
+	data, err := textfile.Read(path)
+	if err == nil && (jsontext.Value(data).Kind() != '{' || json.Unmarshal(data, &event, jsonvalue.Lenient) != nil) {
 		err = fmt.Errorf("%s is not a GitHub event", path)
 	}
 	return event, err

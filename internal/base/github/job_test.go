@@ -40,12 +40,11 @@ func TestJobs(t *testing.T) {
 		"push to main":           {githubtest.OnBranch("push", "main"), "runs", main, false, true},
 		"push to a branch":       {githubtest.OnBranch("push", "main-2"), "runs", main, false, false},
 		"tag named main":         {tag, "runs", main, false, false},
-		"bare schedule":          {githubtest.Event{Name: "schedule", SHA: main}, "runs", main, false, true},
+		"bare schedule":          {githubtest.Event{Name: "schedule", SHA: main, Payload: map[string]any{}}, "runs", main, false, true},
 		"merge queue":            {with("merge_group", "merge_group", map[string]any{"head_sha": head}), "runs", head, true, false},
 		"own pull request":       {githubtest.PullRequest(), "runs", head, true, false},
 		"fork":                   {githubtest.ForkPullRequest(), "skipped", head, true, false},
 		"deleted fork":           {githubtest.PullRequestFrom(nil), "skipped", head, true, false},
-		"empty pull request":     {githubtest.Event{Name: "pull_request"}, "skipped", "", true, false},
 		"own target":             {githubtest.PullRequest().AsTarget(), "runs", head, true, false},
 		"fork on target":         {githubtest.ForkPullRequest().AsTarget(), "refused", head, true, false},
 		"deleted fork on target": {githubtest.PullRequestFrom(nil).AsTarget(), "refused", head, true, false},
@@ -76,14 +75,25 @@ func TestPullRequestTargetNeedsItsFlag(t *testing.T) {
 	assert.ErrorContains(t, job.Refusal(false), "--allow-pull-request-target")
 }
 
-func TestDamagedAndMissingEvents(t *testing.T) {
-	env := githubtest.Start(t).Env(t, githubtest.PullRequest())
-	require.NoError(t, os.WriteFile(env["GITHUB_EVENT_PATH"], []byte(`{"pull_request":`), 0o600))
-	_, err := readJob(env)
-	require.ErrorContains(t, err, "is not a GitHub event")
+func TestAnEventThatCannotBeReadIsAnError(t *testing.T) {
+	server := githubtest.Start(t)
+	for _, event := range []githubtest.Event{githubtest.PullRequest(), githubtest.OnBranch("push", "main")} {
+		env := server.Env(t, event)
+		path := env["GITHUB_EVENT_PATH"]
+		for _, text := range []string{`{"pull_request":`, "", "null", "[]", "<html>"} {
+			require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+			_, err := readJob(env)
+			require.ErrorContains(t, err, "GITHUB_EVENT_PATH: "+path+" is not a GitHub event", text)
+		}
+		require.NoError(t, os.Remove(path))
+		_, err := readJob(env)
+		require.ErrorIs(t, err, os.ErrNotExist)
 
-	delete(env, "GITHUB_EVENT_PATH")
-	job, err := readJob(env)
-	require.NoError(t, err)
-	assert.True(t, job.IsHarmlessFork())
+		delete(env, "GITHUB_EVENT_PATH")
+		_, err = readJob(env)
+		require.ErrorContains(t, err, "GITHUB_EVENT_PATH: it is not set")
+	}
+
+	_, err := readJob(server.Env(t, githubtest.OnBranch("pull_request", "main")))
+	assert.ErrorContains(t, err, "the file has no pull request")
 }
