@@ -70,7 +70,7 @@ recordings diverge or abort than the suite allows, or if none is comparable.`,
 func newSuiteCompareCommand(flags *commonFlags) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "compare NAME",
-		Short:   "Replay a suite under two entries, and exit 1 if the second regresses",
+		Short:   "Replay a suite under two entries, and exit 1 if the second regresses or replays nothing",
 		Example: "  benchcol suite compare nightly --entry-a agent:run_turn --entry-b rewrite:run_turn --label-a v4 --label-b v5",
 		Args:    withUsage(cobra.ExactArgs(1)),
 	}

@@ -26,7 +26,8 @@ func changeOf(a, b Outcome) Change {
 }
 
 // Comparison is the result of running two entries on one corpus. It has passed
-// if nothing regressed.
+// if nothing regressed, and B replayed some recording to its end: two entries that
+// always fail are no different, and that proves nothing.
 type Comparison struct {
 	Header
 	A       Side           `json:"a"`
@@ -60,7 +61,7 @@ func NewComparison(header Header, a, b Side, underA, underB []Case) *Comparison 
 		c.Changes[change]++
 		c.Cases = append(c.Cases, Pair{Recording: before.Recording, Change: change, A: before, B: underB[i]})
 	}
-	c.Passed = c.Changes[Regressed] == 0
+	c.Passed = c.Changes[Regressed] == 0 && b.Outcomes[Clean]+b.Outcomes[Intended] > 0
 	c.Summary = a.Label + " against " + b.Label + ": " + describeCounts(changes, c.Changes)
 	return c
 }

@@ -32,7 +32,8 @@ func NewGate(header Header, recipe Definition, cases []Case) *Gate {
 	g.Suite = recipe.Name
 	if g.Comparable = len(cases) - g.Outcomes[Withheld]; g.Comparable > 0 {
 		g.DivergenceRate = float64(g.Outcomes[Diverged]+g.Outcomes[Aborted]) / float64(g.Comparable)
-		g.Passed, g.Clean = g.DivergenceRate <= g.MaxDivergence, g.Outcomes[Clean] == len(cases)
+		g.Passed = g.DivergenceRate <= g.MaxDivergence && g.Outcomes[Aborted] < g.Comparable
+		g.Clean = g.Outcomes[Clean] == len(cases)
 	}
 	g.Summary = describeCounts(Outcomes, g.Outcomes)
 	return g

@@ -17,9 +17,12 @@ func TestCompareEveryPairOfOutcomes(t *testing.T) {
 	}
 	for _, a := range Outcomes {
 		for i, b := range Outcomes {
-			comparison := NewComparison(Header{}, Side{}, Side{}, []Case{{Outcome: a}}, []Case{{Outcome: b}})
+			comparison := NewComparison(Header{}, Side{}, Side{}, []Case{{Outcome: a}, {Outcome: Clean}}, []Case{{Outcome: b}, {Outcome: Clean}})
 			assert.Equal(t, want[a][i], comparison.Cases[0].Change, "%s to %s", a, b)
 			assert.Equal(t, want[a][i] != Regressed, comparison.Passed, "%s to %s", a, b)
+
+			alone := NewComparison(Header{}, Side{}, Side{}, []Case{{Outcome: a}}, []Case{{Outcome: b}})
+			assert.Equal(t, b == Clean || b == Intended, alone.Passed, "%s to %s, and no other recording", a, b)
 		}
 	}
 }
@@ -53,4 +56,6 @@ func TestTheRateIsOverComparableRecordings(t *testing.T) {
 	assert.Equal(t, 0.5, gate.DivergenceRate)
 	assert.False(t, gate.Passed)
 	assert.False(t, NewGate(Header{}, Definition{MaxDivergence: 1}, cases[:2]).Passed)
+	assert.False(t, NewGate(Header{}, Definition{MaxDivergence: 1}, cases[:3]).Passed, "no limit passes an agent that always aborts")
+	assert.True(t, NewGate(Header{}, Definition{MaxDivergence: 1}, cases).Passed)
 }

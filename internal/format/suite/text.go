@@ -35,6 +35,8 @@ func (g *Gate) WriteText(w io.Writer) error {
 		out.Line("FAILED: no recording has the suite's labels, so nothing was proved.")
 	case g.Comparable == 0:
 		out.Line("FAILED: nothing is comparable, so nothing was proved.")
+	case !g.Passed && g.DivergenceRate <= g.MaxDivergence:
+		out.Line("FAILED: every comparable recording aborted, so nothing was proved.")
 	default:
 		out.Line("%s: %d of %d comparable diverged or aborted (%.4g%%), %s the limit of %.4g%%.", verdict,
 			g.Outcomes[Diverged]+g.Outcomes[Aborted], g.Comparable, 100*g.DivergenceRate, limit, 100*g.MaxDivergence)
@@ -119,12 +121,15 @@ func (c *Comparison) WriteText(w io.Writer) error {
 	}
 	out.Line("")
 	switch {
-	case !c.Passed:
-		out.Line("FAILED: %s regressed under %s.", terminal.Count(c.Changes[Regressed], "recording"), c.B.Label)
-	case c.B.Outcomes[Withheld] == len(c.Cases):
-		out.Line("Nothing regressed, but nothing is comparable under %s either.", c.B.Label)
-	default:
+	case c.Passed:
 		out.Line("PASSED: nothing regressed under %s.", c.B.Label)
+	case c.Changes[Regressed] > 0:
+		out.Line("FAILED: %s regressed under %s.", terminal.Count(c.Changes[Regressed], "recording"), c.B.Label)
+	default:
+		out.Line("FAILED: no recording is clean or intended under %s, so nothing was proved.", c.B.Label)
+		for _, p := range c.Cases[:min(len(c.Cases), shownFindings)] {
+			writeCase(out, p.B, "  "+p.Recording)
+		}
 	}
 	out.Line("%s", c.Caveat)
 	return out.Flush()
