@@ -61,7 +61,7 @@ func PostRunRead(ctx context.Context, options PostRunOptions) (_ *PostRun, err e
 func (s StoredRun) read(ctx context.Context, db grade.Store) (observe.Run, error) {
 	run, err := grade.Observe(ctx, db, s.ID)
 	if p := s.PreRun; p != nil {
-		run.Harness = benchmark.Harness{Hash: p.HarnessHash, PathDigests: p.PathDigests, Packages: p.Packages, Agents: p.Agents}
+		run.Harness = benchmark.Harness{Hash: p.HarnessHash, PathDigests: p.PathDigests, Packages: p.Packages, Agents: p.Agents, LFDigests: p.LFDigests}
 	}
 	return run, err
 }

@@ -6,9 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
+	"slices"
+	"strconv"
 
 	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/show/report"
 	"github.com/benchcol/benchcol/replay/internal/harness"
 )
 
@@ -37,8 +41,10 @@ type PreRun struct {
 	// Packages holds the installed versions that are in the hash.
 	Packages map[string]string `json:"packages"`
 	// Agents lists the paths of each nested agent.
-	Agents   map[string][]string `json:"agents"`
-	CaseText CaseText            `json:"caseText"`
+	Agents map[string][]string `json:"agents"`
+	// LFDigests has, for each text file with CRLF line ends, its digest with LF.
+	LFDigests map[string]string `json:"lfDigests,omitempty"`
+	CaseText  CaseText          `json:"caseText"`
 	// Warnings name what was asked for and could not be hashed or searched.
 	Warnings []string `json:"warnings"`
 }
@@ -78,7 +84,11 @@ func PreRunRead(ctx context.Context, options PreRunOptions) (_ *PreRun, err erro
 	if err != nil {
 		return nil, err
 	}
-	read := &PreRun{HarnessHash: h.Hash, PathDigests: h.PathDigests, Packages: h.Packages, Agents: h.Agents, Warnings: h.Warnings}
+	read := &PreRun{HarnessHash: h.Hash, PathDigests: h.PathDigests, Packages: h.Packages, Agents: h.Agents, LFDigests: h.LFDigests, Warnings: h.Warnings}
+	if len(h.LFDigests) > 0 {
+		read.Warnings = append(read.Warnings, fmt.Sprintf("the line ends are CRLF in %s, so a checkout with LF has another hash; %s",
+			report.SomeOf(slices.Sorted(maps.Keys(h.LFDigests)), strconv.Quote), benchmark.LineEndsAdvice))
+	}
 	err = options.eachCase(ctx, func(recording *benchmark.Sealed) error {
 		read.CaseText.Searched++
 		return cmp.Or(ctx.Err(), search.Add(recording.ID, recording.Recording))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/telemetry/observe"
 )
 
@@ -24,6 +25,9 @@ func (r *Report) writeChanges(out *terminal.Table) {
 		out.Row("Harness", "unchanged")
 	default:
 		out.Row("Harness", "changed: "+listSome(changed))
+	}
+	if len(c.LineEnds) > 0 {
+		out.Row("", "only in line ends (CRLF against LF): "+listSome(c.LineEnds)+"; "+benchmark.LineEndsAdvice)
 	}
 	for _, move := range c.Moved {
 		surface := move.Surface

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/telemetry/observe"
 	"github.com/benchcol/benchcol/internal/verdict/gate"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
@@ -75,6 +76,7 @@ func noteIsolation(r *gate.Result, n *notes) {
 }
 
 func noteChanges(n *notes, changes observe.Changes) {
+	n.addAbout(changes.LineEnds, "Only the line ends (CRLF against LF) differ from the baseline's in %s, which moves the harness hash. "+benchmark.LineEndsAdvice+".")
 	for _, label := range changes.Labels {
 		if label.Kind == observe.IncompleteManifest {
 			n.addAbout(label.Surfaces, "Incomplete manifest: a surface moved (%s) while the harness hash held. Add the file that changed to the harness.")

@@ -65,6 +65,8 @@ type Changes struct {
 	// Paths and Packages were added to the harness, changed or removed.
 	Paths    []string `json:"paths"`
 	Packages []string `json:"packages"`
+	// LineEnds are those of Paths that differ only in CRLF against LF.
+	LineEnds []string `json:"lineEnds,omitempty"`
 	Comparison
 	Labels []Label `json:"labels"`
 }
@@ -76,6 +78,11 @@ func (r Run) ChangesFrom(baseline Run) Changes {
 		return changes
 	}
 	changes.Paths = differingKeys(baseline.Harness.PathDigests, r.Harness.PathDigests)
+	for _, path := range changes.Paths {
+		if r.Harness.DiffersInLineEnds(baseline.Harness, path) {
+			changes.LineEnds = append(changes.LineEnds, path)
+		}
+	}
 	changes.Packages = differingKeys(baseline.Harness.Packages, r.Harness.Packages)
 	switch harnessHeld := baseline.Harness.Hash == r.Harness.Hash; {
 	case harnessHeld && len(changes.Moved) > 0:

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/gate"
 	"github.com/benchcol/benchcol/replay/internal/harness"
@@ -65,6 +66,9 @@ func (j *job) checkShardsAreOurs(ctx context.Context, merged *gate.Result, key g
 		return err
 	}
 	for _, path := range slices.Sorted(maps.Keys(h.PathDigests)) {
+		if h.DiffersInLineEnds(merged.Main.Run.Harness, path) {
+			return fmt.Errorf("the shards ran this checkout's %s with other line ends (CRLF against LF); %s", path, benchmark.LineEndsAdvice)
+		}
 		if h.PathDigests[path] != merged.Main.Run.Harness.PathDigests[path] {
 			return fmt.Errorf("the shards did not run this checkout's %s", path)
 		}

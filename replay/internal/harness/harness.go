@@ -3,6 +3,7 @@
 package harness
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -27,6 +28,7 @@ type Harness struct {
 	Warnings []string
 
 	root string
+	tree *sourceTree
 }
 
 // Read hashes the harness that the manifest describes.
@@ -49,8 +51,8 @@ func ReadFiles(ctx context.Context, root string, manifest *benchmark.Manifest) (
 	if err != nil {
 		return nil, err
 	}
-	h := &Harness{root: root}
-	h.PathDigests, h.Agents = map[string]string{}, map[string][]string{}
+	h := &Harness{root: root, tree: newSourceTree(root)}
+	h.PathDigests, h.LFDigests, h.Agents = map[string]string{}, map[string]string{}, map[string][]string{}
 	if err := h.findFiles(manifest); err != nil {
 		return nil, fmt.Errorf("%s: %w", filepath.Join(root, benchmark.ManifestName), err)
 	}
@@ -58,7 +60,7 @@ func ReadFiles(ctx context.Context, root string, manifest *benchmark.Manifest) (
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if h.PathDigests[path], err = digestFile(h.abs(path)); err != nil {
+		if err := h.digest(path); err != nil {
 			return nil, fmt.Errorf("read the harness: %w", err)
 		}
 	}
@@ -67,7 +69,7 @@ func ReadFiles(ctx context.Context, root string, manifest *benchmark.Manifest) (
 
 func (h *Harness) paths() []string { return slices.Sorted(maps.Keys(h.PathDigests)) }
 
-func (h *Harness) abs(path string) string { return filepath.Join(h.root, filepath.FromSlash(path)) }
+func (h *Harness) abs(path string) string { return h.tree.abs(path) }
 
 func (h *Harness) warn(format string, args ...any) {
 	h.Warnings = append(h.Warnings, fmt.Sprintf(format, args...))
@@ -93,15 +95,23 @@ func oneLine(name string) string {
 	return name
 }
 
-func digestFile(path string) (string, error) {
-	file, err := os.Open(path)
+func (h *Harness) digest(path string) error {
+	file, err := os.Open(h.abs(path))
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer file.Close()
 	digest := sha256.New()
-	if _, err := io.Copy(digest, file); err != nil {
-		return "", err
+	text, err := io.ReadAll(io.TeeReader(io.LimitReader(file, largestSearched), digest))
+	if err != nil {
+		return err
 	}
-	return hashPrefix + hex.EncodeToString(digest.Sum(nil)), nil
+	rest, err := io.Copy(digest, file)
+	h.PathDigests[path] = hashPrefix + hex.EncodeToString(digest.Sum(nil))
+	if crlf := []byte("\r\n"); rest == 0 && !isBinary(text) && bytes.Contains(text, crlf) {
+		h.LFDigests[path] = benchmark.Hash(bytes.ReplaceAll(text, crlf, []byte("\n")))
+	}
+	return err
 }
+
+func isBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), 8<<10)], 0) >= 0 }

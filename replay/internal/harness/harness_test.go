@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/telemetry/observe"
 )
 
 type tree = map[string]string
@@ -70,8 +71,6 @@ func TestGlobs(t *testing.T) {
 		"repo/src/__pycache__/x.pyc": "", "repo/env/pyvenv.cfg": "", "repo/env/bin/tool": "",
 	})
 	root := filepath.Join(outside, "repo")
-	require.NoError(t, os.Symlink(outside, filepath.Join(root, "src", "up")))
-	require.NoError(t, os.Symlink("a.md", filepath.Join(root, "link.md")))
 
 	for pattern, want := range map[string][]string{
 		"**":                   {"app/[id]/route.ts", "src/.hidden", "src/deep/y.md", "src/x.ts"},
@@ -81,9 +80,6 @@ func TestGlobs(t *testing.T) {
 		"app/[id]/**":          {"app/[id]/route.ts"},
 		"src/[xz].ts":          {"src/x.ts"},
 		"src/deep/../x.ts":     {"src/x.ts"},
-		"link.md":              nil,
-		"src/up/secret.md":     nil,
-		"src/up/*":             nil,
 		"src/node_modules/**":  nil,
 		"src/x.ts/*":           nil,
 		"../*.md":              nil,
@@ -94,6 +90,50 @@ func TestGlobs(t *testing.T) {
 		h := read(t, root, globs("a.md", pattern))
 		assert.Equal(t, append([]string{"a.md"}, want...), h.paths(), pattern)
 		assert.Equal(t, want == nil, len(h.Warnings) == 1, "%s: %v", pattern, h.Warnings)
+	}
+}
+
+func TestLinksAreFollowed(t *testing.T) {
+	outside := write(t, t.TempDir(), tree{"shared/tone.md": "", "repo/texts/v1.md": "", "repo/texts/bench.ts": "", "repo/a/x.md": "", "repo/env/pyvenv.cfg": ""})
+	root := filepath.Join(outside, "repo")
+	require.NoError(t, os.Mkdir(filepath.Join(root, "prompts"), 0o755))
+	for link, target := range map[string]string{
+		"prompts/system.md": "../texts/v1.md", "prompts/shared": filepath.Join(outside, "shared"), "prompts/gone.md": "none", "prompts/self.md": "self.md",
+		"prompts/all": ".", "prompts/python": "../env", "../shared/back": "../repo/prompts", "bench.ts": "texts/bench.ts", "a/up": "../..",
+	} {
+		require.NoError(t, os.Symlink(target, filepath.Join(root, link)))
+	}
+	manifest := benchmark.Manifest{Entry: benchmark.Function{Module: "bench.ts"}, Harness: []string{"prompts/**"}}
+	h := read(t, root, manifest)
+	assert.Equal(t, []string{"bench.ts", "prompts/shared/tone.md", "prompts/system.md"}, h.paths())
+	assert.Equal(t, []string{
+		`harness matches the symbolic link "prompts/all", which leads back to a folder that holds it and is skipped`,
+		`harness matches the symbolic link "prompts/gone.md", which leads to no file and is skipped`,
+		`harness matches the symbolic link "prompts/self.md", which leads to no file and is skipped`,
+		`harness matches the symbolic link "prompts/shared/back", which leads back to a folder that holds it and is skipped`,
+	}, h.Warnings)
+	for _, target := range []string{"shared/tone.md", "repo/texts/v1.md", "repo/texts/bench.ts"} {
+		before := read(t, root, manifest).Hash
+		write(t, outside, tree{target: "edited"})
+		assert.NotEqual(t, before, read(t, root, manifest).Hash, target)
+	}
+	assert.Equal(t, []string{"prompts/shared/tone.md"}, read(t, root, globs("prompts/shared")).paths())
+	assert.Equal(t, []string{"a/x.md"}, read(t, root, globs("a/**/x.md")).paths(), "a way out and back in ends at the root")
+
+	crowded := newSourceTree(root)
+	crowded.linked = maxLinked
+	_, err := crowded.glob("prompts/**")
+	assert.ErrorIs(t, err, errTooManyLinked)
+}
+
+func TestLineEndsMoveTheHashAndAreToldApart(t *testing.T) {
+	lf := read(t, write(t, t.TempDir(), tree{"a.md": "one\ntwo\n", "b.md": "one\n", "c.png": "\x00\n", "d.md": "one"}), globs("*"))
+	crlf := read(t, write(t, t.TempDir(), tree{"a.md": "one\r\ntwo\r\n", "b.md": "two\r\n", "c.png": "\x00\r\n", "d.md": "one"}), globs("*"))
+	assert.Empty(t, lf.LFDigests)
+	for _, sides := range [][2]*Harness{{lf, crlf}, {crlf, lf}} {
+		changes := observe.Run{Harness: sides[0].Harness}.ChangesFrom(observe.Run{Harness: sides[1].Harness})
+		assert.Equal(t, []string{"a.md", "b.md", "c.png"}, changes.Paths)
+		assert.Equal(t, []string{"a.md"}, changes.LineEnds)
 	}
 }
 

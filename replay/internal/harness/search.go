@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"maps"
@@ -106,7 +105,7 @@ func (h *Harness) searchable(path string) (string, error) {
 		return "", nil
 	}
 	data, err := textfile.Read(h.abs(path))
-	if err != nil || bytes.IndexByte(data[:min(len(data), 8<<10)], 0) >= 0 {
+	if err != nil || isBinary(data) {
 		return "", err
 	}
 	return unescape(string(data)), nil
