@@ -1,6 +1,7 @@
 package benchmark
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -31,7 +32,7 @@ type ChecksFile struct {
 	Schema        string               `json:"$schema,omitzero"`
 	ChecksVersion int                  `json:"checksVersion"`
 	Checks        []UserCheck          `json:"checks,omitempty"`
-	Judges        []Judge              `json:"judges,omitempty" jsonschema:"Yes-or-no questions for a model. No answer fails the gate."`
+	Judges        []Judge              `json:"judges,omitempty" jsonschema:"Yes-or-no questions for a model."`
 	Cases         map[string]CaseNotes `json:"cases,omitempty"`
 }
 
@@ -57,15 +58,6 @@ type Acceptance struct {
 	Changes []string `json:"changes,omitempty" jsonschema:"What the digests stand for, for a reviewer. Grading does not read it."`
 	Expect  *Checks  `json:"expect,omitzero" jsonschema:"Takes the place of the checks derived from the recording."`
 	Waive   []string `json:"waive,omitempty" jsonschema:"The names of the checks that do not apply to the case."`
-}
-
-// Judge is a question for a model about each case run.
-type Judge struct {
-	Name     string   `json:"name"`
-	Model    string   `json:"model"`
-	Question string   `json:"question"`
-	Cases    []string `json:"cases,omitzero" jsonschema:"Selects these cases. With neither this nor strata, it is all."`
-	Strata   []string `json:"strata,omitzero" jsonschema:"Selects the cases of these strata too."`
 }
 
 // LoadChecksFile reads the checks in root. A missing file has none.
@@ -99,6 +91,9 @@ func ParseChecksFile(data []byte) (*ChecksFile, error) {
 	var file ChecksFile
 	if err := decodeStrict(data, &file); err != nil {
 		return nil, err
+	}
+	for i, judge := range file.Judges {
+		file.Judges[i].Name = cmp.Or(judge.Name, judge.Use)
 	}
 	if err := file.validate(); err != nil {
 		return nil, err
@@ -189,9 +184,6 @@ func (f *ChecksFile) undeclared(manifest *Manifest) []string {
 	return undeclared
 }
 
-// Selects reports whether the judge is asked about a case.
-func (j Judge) Selects(c Case) bool { return selects(j.Cases, j.Strata, c) }
-
 var caseIDPattern = regexp.MustCompile(`^rec_[0-9a-f]{16}$`)
 
 func (f *ChecksFile) validate() error {
@@ -221,10 +213,7 @@ func (f *ChecksFile) validate() error {
 	for i, judge := range f.Judges {
 		path := fmt.Sprintf("judges.%d", i)
 		claim(path, judge.Name)
-		if isBlank(judge.Model) || isBlank(judge.Question) {
-			errs = append(errs, fmt.Errorf(`%s needs "model" and "question"`, path))
-		}
-		errs = append(errs, validateSelection(path, judge.Cases, judge.Strata))
+		errs = append(errs, judge.validate(path))
 	}
 	for _, id := range slices.Sorted(maps.Keys(f.Cases)) {
 		errs = append(errs, validateCaseID("cases", id), f.Cases[id].validate("cases."+id))

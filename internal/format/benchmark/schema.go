@@ -81,15 +81,20 @@ func notBlank(each ...*jsonschema.Schema) {
 	}
 }
 
-func manifestSchema(known typeSchemas) *jsonschema.Schema {
-	const dotPath = `^[^.]+(\.[^.]+)*$`
-
+// inferFunction gives the further rule for any function but the entry.
+func inferFunction(known typeSchemas) (noNodeArgs []*jsonschema.Schema) {
 	function, key := infer[Function](known)
 	function.Not, function.DependencyStrings = having("command", "module"), map[string][]string{"nodeArgs": {"module"}}
 	notEmpty(key["command"], key["module"])
-	noNodeArgs := []*jsonschema.Schema{{Not: having("nodeArgs")}}
+	return []*jsonschema.Schema{{Not: having("nodeArgs")}}
+}
 
-	_, key = infer[Store](known)
+func manifestSchema(known typeSchemas) *jsonschema.Schema {
+	const dotPath = `^[^.]+(\.[^.]+)*$`
+
+	noNodeArgs := inferFunction(known)
+
+	_, key := infer[Store](known)
 	notEmpty(key["name"])
 	key["reset"].AllOf = noNodeArgs
 
@@ -168,9 +173,11 @@ func checksFileSchema(known typeSchemas) *jsonschema.Schema {
 	}
 
 	conditions := []string{"someSpan", "noSpan", "everySpan"}
+	noNodeArgs := inferFunction(known)
 	check, key := infer[UserCheck](known)
 	selecting(key)
-	check.OneOf = havingEach(append([]string{"toolUsed", "toolNotUsed", "toolsInOrder", "endState", "budget"}, conditions...)...)
+	key["function"].AllOf = noNodeArgs
+	check.OneOf = havingEach(append([]string{"toolUsed", "toolNotUsed", "toolsInOrder", "endState", "budget", "function"}, conditions...)...)
 	check.If, check.Then = having("where"), &jsonschema.Schema{AnyOf: havingEach(conditions...)}
 	notEmpty(key["toolUsed"], key["toolNotUsed"], key["toolsInOrder"].Items)
 	key["toolsInOrder"].MinItems = new(2)
@@ -178,8 +185,10 @@ func checksFileSchema(known typeSchemas) *jsonschema.Schema {
 		key[name].MinLength, key[name].MaxLength = new(1), new(maxConditionLength)
 	}
 
-	_, key = infer[Judge](known)
+	judge, key := infer[Judge](known)
 	selecting(key)
+	judge.OneOf, judge.DependencyStrings = havingEach("question", "use"), map[string][]string{"question": {"name"}}
+	key["use"].Enum = []any{Faithful}
 	notBlank(key["model"], key["question"])
 
 	expectation, _ := infer[Expectation](known)

@@ -13,15 +13,17 @@ const maxConditionLength = 4096
 
 // UserCheck is one check of the checks file. It has exactly one rule.
 type UserCheck struct {
-	Name   string   `json:"name"`
-	Cases  []string `json:"cases,omitzero" jsonschema:"Selects these cases. With neither this nor strata, it is all."`
-	Strata []string `json:"strata,omitzero" jsonschema:"Selects the cases of these strata too."`
+	Name     string   `json:"name"`
+	Cases    []string `json:"cases,omitzero" jsonschema:"Selects these cases. With neither this nor strata, it is all."`
+	Strata   []string `json:"strata,omitzero" jsonschema:"Selects the cases of these strata too."`
+	Blocking *bool    `json:"blocking,omitzero" jsonschema:"With false, the check is reported and fails nothing."`
 
 	ToolUsed     string      `json:"toolUsed,omitzero" jsonschema:"The turn calls this tool."`
 	ToolNotUsed  string      `json:"toolNotUsed,omitzero" jsonschema:"The turn never calls this tool."`
 	ToolsInOrder []string    `json:"toolsInOrder,omitzero" jsonschema:"The turn calls each of these, and none before its turn."`
 	EndState     *FieldValue `json:"endState,omitzero" jsonschema:"After the turn, this field of the entities of this type holds this value."`
 	Budget       *Budget     `json:"budget,omitzero" jsonschema:"The most that one case run may spend."`
+	Function     *Function   `json:"function,omitzero" jsonschema:"Your own code, which gets the recording and the case run. With no module or command, it is the entry's."`
 	SomeSpan     string      `json:"someSpan,omitzero" jsonschema:"An OTTL condition that holds on at least one span."`
 	NoSpan       string      `json:"noSpan,omitzero" jsonschema:"An OTTL condition that holds on no span."`
 	EverySpan    string      `json:"everySpan,omitzero" jsonschema:"An OTTL condition that holds on every span."`
@@ -53,6 +55,12 @@ func selects(ids, strata []string, c Case) bool {
 	return len(ids)+len(strata) == 0 || slices.Contains(ids, c.ID) || slices.Contains(strata, c.Stratum)
 }
 
+// IsAdvisory reports whether the check is only reported.
+func (u UserCheck) IsAdvisory() bool { return u.Blocking != nil && !*u.Blocking }
+
+// Digest ties a stored result to the function that gave it.
+func (u UserCheck) Digest() string { return digestOf(u.Name, u.Function) }
+
 // Condition is the check's OTTL condition, if that is its rule.
 func (u UserCheck) Condition() string { return u.SomeSpan + u.NoSpan + u.EverySpan }
 
@@ -63,7 +71,7 @@ func (u UserCheck) validate(path string) error {
 		isSet bool
 	}{
 		{"toolUsed", u.ToolUsed != ""}, {"toolNotUsed", u.ToolNotUsed != ""}, {"toolsInOrder", u.ToolsInOrder != nil},
-		{"endState", u.EndState != nil}, {"budget", u.Budget != nil},
+		{"endState", u.EndState != nil}, {"budget", u.Budget != nil}, {"function", u.Function != nil},
 		{"someSpan", u.SomeSpan != ""}, {"noSpan", u.NoSpan != ""}, {"everySpan", u.EverySpan != ""},
 	} {
 		if all = append(all, rule.key); rule.isSet {
@@ -87,7 +95,8 @@ func (u UserCheck) validate(path string) error {
 			return fmt.Errorf("%s has %q: remove the space around it", path, name)
 		}
 	}
-	return errors.Join(validateSelection(path, u.Cases, u.Strata), u.EndState.validate(path+".endState"), u.Budget.validate(path+".budget"))
+	return errors.Join(validateSelection(path, u.Cases, u.Strata), u.EndState.validate(path+".endState"), u.Budget.validate(path+".budget"),
+		u.Function.validate(path+".function"))
 }
 
 func validateSelection(path string, ids, strata []string) error {
