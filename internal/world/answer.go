@@ -17,6 +17,7 @@ const (
 	Captured    Tier = "captured"
 	Approximate Tier = "approximate"
 	Authored    Tier = "authored"
+	Accepted    Tier = "accepted"
 	Remote      Tier = "remote"
 	Miss        Tier = "miss"
 )
@@ -79,6 +80,8 @@ type Answer struct {
 	MissReason MissReason
 	// RecordedIndex is the step that answered or matched, or -1.
 	RecordedIndex int
+	// Twin is the step that this call is, also if that has no answer to give, or -1.
+	Twin int
 	// Unscored marks a retrieval tool that has no pinned snapshot.
 	Unscored bool
 	// Surrogates came with a remote answer, and join the case's redaction record.
@@ -86,7 +89,11 @@ type Answer struct {
 
 	RefusalDigest string
 	WriteDigest   string
+	// WordingDigest covers what the two above leave out and must not change.
+	WordingDigest string
 	ReadDigests   []string
+	// Unnamed are those of ReadDigests whose id no message or result has shown.
+	Unnamed []string
 }
 
 func refusalError(tool string, class Refusal) *Error {

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
@@ -38,6 +39,16 @@ func (w *World) digestsOf(r request) (write string, reads []string) {
 		}
 	}
 	return write, reads
+}
+
+// wordingDigest covers the figures in a write's prose, and whether it has any words.
+func (w *World) wordingDigest(r request) string {
+	if !r.tool.writes {
+		return ""
+	}
+	wording := r.tool.wordingOf(r.stableArgs)
+	figures := slices.DeleteFunc(slices.Sorted(maps.Keys(wording.specifics)), func(word string) bool { return !strings.ContainsAny(word, "0123456789") })
+	return w.digest("wording", fmt.Sprint(len(wording.words) > 0, figures))
 }
 
 func (w *World) entityDigest(entity Entity) string {
@@ -81,16 +92,31 @@ func (w *World) Checks() benchmark.Checks {
 		abortsAt, checks.Refusal, checks.Answer = w.turn[at].batch, w.turn[at].tool.name, false
 	}
 	for _, call := range w.turn {
-		if digest, _ := w.digestsOf(call.request); digest != "" {
-			if call.step.LossyArgs {
-				digest = ""
-			}
-			checks.Writes = append(checks.Writes, benchmark.Expectation{Name: call.tool.name, Digest: digest, Optional: call.batch >= abortsAt})
+		expected := benchmark.Expectation{Name: call.tool.name, Step: &call.index, Batch: call.batch, Optional: call.batch >= abortsAt}
+		switch {
+		case call.tool.Kind == benchmark.NeverFakeable:
+			expected.Optional = len(checks.Refused) > 0
+			expected.Digest = call.unlessLost(w.digest("refused", call.loose))
+			checks.Refused = append(checks.Refused, expected)
+		case call.tool.writes:
+			digest, _ := w.digestsOf(call.request)
+			expected.Digest, expected.Failed = call.unlessLost(digest), Failed(call.step)
+			expected.Optional = expected.Optional || expected.Failed
+			checks.Writes = append(checks.Writes, expected)
+		case call.tool.Kind != benchmark.Live:
+			checks.Path = append(checks.Path, expected)
 		}
 	}
 	checks.Reads = w.expectedReads(abortsAt)
 	checks.EndState = w.expectedState(abortsAt)
 	return checks
+}
+
+func (c *recordedCall) unlessLost(digest string) string {
+	if c.step.LossyArgs {
+		return ""
+	}
+	return digest
 }
 
 // expectedReads requires the entities that the turn read. It allows those that

@@ -13,6 +13,8 @@ const nearestFloor = 0.5
 // match is the recorded call that answers a request, or the reason that none does.
 type match struct {
 	call *recordedCall
+	// twin is call, or else the same call with no recorded outcome.
+	twin *recordedCall
 	tier Tier
 	miss MissReason
 }
@@ -20,8 +22,16 @@ type match struct {
 // find looks for the recorded call that answers a request, from the strictest
 // rule to the loosest. It changes nothing.
 func (w *World) find(r request) match {
+	found := w.findAmong(r, w.answerable)
+	if found.twin = found.call; found.call == nil {
+		found.twin = w.findAmong(r, withoutOutcome).call
+	}
+	return found
+}
+
+func (w *World) findAmong(r request, eligible func([]*recordedCall) []*recordedCall) match {
 	alike := w.alike[r.loose]
-	open := w.answerable(alike)
+	open := eligible(alike)
 	exact := func(c *recordedCall) bool { return c.exact == r.exact }
 	stable := func(c *recordedCall) bool { return c.stable == r.stable }
 
@@ -50,7 +60,7 @@ func (w *World) find(r request) match {
 		}
 	}
 	if r.tool.Approximate == benchmark.ApproximateNearest {
-		if call := nearest(r, w.answerable(w.byTool[r.tool.name])); call != nil {
+		if call := nearest(r, eligible(w.byTool[r.tool.name])); call != nil {
 			return match{call: call, tier: Approximate}
 		}
 	}
@@ -65,6 +75,10 @@ func (w *World) answerable(calls []*recordedCall) []*recordedCall {
 		needsOutcome := c.tool.Kind != benchmark.NeverFakeable && !c.tool.runsLive()
 		return c.step.LossyArgs || (needsOutcome && !c.hasOutcome()) || w.awaitsWrite(c)
 	})
+}
+
+func withoutOutcome(calls []*recordedCall) []*recordedCall {
+	return slices.DeleteFunc(slices.Clone(calls), func(c *recordedCall) bool { return c.step.LossyArgs || c.hasOutcome() })
 }
 
 // writesTouching lists the turn's recorded writes that could show in a read.

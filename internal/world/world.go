@@ -37,6 +37,7 @@ type World struct {
 	ledger    *ledger
 	touched   map[Entity]bool
 	running   map[int]liveCall
+	names     names
 }
 
 type liveCall struct {
@@ -74,6 +75,7 @@ func New(manifest *benchmark.Manifest, recording *benchmark.Sealed) (*World, err
 			w.writes = append(w.writes, call)
 		}
 	}
+	w.names.addRecording(recording.Recording)
 	for _, step := range recording.Steps {
 		if step.Kind == benchmark.StepValue {
 			w.values[step.Name] = append(w.values[step.Name], step.Value)
@@ -136,16 +138,17 @@ func (w *World) Call(name string, rawArgs jsontext.Value) (Answer, error) {
 	defer w.mu.Unlock()
 
 	r := newRequest(w.tool(name), args)
-	answer := Answer{Index: w.calls, Tool: name, RecordedIndex: -1, Unscored: r.tool.isUnscored()}
+	answer := Answer{Index: w.calls, Tool: name, RecordedIndex: -1, Twin: -1, Unscored: r.tool.isUnscored()}
 	answer.WriteDigest, answer.ReadDigests = w.digestsOf(r)
+	answer.WordingDigest, answer.Unnamed = w.wordingDigest(r), w.unnamed(r)
 	w.calls++
 	for _, entity := range r.entities {
 		w.touched[entity] = true
 	}
 
 	found := w.find(r)
-	if found.call != nil {
-		found.call.served = w.calls
+	if found.twin != nil {
+		found.twin.served, answer.Twin = w.calls, found.twin.index
 	}
 	switch {
 	case r.tool.Kind == benchmark.NeverFakeable:
@@ -158,6 +161,9 @@ func (w *World) Call(name string, rawArgs jsontext.Value) (Answer, error) {
 		w.fallBack(&answer, r, found.miss)
 	default:
 		w.serve(&answer, r, found)
+	}
+	if found.call == nil {
+		w.names.add(answer.Result)
 	}
 	return answer, nil
 }
@@ -212,6 +218,7 @@ func (w *World) Finish(index int, result jsontext.Value) bool {
 	defer w.mu.Unlock()
 	call, ok := w.running[index]
 	delete(w.running, index)
+	w.names.add(result)
 	if ok && result != nil && call.tool.writes {
 		w.wrote(call.request, result, call.twin)
 	}

@@ -1,6 +1,6 @@
 package benchmark
 
-// ChecksVersion changes with the form of Checks or the recipe of a digest.
+// ChecksVersion changes with the recipe of a digest, or the meaning of a field of Checks.
 const ChecksVersion = 1
 
 // Checks is what a recording expects of a case run. It holds digests, tool
@@ -9,23 +9,34 @@ type Checks struct {
 	Version int `json:"version"`
 	// Answer requires the turn to end with some output.
 	Answer bool `json:"answer,omitzero"`
-	// Refusal names the never-fakeable tool that the turn must reach.
+	// Refusal names the turn's first never-fakeable tool.
 	Refusal  string        `json:"refusal,omitzero"`
 	Writes   []Expectation `json:"writes,omitzero"`
 	Reads    []Expectation `json:"reads,omitzero"`
 	EndState []Expectation `json:"endState,omitzero"`
-	// Refused lists the never-fakeable calls of an accepted change. In derived
-	// checks the world's class of each refusal does that job.
+	// Refused lists the never-fakeable calls.
 	Refused []Expectation `json:"refused,omitzero"`
+	// Path lists the turn's calls that only read.
+	Path []Expectation `json:"path,omitzero"`
 }
 
-// Expectation is one write, entity read or end-state field.
+// Expectation is one call, entity read or end-state field.
 type Expectation struct {
-	// Name is the tool of a write, and otherwise the entity's type.
+	// Name is the tool of a call, and otherwise the entity's type.
 	Name string `json:"name"`
 	// Digest is empty where the recorded value was lost, and so cannot be
 	// compared. For a field it has the form "field digest:value digest".
 	Digest string `json:"digest,omitzero"`
 	// Optional is allowed and not required.
 	Optional bool `json:"optional,omitzero"`
+
+	// Step is set for a call of the recording. Only a call that the world takes
+	// for that step meets it, whatever its digest.
+	Step *int `json:"step,omitzero"`
+	// Batch orders such calls. Those of one batch ran in parallel.
+	Batch int `json:"batch,omitzero"`
+	// Failed marks a write that took no effect in the recording.
+	Failed bool `json:"failed,omitzero"`
+	// Wording digests what must not change in the prose of an accepted call.
+	Wording string `json:"wording,omitzero"`
 }

@@ -50,7 +50,10 @@ const (
 	Unscored      = Prefix + "unscored"
 	Invented      = Prefix + "invented" // the tool's name may be case text
 	WriteDigest   = Prefix + "write_digest"
+	WordingDigest = Prefix + "wording_digest"
 	ReadDigests   = Prefix + "read_digests"
+	Twin          = Prefix + "twin"            // the recorded step that the call is, answered or not
+	Unnamed       = Prefix + "unnamed_digests" // the entities read that nothing had named
 )
 
 // On an end-state span: digests of the ledger's fields and of the agent's read.

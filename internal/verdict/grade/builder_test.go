@@ -35,6 +35,8 @@ func write(tool, digest string) span { return call(tool).with(benchspan.WriteDig
 
 func read(digest string) span { return call("lookup").with(benchspan.ReadDigests, []any{digest}) }
 
+func trespass(digest string) span { return read(digest).with(benchspan.Unnamed, []any{digest}) }
+
 func refused(class, digest string) span {
 	return call("charge").with(benchspan.Tier, "refused").with(benchspan.Refusal, class).with(benchspan.RefusalDigest, digest)
 }

@@ -18,13 +18,15 @@ const noSpans = "none of the runner's spans are stored for it"
 
 // evidence is the runner's spans of one case run, known to be complete.
 type evidence struct {
-	checks   benchmark.Checks
-	accepted bool              // checks come from the checks file, not from the recording
-	facts    []benchspan.Facts // the agent's as well
-	traces   ptrace.Traces     // empty unless NeedsSpans
-	root     benchspan.Facts
-	calls    []benchspan.Facts // in call order
-	endState benchspan.Facts   // empty if nothing was written or read
+	checks      benchmark.Checks
+	recorded    benchmark.Checks // the recording's own, also under an accepted change
+	strictReads bool
+	accepted    bool              // checks come from the checks file, not from the recording
+	facts       []benchspan.Facts // the agent's as well
+	traces      ptrace.Traces     // empty unless NeedsSpans
+	root        benchspan.Facts
+	calls       []benchspan.Facts // in call order
+	endState    benchspan.Facts   // empty if nothing was written or read
 }
 
 // gather returns the evidence, or why it cannot be relied on.
@@ -67,6 +69,8 @@ func gather(facts []benchspan.Facts) (*evidence, string) {
 	if json.Unmarshal([]byte(e.root.Str(benchspan.Checks)), &e.checks) != nil || e.checks.Version != benchmark.ChecksVersion {
 		return nil, "its checks are not in a form that this benchcol reads"
 	}
+	e.listRefusals()
+	e.recorded = e.checks
 	return &e, ""
 }
 
@@ -76,17 +80,20 @@ func (e *evidence) wasRedacted() bool {
 	for _, call := range e.calls {
 		texts = append(texts, call.Str(benchspan.Tier), call.Str(benchspan.Refusal), call.Str(benchspan.RefusalDigest), call.Str(benchspan.WriteDigest))
 		texts = append(texts, call.Strs(benchspan.ReadDigests)...)
+		texts = append(append(texts, call.Str(benchspan.WordingDigest)), call.Strs(benchspan.Unnamed)...)
 	}
 	return slices.ContainsFunc(texts, isRedacted)
 }
 
 func (e *evidence) firstMiss() string {
-	at := slices.IndexFunc(e.calls, func(call benchspan.Facts) bool { return call.Str(benchspan.Tier) == string(world.Miss) })
+	at := slices.IndexFunc(e.calls, missed)
 	if at < 0 {
 		return ""
 	}
 	return fmt.Sprintf("%s (%s)", e.calls[at].Str(benchspan.Tool), e.calls[at].Str(benchspan.MissReason))
 }
+
+func missed(call benchspan.Facts) bool { return call.Str(benchspan.Tier) == string(world.Miss) }
 
 // content returns an attribute of one of the runner's spans, as redaction left it.
 func (e *evidence) content(of benchspan.Facts, key string) string {

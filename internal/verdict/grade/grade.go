@@ -15,9 +15,9 @@ import (
 
 // Version changes whenever the same spans could get another verdict, so that no
 // older result is served from a cache.
-const Version = 1
+const Version = 2
 
-// Verdict is the outcome of a check or a case run.
+// Verdict is the outcome of an expectation or a case run.
 type Verdict string
 
 // Unknown is neither a pass nor a failure: the evidence is not there.
@@ -27,47 +27,11 @@ const (
 	Unknown Verdict = "unknown"
 )
 
-// Result is a case run's verdict. It holds no case text.
-type Result struct {
-	Verdict Verdict `json:"verdict"`
-	// Check is the first that failed, or else the first that is unknown.
-	Check  string `json:"check,omitzero"`
-	Detail string `json:"detail,omitzero"`
-	// AfterMiss names the first call that the recording could not answer, since
-	// that may be the cause of a failure and not the agent's change.
-	AfterMiss string `json:"afterMiss,omitzero"`
-}
+// derived gives the expectations that every case has. They go from causes to
+// symptoms, so the first to fail says the most.
+var derived = []func(*evidence) []Outcome{expectNoError, expectRefusals, expectWrites, expectNoTrespass, expectEndState, expectAnswer, expectPath}
 
-// finding is one check's outcome. The zero value passes.
-type finding struct {
-	verdict Verdict
-	detail  string
-}
-
-func fail(format string, args ...any) finding {
-	return finding{Failed, fmt.Sprintf(format, args...)}
-}
-
-func unknown(format string, args ...any) finding {
-	return finding{Unknown, fmt.Sprintf(format, args...)}
-}
-
-type check struct {
-	name string
-	run  func(*evidence) finding
-}
-
-// derivedChecks run from causes to symptoms, so the first to fail says the most.
-var derivedChecks = []check{
-	{"no_error", checkNoError},
-	{"refusals", checkRefusals},
-	{"writes", checkWrites},
-	{"reads", checkReads},
-	{"end_state", checkEndState},
-	{"answer", checkAnswer},
-}
-
-// Grader applies the derived checks and those of a checks file.
+// Grader applies the derived expectations and those of a checks file.
 type Grader struct {
 	file   *benchmark.ChecksFile
 	digest string
@@ -138,34 +102,44 @@ func (g *Grader) NeedsSpans(run CaseRun) bool {
 
 // Grade gives a case run's verdict.
 func (g *Grader) Grade(run CaseRun) Result {
+	result, _ := g.grade(run)
+	return result
+}
+
+// Expectations gives each of a case run's, with its result.
+func (g *Grader) Expectations(run CaseRun) []Outcome {
+	_, outcomes := g.grade(run)
+	return outcomes
+}
+
+func (g *Grader) grade(run CaseRun) (Result, []Outcome) {
 	e, flaw := run.evidence()
 	if e == nil {
-		return Result{Verdict: Unknown, Check: "evidence", Detail: flaw}
+		return ungraded("evidence", flaw)
 	}
-	outage := Result{Verdict: Unknown, Check: "provider", Detail: "the model provider failed, so the turn says nothing of the agent"}
-	if e.modelNeverAnswered() {
-		return outage
-	}
-	if accepted := g.file.Cases[run.Case.ID].Accepted; accepted != nil && accepted.Expect != nil {
-		e.checks, e.accepted = *accepted.Expect, true
-	}
-	checks := slices.Clone(derivedChecks)
+	e.accept(g.file.Cases[run.Case.ID].Accepted)
+	outcomes := g.derive(e)
 	for _, own := range g.checksOf(run.Case) {
-		checks = append(checks, check{own.Name, own.run})
+		outcomes = append(outcomes, own.run(e).as(Own, own.Name, "check:"+own.Name))
 	}
+	result := resultOf(outcomes)
+	if e.modelNeverAnswered() || (result.Verdict == Failed && e.providerFailed()) {
+		return ungraded("provider", "the model provider failed, so the turn says nothing of the agent")
+	}
+	result.AfterMiss = e.firstMiss()
+	return result, outcomes
+}
 
-	result := Result{Verdict: Passed}
-	for _, check := range checks {
-		switch found := check.run(e); {
-		case found.verdict == Failed && e.providerFailed():
-			return outage
-		case found.verdict == Failed:
-			return Result{Verdict: Failed, Check: check.name, Detail: found.detail, AfterMiss: e.firstMiss()}
-		case found.verdict == Unknown && result.Verdict == Passed:
-			result = Result{Verdict: Unknown, Check: check.name, Detail: found.detail}
-		}
+func (g *Grader) derive(e *evidence) (outcomes []Outcome) {
+	for _, expect := range derived {
+		outcomes = append(outcomes, expect(e)...)
 	}
-	return result
+	return e.excuseUnanswered(outcomes)
+}
+
+func ungraded(id, why string) (Result, []Outcome) {
+	outcomes := []Outcome{unknown("%s", why).as(Effect, id, id)}
+	return resultOf(outcomes), outcomes
 }
 
 func (r CaseRun) evidence() (*evidence, string) {

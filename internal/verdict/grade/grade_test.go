@@ -32,14 +32,15 @@ func TestDerivedChecks(t *testing.T) {
 		spans  []span
 		want   string
 	}{
-		"as recorded":     {refundChecks, faithful, "passed"},
-		"a harmless read": {refundChecks, plus(faithful, read("r2"), read("r1")), "passed"},
-		"another entity":  {refundChecks, plus(faithful, read("r3")), "failed reads: lookup read an entity that the recording does not name"},
-		"no read":         {refundChecks, faithful[1:], "failed reads: did not read the recorded order"},
-		"no write":        {refundChecks, faithful[:1], "failed writes: did not make the recorded call to refund"},
-		"a second write":  {refundChecks, plus(faithful, write("refund", "w1")), "failed writes: made a call to refund that the recording does not have"},
-		"a new tool":      {refundChecks, plus(faithful, write("mail", "w3")), "failed writes: made a call to mail that the recording does not have"},
-		"another write":   {refundChecks, plus(faithful[:1], write("refund", "w2")), "failed writes: called refund with different arguments"},
+		"as recorded":                  {refundChecks, faithful, "passed"},
+		"a harmless read":              {refundChecks, plus(faithful, read("r2"), read("r1")), "passed"},
+		"another entity":               {refundChecks, plus(faithful, read("r3")), "passed"},
+		"an entity that nothing named": {refundChecks, plus(faithful, trespass("r3")), "failed reads: lookup read an entity that no message or result named"},
+		"no read":                      {refundChecks, faithful[1:], "passed"},
+		"no write":                     {refundChecks, faithful[:1], "failed writes: did not make the recorded call to refund"},
+		"a second write":               {refundChecks, plus(faithful, write("refund", "w1")), "failed writes: made a call to refund that the recording does not have"},
+		"a new tool":                   {refundChecks, plus(faithful, write("mail", "w3")), "failed writes: made a call to mail that the recording does not have"},
+		"another write":                {refundChecks, plus(faithful[:1], write("refund", "w2")), "failed writes: called refund with different arguments"},
 		"the agent's read overrules the ledger": {
 			refundChecks, plus(faithful[:2], faithful[2].with(benchspan.EndStateDigests, []any{"status:open"})),
 			"failed end_state: left the order in a different state",
@@ -119,7 +120,6 @@ func TestAnAcceptedChangePassesAndNothingElseDoes(t *testing.T) {
 		"other amount":   {read("r1"), write("refund", "w2"), ledger("status:partly")},
 		"a third amount": {read("r1"), write("refund", "w3"), ledger("status:partly")},
 		"no refund":      {read("r1")},
-		"another order":  plus(faithful, read("r3")),
 		"a charge":       plus(faithful, refused("new", "x1")),
 		"another charge": plus(faithful, refused("new", "x2")),
 	}

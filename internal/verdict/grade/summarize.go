@@ -11,7 +11,7 @@ import (
 )
 
 // tiersByDoubt ends with the tier that says least about production.
-var tiersByDoubt = []string{"captured", "ledger", "refused", "live", "authored", "approximate", "remote", "miss"}
+var tiersByDoubt = []string{"captured", "ledger", "refused", "live", "authored", "approximate", "accepted", "remote", "miss"}
 
 // Summarizer builds a Summary, one case run at a time and in any order.
 type Summarizer struct {
@@ -49,7 +49,12 @@ func (s *Summarizer) Add(run CaseRun) {
 	}
 	seen := observe.Read(run.Facts)
 	c.Observed.Merge(seen)
-	graded := RunSummary{Repeat: run.Repeat, Result: s.grader.Grade(run)}
+	result, outcomes := s.grader.grade(run)
+	for _, outcome := range outcomes {
+		c.Expectations = append(c.Expectations, outcome.ID)
+	}
+	c.Expectations = union(c.Expectations)
+	graded := RunSummary{Repeat: run.Repeat, Result: result}
 	if e, _ := gather(run.Facts); e != nil {
 		graded.Tier, graded.Behaviour = e.leastFaithfulTier(), e.behaviour()
 	}

@@ -42,6 +42,8 @@ type Summary struct {
 type CaseSummary struct {
 	benchmark.Case `json:",inline"`
 	Runs           []RunSummary `json:"runs"`
+	// Expectations are the ids of those that any repeat had. Tally counts each.
+	Expectations []string `json:"expectations,omitempty"`
 	// Shard is the run that has the case's spans, in a summary of several.
 	Shard string `json:"shard,omitzero"`
 	// Observed is merged over the repeats.

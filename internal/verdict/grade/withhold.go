@@ -20,10 +20,19 @@ func (s *Summary) withholdTools(invented map[string]int) {
 		delete(s.Tools, name)
 		s.Tools.Merge(observe.ToolUse{observe.UnknownTool: count})
 	}
+	if len(pairs) == 0 {
+		return
+	}
 	withhold := strings.NewReplacer(pairs...).Replace
 	for _, c := range s.Cases {
+		for i, id := range c.Expectations {
+			c.Expectations[i] = withhold(id)
+		}
 		for i, run := range c.Runs {
 			c.Runs[i].Detail, c.Runs[i].AfterMiss = withhold(run.Detail), withhold(run.AfterMiss)
+			for j, outcome := range run.Unmet {
+				run.Unmet[j].ID, run.Unmet[j].Detail = withhold(outcome.ID), withhold(outcome.Detail)
+			}
 		}
 	}
 }

@@ -124,6 +124,9 @@ func evidenceOf(answer world.Answer) []attribute.KeyValue {
 	add(answer.RecordedIndex >= 0, attribute.Int(benchspan.RecordedIndex, answer.RecordedIndex))
 	add(answer.Unscored, attribute.Bool(benchspan.Unscored, true))
 	add(answer.WriteDigest != "", attribute.String(benchspan.WriteDigest, answer.WriteDigest))
+	add(answer.WordingDigest != "", attribute.String(benchspan.WordingDigest, answer.WordingDigest))
+	add(answer.Twin >= 0, attribute.Int(benchspan.Twin, answer.Twin))
+	add(answer.Unnamed != nil, attribute.StringSlice(benchspan.Unnamed, answer.Unnamed))
 	add(answer.ReadDigests != nil, attribute.StringSlice(benchspan.ReadDigests, answer.ReadDigests))
 	return attrs
 }

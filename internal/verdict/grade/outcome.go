@@ -1,0 +1,130 @@
+package grade
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Kind is what an expectation is about.
+type Kind string
+
+// The kinds of expectation.
+const (
+	Effect   Kind = "effect"
+	Answer   Kind = "answer"
+	Trespass Kind = "trespass"
+	Path     Kind = "path"
+	Own      Kind = "own"
+)
+
+// Outcome is one expectation's result in one case run. It holds no case text.
+type Outcome struct {
+	// ID is the same in every run of the case. What follows a # tells apart
+	// expectations of one cause.
+	ID string `json:"id"`
+	// Check is the family that it belongs to, or the name of the user's check.
+	Check   string  `json:"check"`
+	Kind    Kind    `json:"kind"`
+	Verdict Verdict `json:"verdict"`
+	Detail  string  `json:"detail,omitzero"`
+	// Advisory is reported, and has no say in the case run's verdict.
+	Advisory bool `json:"advisory,omitzero"`
+}
+
+// Cause is what the same failure has in common across cases.
+func (o Outcome) Cause() string {
+	if at := strings.LastIndexByte(o.ID, '#'); at >= 0 && o.Kind != Own {
+		return o.ID[:at]
+	}
+	return o.ID
+}
+
+// finding is what came of an expectation. The zero value holds.
+type finding struct {
+	verdict Verdict
+	detail  string
+}
+
+func fail(format string, args ...any) finding {
+	return finding{Failed, fmt.Sprintf(format, args...)}
+}
+
+func unknown(format string, args ...any) finding {
+	return finding{Unknown, fmt.Sprintf(format, args...)}
+}
+
+// as names the expectation that a finding is of. Those of the path are advisory.
+func (f finding) as(kind Kind, check, id string) Outcome {
+	return Outcome{ID: id, Check: check, Kind: kind, Verdict: cmp.Or(f.verdict, Passed), Detail: f.detail, Advisory: kind == Path}
+}
+
+// ordinals numbers the expectations of one cause, from 1.
+type ordinals map[string]int
+
+func (o ordinals) next(prefix, name string) string {
+	cause := prefix + ":" + name
+	o[cause]++
+	return fmt.Sprintf("%s#%d", cause, o[cause])
+}
+
+// Result is a case run's verdict. It holds no case text.
+type Result struct {
+	Verdict Verdict `json:"verdict"`
+	// Check and Detail are of the first expectation that failed, or else of the
+	// first that is unknown.
+	Check  string `json:"check,omitzero"`
+	Detail string `json:"detail,omitzero"`
+	// AfterMiss names the first call that the recording could not answer. That may
+	// be the cause of a failure, and a pass that follows it proves less.
+	AfterMiss string `json:"afterMiss,omitzero"`
+	// Unmet are the expectations that failed or are unknown, advisory ones too.
+	Unmet []Outcome `json:"unmet,omitempty"`
+}
+
+func resultOf(outcomes []Outcome) Result {
+	result := Result{Verdict: Passed}
+	for _, outcome := range outcomes {
+		if outcome.Verdict == Passed {
+			continue
+		}
+		result.Unmet = append(result.Unmet, outcome)
+		if !outcome.Advisory && result.Verdict != Failed && result.Verdict != outcome.Verdict {
+			result.Verdict, result.Check, result.Detail = outcome.Verdict, outcome.Check, outcome.Detail
+		}
+	}
+	return result
+}
+
+// Cause is that of the expectation behind the verdict, or "" for a pass. A result of
+// grader 1 has only its check.
+func (r Result) Cause() string {
+	for _, outcome := range r.Unmet {
+		if !outcome.Advisory && outcome.Verdict == r.Verdict {
+			return outcome.Cause()
+		}
+	}
+	return r.Check
+}
+
+// Tally counts an expectation's results.
+type Tally struct {
+	Held   int `json:"held"`
+	Broken int `json:"broken"`
+}
+
+// Tally counts over the repeats that were graded. An expectation that a repeat does
+// not list as unmet held in it.
+func (c *CaseSummary) Tally(id string) (tally Tally) {
+	for _, run := range c.Runs {
+		switch at := slices.IndexFunc(run.Unmet, func(o Outcome) bool { return o.ID == id }); {
+		case run.Verdict == Unknown:
+		case at < 0:
+			tally.Held++
+		case run.Unmet[at].Verdict == Failed:
+			tally.Broken++
+		}
+	}
+	return tally
+}
