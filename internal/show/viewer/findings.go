@@ -53,17 +53,17 @@ type cause struct {
 
 // causesOf puts failures before unknowns, and the most common first.
 func causesOf(lines []caseLine) (causes []cause) {
-	places := map[grade.Result]int{}
+	places := map[[3]string]int{}
 	for _, line := range lines {
 		if line.Finding == nil {
 			break
 		}
 		result := line.Shown.Result
-		result.AfterMiss = ""
-		if _, seen := places[result]; !seen {
-			places[result], causes = len(causes), append(causes, cause{Result: result, First: line})
+		key := [3]string{string(result.Verdict), result.Cause(), result.Detail}
+		if _, seen := places[key]; !seen {
+			places[key], causes = len(causes), append(causes, cause{Result: result, First: line})
 		}
-		causes[places[result]].Cases++
+		causes[places[key]].Cases++
 	}
 	slices.SortStableFunc(causes, func(a, b cause) int { return cmp.Or(cmp.Compare(a.Verdict, b.Verdict), b.Cases-a.Cases) })
 	return causes
