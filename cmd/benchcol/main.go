@@ -63,6 +63,7 @@ func newRootCommand() *cobra.Command {
 		newViewCommand(),
 		newCICommand(),
 		newAcceptCommand(),
+		newMissesCommand(),
 		newSuiteCommand(),
 		newForkCommand(),
 		newExportCommand(),

@@ -6,7 +6,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
@@ -23,6 +22,8 @@ type Fallbacks struct {
 type RemoteAnswer struct {
 	Result     jsontext.Value
 	Surrogates []string
+	// From is the recording that had it, unless a model made it up.
+	From string
 }
 
 // FallBackOn must be called before the first call.
@@ -45,19 +46,33 @@ func Failed(step benchmark.Step) bool {
 func (w *World) fallBack(answer *Answer, r request, reason MissReason) {
 	if fixture := w.fixtureFor(r); fixture != nil {
 		w.serve(answer, r, match{call: outsideCall(r, fixture.Result, fixture.Error)})
-		answer.Tier = Authored
-		return
+		answer.Tier, answer.Surrogates = Authored, fixture.Surrogates
+	} else if remote := w.remoteFor(r, reason); remote.Result != nil {
+		w.serve(answer, r, match{call: outsideCall(r, remote.Result, "")})
+		answer.Tier, answer.Surrogates = Remote, remote.Surrogates
+	} else {
+		answer.Tier, answer.MissReason, answer.Error = Miss, reason, missError(answer.Tool, reason)
 	}
+}
+
+func (w *World) remoteFor(r request, reason MissReason) RemoteAnswer {
 	// In these misses the recording knows better than any other could.
-	if w.fallbacks.Remote != nil && !r.tool.writes && reason != MissWriteNotMade && reason != MissUsedUp {
-		remote := w.fallbacks.Remote(r.tool.name, r.exact)
-		if call := outsideCall(r, remote.Result, ""); remote.Result != nil && !w.followsWrite(call) {
-			w.serve(answer, r, match{call: call})
-			answer.Tier, answer.Surrogates = Remote, remote.Surrogates
-			return
-		}
+	if w.fallbacks.Remote == nil || r.tool.writes || reason == MissWriteNotMade || reason == MissUsedUp {
+		return RemoteAnswer{}
 	}
-	answer.Tier, answer.MissReason, answer.Error = Miss, reason, missError(r.tool.name, reason)
+	remote := w.fallbacks.Remote(r.question())
+	if remote.Result == nil || w.followsWrite(outsideCall(r, remote.Result, "")) {
+		return RemoteAnswer{}
+	}
+	return remote
+}
+
+// question is a read in the form that all recordings share.
+func (r request) question() (tool, canonicalArgs string) {
+	if r.tool.Approximate == benchmark.ApproximateOff {
+		return r.tool.name, r.exact
+	}
+	return r.tool.name, r.stable
 }
 
 // outsideCall is an answer that no step gave. Such a read is older than every
@@ -68,33 +83,6 @@ func outsideCall(r request, result jsontext.Value, failure string) *recordedCall
 		call.batch = math.MaxInt
 	}
 	return call
-}
-
-func (w *World) fixtureFor(r request) *benchmark.Fixture {
-	for i, fixture := range w.fallbacks.Fixtures {
-		if fixture.Tool != r.tool.name {
-			continue
-		}
-		if wanted, err := parseArgs(fixture.Args); err == nil && includes(r.args, wanted) {
-			return &w.fallbacks.Fixtures[i]
-		}
-	}
-	return nil
-}
-
-// includes reports whether value has all that wanted has. Only objects may have more.
-func includes(value, wanted any) bool {
-	members, isObject := wanted.(map[string]any)
-	object, bothObjects := value.(map[string]any)
-	if !isObject || !bothObjects {
-		return jsonvalue.Equal(value, wanted)
-	}
-	for key, member := range members {
-		if held, present := object[key]; !present || !includes(held, member) {
-			return false
-		}
-	}
-	return true
 }
 
 // followsWrite reports whether an earlier turn wrote something that a read could
@@ -120,7 +108,8 @@ func (w *World) SharedReads() (reads []SharedRead) {
 	for _, call := range w.turn {
 		whole := call.step.Result != nil && !call.step.LossyArgs && !call.step.LossyResult
 		if whole && !call.tool.writes && !Failed(call.step) && !w.awaitsWrite(call) && !w.followsWrite(call) {
-			reads = append(reads, SharedRead{Tool: call.tool.name, CanonicalArgs: call.exact, Result: call.step.Result})
+			tool, args := call.question()
+			reads = append(reads, SharedRead{Tool: tool, CanonicalArgs: args, Result: call.step.Result})
 		}
 	}
 	return reads

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/benchcol/benchcol/internal/base/terminal"
 	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/world"
@@ -48,6 +49,10 @@ func toolWarnings(manifest *benchmark.Manifest, recordings source.Recordings) (w
 
 // fixtureWarnings names the fixtures that cannot answer where they are meant to.
 func fixtureWarnings(inputs Inputs, recordings source.Recordings) (warnings []string) {
+	if unfilled := inputs.Authored.Unfilled(); unfilled > 0 {
+		warnings = append(warnings, fmt.Sprintf(`%s has %s to fill in; one with "todo" answers nothing until it has a "result" or an "error"`,
+			benchmark.AuthoredName, terminal.Count(unfilled, "fixture")))
+	}
 	for i, fixture := range inputs.Authored.Fixtures {
 		place := fmt.Sprintf("%s: fixtures.%d", benchmark.AuthoredName, i)
 		if kind := world.KindOf(fixture.Tool, inputs.Manifest); kind == benchmark.NeverFakeable || kind == benchmark.Live {

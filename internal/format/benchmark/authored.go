@@ -50,15 +50,6 @@ type AuthoredCall struct {
 	Error  string         `json:"error,omitzero"`
 }
 
-// Fixture answers a call that its case has no answer for, and expects nothing.
-type Fixture struct {
-	Tool   string         `json:"tool"`
-	Args   jsontext.Value `json:"args,omitzero" jsonschema:"What a call must have; it may have more."`
-	Result jsontext.Value `json:"result,omitzero"`
-	Error  string         `json:"error,omitzero"`
-	Cases  []string       `json:"cases,omitempty" jsonschema:"Case ids and the names of authored cases. Left out, it means every case."`
-}
-
 // LoadAuthored reads the authored file in root. No file is an empty one.
 func LoadAuthored(root string) (*Authored, error) {
 	path := filepath.Join(root, AuthoredName)
@@ -111,16 +102,7 @@ func (a *Authored) validate() error {
 		errs = append(errs, c.validate(path))
 	}
 	for i, fixture := range a.Fixtures {
-		path := fmt.Sprintf("fixtures.%d", i)
-		errs = append(errs, AuthoredCall{fixture.Tool, fixture.Args, fixture.Result, fixture.Error}.validate(path))
-		if fixture.Cases != nil && len(fixture.Cases) == 0 {
-			errs = append(errs, fmt.Errorf("%s.cases is empty; leave it out to mean every case", path))
-		}
-		for j, name := range fixture.Cases {
-			if !named[name] && !IsCaseID(name) {
-				errs = append(errs, fmt.Errorf("%s.cases.%d is neither a case id nor the name of a case in this file", path, j))
-			}
-		}
+		errs = append(errs, fixture.validate(fmt.Sprintf("fixtures.%d", i), named))
 	}
 	return errors.Join(errs...)
 }

@@ -61,7 +61,7 @@ func (c *Corpus) Add(recording *benchmark.Sealed) error {
 		c.shapes[read.Tool].learn(read.Result)
 		// What an author made up for one case is not true of another.
 		if !recording.Authored {
-			c.reads[question{scope, read.Tool, read.CanonicalArgs}] = world.RemoteAnswer{Result: read.Result, Surrogates: recording.Redaction.Surrogates}
+			c.reads[question{scope, read.Tool, read.CanonicalArgs}] = world.RemoteAnswer{Result: read.Result, Surrogates: recording.Redaction.Surrogates, From: recording.ID}
 		}
 	}
 	return nil

@@ -7,7 +7,6 @@ import (
 	"github.com/benchcol/benchcol/internal/base/llm"
 	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/world/remote"
 )
 
@@ -15,11 +14,6 @@ import (
 type Remote struct {
 	Enabled bool
 	Model   string
-}
-
-type library interface {
-	Recordings(ctx context.Context, selector benchmark.Labels) ([]store.RecordingInfo, error)
-	Recording(ctx context.Context, id string) (*benchmark.Sealed, error)
 }
 
 func (o Remote) model() (remote.Model, error) {
@@ -37,7 +31,7 @@ func (o Remote) model() (remote.Model, error) {
 
 // corpus reads the whole version and the whole store. It is nil if the tier is off.
 func (o Remote) corpus(ctx context.Context, manifest *benchmark.Manifest, sources source.Settings,
-	lockfile *benchmark.Lockfile, db library,
+	lockfile *benchmark.Lockfile, db source.Library,
 ) (*remote.Corpus, error) {
 	if !o.Enabled && o.Model == "" {
 		return nil, nil
@@ -51,23 +45,5 @@ func (o Remote) corpus(ctx context.Context, manifest *benchmark.Manifest, source
 	if err != nil {
 		return nil, err
 	}
-	stored, err := db.Recordings(ctx, benchmark.Labels{})
-	if err != nil {
-		return nil, err
-	}
-	for _, info := range stored {
-		recording, err := db.Recording(ctx, info.ID)
-		if err == nil {
-			err = corpus.Add(recording)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	for _, pinned := range version.Cases {
-		if err := corpus.Add(version.Recordings.Open(pinned.ID)); err != nil {
-			return nil, err
-		}
-	}
-	return corpus, nil
+	return corpus, version.EachKnown(ctx, db, corpus.Add)
 }
