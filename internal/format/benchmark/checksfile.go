@@ -31,6 +31,7 @@ const (
 type ChecksFile struct {
 	Schema        string               `json:"$schema,omitzero"`
 	ChecksVersion int                  `json:"checksVersion"`
+	StrictReads   bool                 `json:"strictReads,omitzero" jsonschema:"Fails a case that does not read the same entities as its recording."`
 	Checks        []UserCheck          `json:"checks,omitempty"`
 	Judges        []Judge              `json:"judges,omitempty" jsonschema:"Yes-or-no questions for a model."`
 	Cases         map[string]CaseNotes `json:"cases,omitempty"`

@@ -131,6 +131,7 @@ func (g *Grader) grade(run CaseRun) (Result, []Outcome) {
 }
 
 func (g *Grader) derive(e *evidence) (outcomes []Outcome) {
+	e.strictReads = g.file.StrictReads
 	for _, expect := range derived {
 		outcomes = append(outcomes, expect(e)...)
 	}
