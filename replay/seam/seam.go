@@ -93,6 +93,9 @@ type Worker struct {
 	EndState func(ctx context.Context, touched []Touched) ([]Entity, error)
 	// Reset restores one of the manifest's stores before a case run.
 	Reset func(ctx context.Context, store string, next Case) error
+	// Checks are the functions of the checks file, by their "export" or else the
+	// check's name.
+	Checks map[string]func(context.Context, CheckInput) (CheckResult, error)
 	// Flush exports buffered spans after each job: a tracer provider's ForceFlush.
 	Flush func(context.Context) error
 }
@@ -166,6 +169,39 @@ type Entity struct {
 	Fields map[string]any `json:"fields"`
 }
 
+// CheckInput is a case run beside its recording.
+type CheckInput struct {
+	Check     string `json:"check"`
+	Case      Case   `json:"case"`
+	Recording struct {
+		Messages []Message      `json:"messages"`
+		Context  map[string]any `json:"context"`
+		Calls    []Call         `json:"calls"`
+		Answer   string         `json:"answer"`
+	} `json:"recording"`
+	Run struct {
+		Calls    []Call   `json:"calls"`
+		Answer   string   `json:"answer"`
+		Error    string   `json:"error"`
+		EndState []Entity `json:"endState"`
+	} `json:"run"`
+}
+
+// Call is a tool call, with its result or its error. A recorded one has no Tier.
+type Call struct {
+	Tool   string          `json:"tool"`
+	Args   json.RawMessage `json:"args"`
+	Tier   string          `json:"tier"`
+	Result json.RawMessage `json:"result"`
+	Error  string          `json:"error"`
+}
+
+// CheckResult is what a check found. The reason may quote the case.
+type CheckResult struct {
+	Pass   bool   `json:"pass"`
+	Reason string `json:"reason"`
+}
+
 // Serve runs the runner's jobs one at a time, and returns nil when the run is
 // over. An error means that the runner is gone, and the process should exit.
 func Serve(ctx context.Context, worker Worker) error {
@@ -217,6 +253,9 @@ func (w Worker) dispatch(ctx context.Context, j *job) (output any, err error) {
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
+	if j.Kind == "check" {
+		return w.check(ctx, j)
+	}
 	var in struct {
 		Input
 		Touched []Touched `json:"touched"`
@@ -239,10 +278,26 @@ func (w Worker) dispatch(ctx context.Context, j *job) (output any, err error) {
 	return nil, fmt.Errorf("benchcol: seam.Worker has no function for a %s job", j.Kind)
 }
 
+func (w Worker) check(ctx context.Context, j *job) (any, error) {
+	var in CheckInput
+	if err := json.Unmarshal(j.Input, &in); err != nil {
+		return nil, fmt.Errorf("benchcol: read the check job: %w", err)
+	}
+	name := j.Export
+	if name == "" {
+		name = in.Check
+	}
+	if w.Checks[name] == nil {
+		return nil, fmt.Errorf("benchcol: seam.Worker.Checks has no %q", name)
+	}
+	return w.Checks[name](ctx, in)
+}
+
 type job struct {
 	ID          string          `json:"id"`
 	Kind        string          `json:"kind"`
 	Traceparent string          `json:"traceparent"`
+	Export      string          `json:"export"`
 	Input       json.RawMessage `json:"input"`
 	abort       context.CancelCauseFunc
 }

@@ -28,6 +28,7 @@ func (j *job) probe(ctx context.Context, due []benchmark.Case, open []gate.Chann
 	watcher := newWatcher(manifest, j.project.Version.Recordings.Open(chosen.ID))
 	settings := j.project.Settings
 	settings.Store, settings.Watch = filepath.Join(dir, "probe.db"), watcher.Watch
+	settings.Judging.Judges = nil
 	db, err := store.Open(ctx, settings.Store)
 	if err != nil {
 		return nil, err

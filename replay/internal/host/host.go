@@ -3,7 +3,6 @@
 package host
 
 import (
-	"cmp"
 	"embed"
 	"encoding/json"
 	"fmt"
@@ -53,10 +52,14 @@ func Commands(root string, manifest *benchmark.Manifest) (map[string][]string, e
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", benchmark.ManifestName, err)
 	}
+	return commandsOf(root, functions, manifest.Entry.NodeArgs)
+}
+
+func commandsOf(root string, functions []function, nodeArgs []string) (_ map[string][]string, err error) {
 	commands := map[string][]string{}
 	for _, f := range functions {
 		alike := slices.DeleteFunc(slices.Clone(functions), func(other function) bool { return other.language != f.language })
-		if commands[f.Module], err = command(root, alike, manifest.Entry.NodeArgs); err != nil {
+		if commands[f.Module], err = command(root, alike, nodeArgs); err != nil {
 			return nil, err
 		}
 	}
@@ -87,25 +90,24 @@ func command(root string, functions []function, nodeArgs []string) ([]string, er
 
 // functionsOf finds the file of each function that a host runs, the entry's first.
 func functionsOf(root string, manifest *benchmark.Manifest) ([]function, error) {
-	keys, named := []string{"entry", "endState"}, []*benchmark.Function{&manifest.Entry, manifest.EndState}
+	path, language, err := locate(root, manifest.Entry.Module)
+	if err != nil {
+		return nil, fmt.Errorf("entry.module: %w", err)
+	}
+	functions := []function{{manifest.Entry.Module, manifest.Entry.Export, path, language}}
+	keys, named := []string{"endState"}, []*benchmark.Function{manifest.EndState}
 	for i, store := range manifest.Stores {
 		keys, named = append(keys, fmt.Sprintf("stores.%d.reset", i)), append(named, store.Reset)
 	}
-	var functions []function
 	for i, f := range named {
 		if f == nil || f.Command != nil {
 			continue
 		}
-		module := cmp.Or(f.Module, manifest.Entry.Module)
-		path, language, err := locate(root, module)
+		found, err := findBeside(root, keys[i], *f, manifest.Entry)
 		if err != nil {
-			return nil, fmt.Errorf("%s.module: %w", keys[i], err)
+			return nil, err
 		}
-		// Else the default export would stand in, and the agent would run as its own reset.
-		if i > 0 && f.Export == "" && (f.Module == "" || language == python) {
-			return nil, fmt.Errorf(`%s needs "export", the name of its function in %s`, keys[i], module)
-		}
-		functions = append(functions, function{module, f.Export, path, language})
+		functions = append(functions, found)
 	}
 	return functions, nil
 }

@@ -58,6 +58,9 @@ func (p *Project) Load(ctx context.Context, cases []benchmark.Case, remote Remot
 	if err := readHarness(ctx, p.Settings.Root, p.Settings.Manifest, p.Version, &p.shared); err != nil {
 		return err
 	}
+	if err := p.loadOwnChecks(); err != nil {
+		return err
+	}
 	if p.Store, err = store.Open(ctx, p.Settings.Store); err != nil {
 		return err
 	}

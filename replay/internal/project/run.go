@@ -16,12 +16,12 @@ import (
 
 // RunStore keeps runs, and reads their spans back.
 type RunStore interface {
-	runner.Spans
+	grade.Store
 	StartRun(ctx context.Context, run store.Run) error
 	EndRun(ctx context.Context, id string, status store.RunStatus) error
 }
 
-// Execute stores a run, does its work, and stores how it ended.
+// Execute stores a run, does its work, asks the judges, and stores how it ended.
 func Execute(ctx context.Context, settings runner.Settings, db RunStore, run store.Run, work runner.Work) (began bool, _ error) {
 	settings.RunID = run.ID
 	session, err := runner.Open(ctx, settings, db)
@@ -33,6 +33,9 @@ func Execute(ctx context.Context, settings runner.Settings, db RunStore, run sto
 	}
 	err = session.Run(ctx, work)
 	err = cmp.Or(err, session.Close(ctx))
+	if err == nil {
+		err = runner.Judge(ctx, settings, db)
+	}
 
 	status := store.RunCompleted
 	switch {

@@ -19,7 +19,6 @@ import (
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/internal/format/suite"
-	"github.com/benchcol/benchcol/internal/privacy/redact"
 	"github.com/benchcol/benchcol/internal/telemetry/observe"
 	"github.com/benchcol/benchcol/internal/world"
 	"github.com/benchcol/benchcol/replay/internal/playback"
@@ -56,6 +55,7 @@ type caseRun struct {
 	tapeTurn  *tape.Turn
 	result    Result
 	spans     int
+	noted     notedCalls
 	// joined is the redaction record, once a remote answer has widened it.
 	joined []string
 	// notes go to the worker's log, which is redacted, and nowhere else.
@@ -78,11 +78,7 @@ func (s *slot) runCase(ctx context.Context, recording *benchmark.Sealed, repeat 
 	if err != nil {
 		return nil, err
 	}
-	stamp := &benchspan.Stamp{
-		CaseRun:         benchspan.CaseRun{RunID: s.RunID, CaseID: recording.ID, Repeat: repeat},
-		LockfileVersion: s.LockfileVersion,
-		Redaction:       redact.NewRecord(recording.Redaction.Surrogates).Encode(),
-	}
+	stamp := s.newStamp(recording, repeat)
 	run := &caseRun{slot: s, recording: recording, world: answers, result: Result{CaseRun: stamp.CaseRun}}
 	if err := run.loadTape(); err != nil {
 		return nil, err
@@ -102,6 +98,9 @@ func (s *slot) runCase(ctx context.Context, recording *benchmark.Sealed, repeat 
 		root.SetAttributes(attribute.Int(benchspan.SpanCount, run.spans))
 	}
 	root.End()
+	if err == nil {
+		err = run.runFunctions(ctx)
+	}
 
 	heading := fmt.Sprintf("case %s, repeat %d", recording.ID, repeat)
 	if err := errors.Join(err, s.log.Save(heading, strings.Join(run.notes, "\n")), s.lost()); err != nil {
@@ -173,7 +172,7 @@ type turnInput struct {
 func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 	calls := &tracedCalls{ctx: ctx, run: r, running: map[int]liveCall{}}
 	input := turnInput{Messages: r.recording.Messages, Trigger: r.recording.Trigger, Context: r.recording.Context, Case: r.ref()}
-	outcome, err := r.slot.do(ctx, r.slot.Manifest.Entry, worker.Job{Kind: worker.KindTurn, Input: input, Tools: calls}, r.caseLimit())
+	outcome, err := r.slot.do(ctx, r.slot.Manifest.Entry, worker.Job{Kind: worker.KindTurn, Input: input, Tools: r.noting(calls)}, r.caseLimit())
 	calls.endUnfinished()
 	if len(outcome.Warnings) > 0 {
 		root.SetAttributes(attribute.StringSlice(benchspan.Warnings, outcome.Warnings))

@@ -78,7 +78,7 @@ func (p *pool) serve(ctx, needed context.Context, number int) {
 // starts costs no case while another can run it.
 func (p *pool) work(ctx, needed context.Context, slot *slot) error {
 	for failures := 0; needed.Err() == nil; {
-		_, err := slot.ready(needed, p.session.Manifest.Entry)
+		err := slot.readyAll(needed)
 		if failure, ok := errors.AsType[*worker.Failure](err); ok && needed.Err() == nil {
 			if err := slot.log.Save("at start", "benchcol: "+failure.Cause); err != nil {
 				return err

@@ -18,7 +18,9 @@ import (
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/privacy/redact"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
 	"github.com/benchcol/benchcol/internal/world/remote"
 	"github.com/benchcol/benchcol/replay/internal/host"
 	"github.com/benchcol/benchcol/replay/internal/pipeline"
@@ -40,6 +42,11 @@ type Settings struct {
 	// Fixtures and Remote answer what a recording cannot. Either may be nil.
 	Fixtures func(caseID string) []benchmark.Fixture
 	Remote   *remote.Corpus
+	// Functions run after each turn of the Cases that they select.
+	Functions []host.Check
+	Cases     map[string]benchmark.Case
+	// Judging is for Judge.
+	Judging grade.Judging
 
 	RunID           string
 	LockfileVersion string
@@ -98,16 +105,31 @@ func Open(ctx context.Context, settings Settings, spans Spans) (*Session, error)
 	}
 
 	s := &Session{Settings: settings, store: spans, hosts: hosts}
+	if err := s.startPipeline(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Session) startPipeline(ctx context.Context) (err error) {
 	s.pipeline, err = pipeline.Start(ctx, pipeline.Settings{Store: s.Store, CollectorConfig: s.CollectorConfig, OnLoss: s.noteLoss})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	s.provider = newTracerProvider(s.pipeline, benchspan.Sender{
 		IsRunner:  true,
 		Attribute: func(id pcommon.TraceID, _ pcommon.Timestamp) *benchspan.Stamp { return s.stampOf(id) },
 	})
 	s.tracer = s.provider.Tracer(scopeName)
-	return s, nil
+	return nil
+}
+
+func (s *Session) newStamp(recording *benchmark.Sealed, repeat int) *benchspan.Stamp {
+	return &benchspan.Stamp{
+		CaseRun:         benchspan.CaseRun{RunID: s.RunID, CaseID: recording.ID, Repeat: repeat},
+		LockfileVersion: s.LockfileVersion,
+		Redaction:       redact.NewRecord(recording.Redaction.Surrogates).Encode(),
+	}
 }
 
 func (s *Session) stampOf(id pcommon.TraceID) *benchspan.Stamp {

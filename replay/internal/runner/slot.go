@@ -29,8 +29,8 @@ type slot struct {
 	log      *worker.Log
 	timeline timeline
 	tape     *tape.Server // nil unless the session has a Tape
-	// workers is by command line. It has one entry, unless a reset or the
-	// end-state read has a command of its own.
+	// workers is by command line. It has one entry, unless there are checks, or a
+	// reset or the end-state read has a command of its own.
 	workers map[string]*worker.Worker
 	// sentSpans is set when a worker's telemetry arrives.
 	sentSpans atomic.Bool
@@ -60,15 +60,19 @@ func (s *slot) attribute(id pcommon.TraceID, start pcommon.Timestamp) *benchspan
 	return s.timeline.at(start)
 }
 
-// ready returns a worker for function that is waiting for a job.
-func (s *slot) ready(ctx context.Context, function benchmark.Function) (*worker.Worker, error) {
-	command := s.commandFor(function)
-	key := strings.Join(command, "\x00")
+// ready returns a worker for function that is waiting for a job of this kind.
+func (s *slot) ready(ctx context.Context, function benchmark.Function, kind string) (*worker.Worker, error) {
+	command, endpoint := s.commandFor(function), s.receiver.URL
+	// Checks get workers of their own, so that none of their spans or state passes for the agent's.
+	if kind == worker.KindCheck {
+		endpoint = ""
+	}
+	key := endpoint + "\x00" + strings.Join(command, "\x00")
 	for {
 		var err error
 		w := s.workers[key]
 		if w == nil {
-			w, err = worker.Start(worker.Settings{Command: command, Dir: s.Root, OTLPEndpoint: s.receiver.URL, Log: s.log, Env: s.tapeEnvironment()})
+			w, err = worker.Start(worker.Settings{Command: command, Dir: s.Root, OTLPEndpoint: endpoint, Log: s.log, Env: s.tapeEnvironment()})
 			if err != nil {
 				return nil, err
 			}
@@ -100,7 +104,7 @@ func (s *slot) discard(w *worker.Worker) {
 // do runs one job under the span in ctx. The time limit starts once a worker
 // is ready, so a slow start is not held against the case.
 func (s *slot) do(ctx context.Context, function benchmark.Function, job worker.Job, limit timeLimit) (worker.Outcome, error) {
-	w, err := s.ready(ctx, function)
+	w, err := s.ready(ctx, function, job.Kind)
 	if err != nil {
 		return worker.Outcome{}, err
 	}

@@ -15,6 +15,7 @@ const (
 	KindTurn     = "turn"
 	KindReset    = "reset"
 	KindEndState = "endState"
+	KindCheck    = "check"
 )
 
 // Job is one piece of work, as /v1/next hands it out.

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -24,6 +25,8 @@ const (
 
 	// currentJob is the id for a process that takes no jobs itself.
 	currentJob = "current"
+
+	discardPath = "/discard"
 )
 
 // refusal is an answer other than success.
@@ -48,6 +51,10 @@ func (w *Worker) routes(token string) http.Handler {
 
 	expected := []byte("Bearer " + token)
 	return http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, discardPath) {
+			_, _ = io.Copy(io.Discard, r.Body)
+			return
+		}
 		if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), expected) != 1 {
 			respond(rw, nil, &refusal{http.StatusUnauthorized, "send BENCHCOL_TOKEN as a bearer token"})
 			return

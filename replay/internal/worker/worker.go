@@ -3,6 +3,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -34,7 +35,8 @@ const (
 type Settings struct {
 	Command []string
 	Dir     string
-	// OTLPEndpoint is the URL of this worker's own receiver.
+	// OTLPEndpoint is the URL of this worker's own receiver. Without one, its
+	// telemetry is thrown away.
 	OTLPEndpoint string
 	Log          *Log
 	// Env overrides what the process inherits.
@@ -81,7 +83,7 @@ func Start(settings Settings) (*Worker, error) {
 	url, token := "http://"+listener.Addr().String(), rand.Text()
 	cmd := exec.Command(settings.Command[0], settings.Command[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = settings.Dir, input, input
-	cmd.Env = append(environment(cmd.Environ(), url, token, settings.OTLPEndpoint), settings.Env...)
+	cmd.Env = append(environment(cmd.Environ(), url, token, cmp.Or(settings.OTLPEndpoint, url+discardPath)), settings.Env...)
 	var group *processGroup
 	withdraw, err := process.Announce(process.Runner{URL: url, Token: token}, func() (_ int, err error) {
 		if group, err = startInGroup(cmd, tokenVariable+"="+token); err != nil {

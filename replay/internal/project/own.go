@@ -1,0 +1,63 @@
+package project
+
+import (
+	"context"
+	"errors"
+
+	"github.com/benchcol/benchcol/internal/cases/source"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
+	"github.com/benchcol/benchcol/replay/internal/host"
+	"github.com/benchcol/benchcol/replay/internal/runner"
+)
+
+// loadOwnChecks gives the runs the checks file's functions and judges. A faulty
+// file has none, and whoever grades says what is wrong with it.
+func (p *Project) loadOwnChecks() (err error) {
+	settings := &p.Settings
+	file, _ := benchmark.LoadChecksFile(settings.Root)
+	if file == nil {
+		return nil
+	}
+	settings.Cases = map[string]benchmark.Case{}
+	for _, c := range p.Version.Cases {
+		settings.Cases[c.ID] = c
+	}
+	if settings.Functions, err = host.Checks(settings.Root, settings.Manifest.Entry, file.Checks); err != nil {
+		return err
+	}
+	settings.Judging = grade.Judging{
+		Judges: file.Judges, Manifest: settings.Manifest,
+		Recordings: func(_ context.Context, id string) (*benchmark.Sealed, error) { return p.Version.Recordings.Open(id), nil },
+	}
+	return settings.Judging.Ready(p.Version.Cases)
+}
+
+// Judge asks the checks file's judges again about a run that completed.
+func Judge(ctx context.Context, options Options, runID string) (err error) {
+	sources := options.Sources()
+	file, err := benchmark.LoadChecksFile(sources.Root)
+	if err != nil || len(file.Judges) == 0 {
+		return err
+	}
+	settings, err := options.Settings(nil)
+	if err != nil {
+		return err
+	}
+	db, err := store.OpenExisting(ctx, settings.Store)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	run, err := db.Run(ctx, runID)
+	if err != nil || run.Status != store.RunCompleted {
+		return err
+	}
+	settings.RunID, settings.LockfileVersion = run.ID, run.VersionID
+	settings.Judging = grade.Judging{Judges: file.Judges, Manifest: settings.Manifest, Recordings: source.Find(ctx, db.Recording, sources)}
+	if err := settings.Judging.Ready(run.Plan.Cases); err != nil {
+		return err
+	}
+	return runner.Judge(ctx, settings, db)
+}
