@@ -8,6 +8,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
 	"github.com/benchcol/benchcol/internal/show"
+	"github.com/benchcol/benchcol/replay"
 )
 
 func newReportCommand() *cobra.Command {
@@ -24,7 +25,7 @@ and the actual calls, which are case text: keep that out of CI.`,
 	flags := addCommonFlags(cmd)
 	caseID := cmd.Flags().String("case", "", "show the expected and actual calls of the case with this `id`")
 	baseline := addBaselineFlag(cmd)
-	judge := cmd.Flags().Bool("judge", false, "ask the checks file's model judges again")
+	judge := cmd.Flags().Bool("judge", false, "ask the checks file's model judges again, and store what they say")
 
 	cmd.RunE = interruptible(func(ctx context.Context, cmd *cobra.Command, args []string) error {
 		if *caseID != "" {
@@ -40,8 +41,13 @@ and the actual calls, which are case text: keep that out of CI.`,
 		if err == nil {
 			err = vetChecks(cmd, flags.Root)
 		}
+		if err == nil && *judge {
+			err = withRun(ctx, flags, args[0], func(run *show.Run) error {
+				return replay.Judge(ctx, replay.Options{Root: flags.Root, Store: run.Project.StoreLocation()}, run.ID)
+			})
+		}
 		if err == nil {
-			_, err = printReport(ctx, cmd, flags, args[0], show.ReportOptions{Baseline: baselineID, Judge: *judge})
+			_, err = printReport(ctx, cmd, flags, args[0], show.ReportOptions{Baseline: baselineID})
 		}
 		return err
 	})

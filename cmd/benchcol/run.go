@@ -58,7 +58,7 @@ run proved neither.`,
 		if runErr != nil {
 			ctx = context.WithoutCancel(ctx)
 		}
-		verdict, err := printReport(ctx, cmd, flags, runID, show.ReportOptions{JustEnded: true, Judge: true})
+		verdict, err := printReport(ctx, cmd, flags, runID, show.ReportOptions{JustEnded: true})
 		if runErr != nil {
 			return errors.Join(fmt.Errorf("the run stopped: %w", runErr), err)
 		}

@@ -104,7 +104,6 @@ func (s *Server) unnamedShards(ctx context.Context, named []*hostedRun, merged *
 
 // decide replaces a result's stages and baseline by the server's own.
 func (s *Server) decide(ctx context.Context, j job, result *gate.Result) (err error) {
-	claimed := result.Main
 	result.MainRuns, result.Shard, result.Baseline = nil, gate.Shard{}, nil
 	var due []benchmark.Case
 	for _, run := range j.mains {
@@ -143,10 +142,6 @@ func (s *Server) decide(ctx context.Context, j job, result *gate.Result) (err er
 	}
 	if len(result.ToConfirm()) > 0 && result.Baseline.RunID() != j.mains[0].Run.Plan.Baseline {
 		result.Error = cmp.Or(result.Error, "this server does not have the baseline that the job started from; run the job again")
-	}
-	// Only the job can ask its judges, and they have no say in the verdict.
-	if claimed != nil && result.Main != nil {
-		result.Main.Run.Judges = claimed.Run.Judges
 	}
 	return err
 }

@@ -80,8 +80,6 @@ type ReportOptions struct {
 	JustEnded bool
 	// Baseline is the id of a run to take in place of the run's own.
 	Baseline string
-	// Judge has the checks file's model judges asked.
-	Judge bool
 }
 
 // Report grades the run's job by the checks as they are now.
@@ -107,13 +105,6 @@ func (r *Run) Report(ctx context.Context, options ReportOptions) (_ *report.Repo
 		if of.Summary, err = review.Summarize(ctx, r.ID); err != nil {
 			return nil, err
 		}
-	}
-	if judges := grader.File().Judges; options.Judge && len(judges) > 0 && of.Summary.Completed {
-		manifest, err := benchmark.LoadManifest(r.Project.Root)
-		if err != nil {
-			return nil, err
-		}
-		grade.Judge(ctx, r.db, of.Summary, grade.Judging{Judges: judges, Manifest: manifest, Recordings: r.recordings(ctx)})
 	}
 	return report.Build(of), nil
 }

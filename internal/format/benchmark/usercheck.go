@@ -9,7 +9,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-const maxConditionLength = 4096
+const (
+	maxConditionLength = 4096
+	maxCostLimit       = 100
+)
 
 // UserCheck is one check of the checks file. It has exactly one rule.
 type UserCheck struct {
@@ -24,6 +27,7 @@ type UserCheck struct {
 	EndState     *FieldValue `json:"endState,omitzero" jsonschema:"After the turn, this field of the entities of this type holds this value."`
 	Budget       *Budget     `json:"budget,omitzero" jsonschema:"The most that one case run may spend."`
 	Function     *Function   `json:"function,omitzero" jsonschema:"Your own code, which gets the recording and the case run. With no module or command, it is the entry's."`
+	CostLimit    *CostLimit  `json:"costLimit,omitzero" jsonschema:"The most that the cases may spend together, as a multiple of what they spent on the baseline."`
 	SomeSpan     string      `json:"someSpan,omitzero" jsonschema:"An OTTL condition that holds on at least one span."`
 	NoSpan       string      `json:"noSpan,omitzero" jsonschema:"An OTTL condition that holds on no span."`
 	EverySpan    string      `json:"everySpan,omitzero" jsonschema:"An OTTL condition that holds on every span."`
@@ -46,6 +50,12 @@ type Budget struct {
 	OutputTokens *int `json:"outputTokens,omitzero"`
 	Tokens       *int `json:"tokens,omitzero"`
 	LatencyMs    *int `json:"latencyMs,omitzero"`
+}
+
+// CostLimit holds multiples of the baseline's cost.
+type CostLimit struct {
+	Tokens     *float64 `json:"tokens,omitzero"`
+	ModelCalls *float64 `json:"modelCalls,omitzero"`
 }
 
 // Selects reports whether the check applies to a case.
@@ -71,7 +81,7 @@ func (u UserCheck) validate(path string) error {
 		isSet bool
 	}{
 		{"toolUsed", u.ToolUsed != ""}, {"toolNotUsed", u.ToolNotUsed != ""}, {"toolsInOrder", u.ToolsInOrder != nil},
-		{"endState", u.EndState != nil}, {"budget", u.Budget != nil}, {"function", u.Function != nil},
+		{"endState", u.EndState != nil}, {"budget", u.Budget != nil}, {"function", u.Function != nil}, {"costLimit", u.CostLimit != nil},
 		{"someSpan", u.SomeSpan != ""}, {"noSpan", u.NoSpan != ""}, {"everySpan", u.EverySpan != ""},
 	} {
 		if all = append(all, rule.key); rule.isSet {
@@ -96,7 +106,7 @@ func (u UserCheck) validate(path string) error {
 		}
 	}
 	return errors.Join(validateSelection(path, u.Cases, u.Strata), u.EndState.validate(path+".endState"), u.Budget.validate(path+".budget"),
-		u.Function.validate(path+".function"))
+		u.Function.validate(path+".function"), u.CostLimit.validate(path+".costLimit"))
 }
 
 func validateSelection(path string, ids, strata []string) error {
@@ -132,6 +142,21 @@ func (b *Budget) validate(path string) error {
 	for _, limit := range []*int{b.ToolCalls, b.ModelCalls, b.InputTokens, b.OutputTokens, b.Tokens, b.LatencyMs} {
 		if limit != nil && *limit < 0 {
 			return fmt.Errorf("%s has the limit %d, and none can be negative", path, *limit)
+		}
+	}
+	return nil
+}
+
+func (c *CostLimit) validate(path string) error {
+	if c == nil {
+		return nil
+	}
+	if *c == (CostLimit{}) {
+		return fmt.Errorf("%s sets no limit", path)
+	}
+	for _, limit := range []*float64{c.Tokens, c.ModelCalls} {
+		if limit != nil && (*limit < 1 || *limit > maxCostLimit) {
+			return fmt.Errorf("%s has %v, and takes a multiple from 1 to %d: 1.2 allows 20%% more than the baseline", path, *limit, maxCostLimit)
 		}
 	}
 	return nil

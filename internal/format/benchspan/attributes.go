@@ -76,7 +76,7 @@ const (
 // IsContent reports whether key is one of the attributes that hold case text.
 func IsContent(key string) bool {
 	switch key {
-	case Args, Result, Output, Error, Ledger, EndState:
+	case Args, Result, Output, Error, Ledger, EndState, Reason:
 		return true
 	}
 	return false

@@ -157,5 +157,5 @@ func writeJudges(r *gate.Result, p *page) {
 			code(j.Name), fmt.Sprint(j.Passed), fmt.Sprint(j.Failed), strings.TrimSpace(fmt.Sprint(j.Unknown, " ", code(j.Problem))), report.SomeOf(j.FailedCases, code),
 		})
 	}
-	p.table("Judges, which never fail the gate", []string{"Judge", "Yes", "No", "Unknown", "Cases with a no"}, rows)
+	p.table("Judges", []string{"Judge", "Yes", "No", "Unknown", "Cases with a no"}, rows)
 }

@@ -35,11 +35,18 @@ type caseView struct {
 	RecordedAnswer, Answer text
 	Error                  text
 	Ledger, EndState       state
+	Opinions               []opinion
 	Spans                  waterfall
 
 	Rerun, Accept string
 	// AcceptsRerun means that Accept takes the run that Rerun makes.
 	AcceptsRerun bool
+}
+
+// opinion is what one of the user's functions or judges said.
+type opinion struct {
+	grade.Outcome
+	Reason text
 }
 
 type callRow struct {
@@ -105,6 +112,9 @@ func (v *viewer) casePage(r *http.Request) (page, error) {
 	view.showCalls(r, m, align(recordedCalls(recording), actual.Calls))
 	view.RecordedAnswer, view.Answer, view.Error = m.value(recording.Answer()), m.value(actual.Answer), m.prose(actual.Error, valueLimit)
 	view.Ledger, view.EndState = m.state(actual.Ledger), m.state(actual.EndState)
+	for _, said := range run.grader.Opinions(stored) {
+		view.Opinions = append(view.Opinions, opinion{said.Outcome, m.prose(said.Reason, valueLimit)})
+	}
 	view.Spans = m.waterfall(spans, pageOf(r, "spans", spans))
 	v.addCommands(view)
 	return page{

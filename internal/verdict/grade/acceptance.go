@@ -68,7 +68,7 @@ func (g *Grader) acceptance(run CaseRun) (*benchmark.Acceptance, error) {
 		accepted.Expect = e.asExpected()
 	}
 	for _, check := range g.checks {
-		if !check.Selects(run.Case) {
+		if !check.Selects(run.Case) || check.IsAdvisory() {
 			continue
 		}
 		if found := check.run(e); found.verdict == Failed {

@@ -35,7 +35,7 @@ func gather(facts []benchspan.Facts) (*evidence, string) {
 	var spans, roots int
 	for _, fact := range facts {
 		switch fact.Str(benchspan.Kind) {
-		case "":
+		case "", benchspan.KindCheck:
 			continue
 		case benchspan.KindCase:
 			e.root = fact

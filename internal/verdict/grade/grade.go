@@ -36,6 +36,8 @@ type Grader struct {
 	file   *benchmark.ChecksFile
 	digest string
 	checks []userCheck
+	// costLimits are of a whole run, and not of a case run.
+	costLimits []benchmark.UserCheck
 }
 
 // Load reads the checks file in root, if there is one.
@@ -70,11 +72,18 @@ func newGrader(file *benchmark.ChecksFile) (*Grader, error) {
 	}
 	g := &Grader{file: file, digest: benchmark.Hash(encoded)}
 	for i, written := range file.Checks {
+		if written.CostLimit != nil {
+			g.costLimits = append(g.costLimits, written)
+			continue
+		}
 		compiled, err := compile(written)
 		if err != nil {
 			return nil, fmt.Errorf("checks.%d (%s): %w", i, written.Name, err)
 		}
 		g.checks = append(g.checks, compiled)
+	}
+	for _, judge := range file.Judges {
+		g.checks = append(g.checks, asCheck(judge))
 	}
 	return g, nil
 }
@@ -120,7 +129,7 @@ func (g *Grader) grade(run CaseRun) (Result, []Outcome) {
 	e.accept(g.file.Cases[run.Case.ID].Accepted)
 	outcomes := g.derive(e)
 	for _, own := range g.checksOf(run.Case) {
-		outcomes = append(outcomes, own.run(e).as(Own, own.Name, "check:"+own.Name))
+		outcomes = append(outcomes, own.outcome(own.run(e)))
 	}
 	result := resultOf(outcomes)
 	if e.modelNeverAnswered() || (result.Verdict == Failed && e.providerFailed()) {

@@ -19,7 +19,7 @@ func Merge(shards ...*Summary) (*Summary, error) {
 	}
 	merged := &Summary{
 		SummaryVersion: summaryVersion, GraderVersion: first.GraderVersion, ChecksDigest: first.ChecksDigest,
-		RunID: first.RunID, VersionID: first.VersionID, Harness: first.Harness, Completed: true,
+		RunID: first.RunID, VersionID: first.VersionID, Harness: first.Harness, Completed: true, CostLimits: first.CostLimits,
 		Tiers: map[string]int{}, EndStateErrors: map[string]int{},
 	}
 	seen := map[string]bool{}
@@ -71,14 +71,7 @@ func (s *Summary) add(shard *Summary) {
 		s.EndStateErrors[cause] += count
 	}
 	for _, more := range shard.Judges {
-		at := slices.IndexFunc(s.Judges, func(j Judgement) bool { return j.Name == more.Name })
-		if at < 0 {
-			s.Judges = append(s.Judges, more)
-			continue
-		}
-		j := &s.Judges[at]
-		j.Counts = Counts{j.CaseRuns + more.CaseRuns, j.Passed + more.Passed, j.Failed + more.Failed, j.Unknown + more.Unknown}
-		j.FailedCases, j.Problem = union(j.FailedCases, more.FailedCases...), cmp.Or(j.Problem, more.Problem)
+		s.addJudgement(more)
 	}
 }
 

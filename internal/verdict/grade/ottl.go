@@ -116,6 +116,9 @@ func (c userCheck) checkSpans(e *evidence) finding {
 	var witnesses int
 	var undecided string
 	for span := range eachSpan(e.traces) {
+		if _, isOpinion := span.Attributes().Get(benchspan.CheckDigest); isOpinion {
+			continue
+		}
 		selected, unsure := c.where.eval(span)
 		if unsure == "" && !selected {
 			continue

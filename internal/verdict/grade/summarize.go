@@ -25,7 +25,7 @@ type Summarizer struct {
 // Summarize starts the summary of a run of these cases.
 func (g *Grader) Summarize(cases []benchmark.Case) *Summarizer {
 	summary := &Summary{
-		SummaryVersion: summaryVersion, GraderVersion: Version, ChecksDigest: g.digest,
+		SummaryVersion: summaryVersion, GraderVersion: Version, ChecksDigest: g.digest, CostLimits: g.costLimits,
 		Tiers: map[string]int{}, EndStateErrors: map[string]int{},
 	}
 	for _, c := range cases {
@@ -61,10 +61,14 @@ func (s *Summarizer) Add(run CaseRun) {
 	if hasUsage(seen, run.Facts) {
 		graded.Tokens = new(seen.InputTokens + seen.OutputTokens)
 	}
+	if seen.ModelCalls > 0 {
+		graded.ModelCalls = new(seen.ModelCalls)
+	}
 	if hasLatency(seen) {
 		graded.LatencyMs = new(int(seen.LatencyMs))
 	}
 	c.Runs = append(c.Runs, graded)
+	s.countJudges(run)
 }
 
 // Finish returns the summary, in which each case owes this many repeats. The

@@ -36,6 +36,8 @@ type Summary struct {
 	// Retired are the cases that were left out, since their recording was erased.
 	Retired []string    `json:"retired"`
 	Judges  []Judgement `json:"judges,omitempty"`
+	// CostLimits are those of the checks file, which need a baseline to be decided.
+	CostLimits []benchmark.UserCheck `json:"costLimits,omitempty"`
 }
 
 // CaseSummary is the repeats of one case.
@@ -63,18 +65,19 @@ type RunSummary struct {
 	// Behaviour is the same for repeats that made the same writes and refused
 	// calls, and read the same entities.
 	Behaviour string `json:"behaviour,omitzero"`
-	// Tokens and LatencyMs are absent where the agent's spans do not show them.
-	Tokens    *int `json:"tokens,omitzero"`
-	LatencyMs *int `json:"latencyMs,omitzero"`
+	// Tokens, ModelCalls and LatencyMs are absent where the agent's spans do not show them.
+	Tokens     *int `json:"tokens,omitzero"`
+	ModelCalls *int `json:"modelCalls,omitzero"`
+	LatencyMs  *int `json:"latencyMs,omitzero"`
 }
 
-// Judgement counts one model judge's answers. No gate reads it.
+// Judgement counts one model judge's answers.
 type Judgement struct {
 	Name   string `json:"name"`
 	Counts `json:",inline"`
 	// FailedCases got a no in some repeat.
 	FailedCases []string `json:"failedCases"`
-	// Problem is the first reason for an unknown.
+	// Problem is one reason for an unknown.
 	Problem string `json:"problem,omitzero"`
 }
 

@@ -14,10 +14,15 @@ import (
 type userCheck struct {
 	benchmark.UserCheck
 	condition, where *condition
+	// digest is set for a function or a judge, whose result is on a span.
+	digest  string
+	isJudge bool
 }
 
 func compile(written benchmark.UserCheck) (check userCheck, err error) {
-	check.UserCheck = written
+	if check.UserCheck = written; written.Function != nil {
+		check.digest = written.Digest()
+	}
 	if check.condition, err = parseCondition(written.Condition()); err == nil {
 		check.where, err = parseCondition(written.Where)
 	}
@@ -26,8 +31,18 @@ func compile(written benchmark.UserCheck) (check userCheck, err error) {
 
 func (c userCheck) readsSpans() bool { return c.condition != nil || c.EndState != nil }
 
+func (c userCheck) outcome(found finding) Outcome {
+	outcome := found.as(Own, c.Name, "check:"+c.Name)
+	if outcome.Advisory = c.IsAdvisory(); c.isJudge {
+		outcome.ID = "judge:" + c.Name
+	}
+	return outcome
+}
+
 func (c userCheck) run(e *evidence) finding {
 	switch {
+	case c.digest != "":
+		return c.checkOpinion(e.facts)
 	case c.condition != nil:
 		return c.checkSpans(e)
 	case c.EndState != nil:

@@ -29,7 +29,9 @@ func (p *Project) loadOwnChecks() (err error) {
 	}
 	settings.Judging = grade.Judging{
 		Judges: file.Judges, Manifest: settings.Manifest,
-		Recordings: func(_ context.Context, id string) (*benchmark.Sealed, error) { return p.Version.Recordings.Open(id), nil },
+		Recordings: func(_ context.Context, id string) (*benchmark.Sealed, error) {
+			return p.Version.Recordings.Open(id), nil
+		},
 	}
 	return settings.Judging.Ready(p.Version.Cases)
 }
