@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
@@ -13,8 +14,8 @@ type Check struct {
 	benchmark.UserCheck
 	// Worker always has a Command.
 	Worker benchmark.Function
-	// File is that of the function's module, if it has one.
-	File string
+	// Paths are its module's file, or the files and folders that its own command names.
+	Paths []string
 }
 
 // Checks finds the checks that are functions. One that names neither a module nor
@@ -29,7 +30,7 @@ func Checks(root string, entry benchmark.Function, written []benchmark.UserCheck
 		if one.Function == nil {
 			continue
 		}
-		check := Check{UserCheck: one, Worker: *one.Function}
+		check := Check{UserCheck: one, Worker: *one.Function, Paths: pathsIn(root, one.Function.Command)}
 		if check.Worker.Command == nil && check.Worker.Module == "" {
 			check.Worker.Command = entry.Command
 		}
@@ -38,17 +39,33 @@ func Checks(root string, entry benchmark.Function, written []benchmark.UserCheck
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", benchmark.ChecksFileName, err)
 			}
-			functions, check.Worker.Module, check.File = append(functions, found), found.Module, found.Path
+			functions, check.Worker.Module, check.Paths = append(functions, found), found.Module, []string{found.Path}
 		}
 		checks = append(checks, check)
 	}
 	commands, err := commandsOf(root, functions, entry.NodeArgs)
 	for i, check := range checks {
-		if check.File != "" {
+		if check.Worker.Command == nil {
 			checks[i].Worker.Command = commands[check.Worker.Module]
 		}
 	}
 	return checks, err
+}
+
+// pathsIn takes an argument for a path under the root, or a Python module's name.
+func pathsIn(root string, command []string) (paths []string) {
+	for _, arg := range command {
+		path := filepath.Join(root, arg)
+		if !filepath.IsLocal(arg) || path == root {
+			continue
+		}
+		if _, err := os.Stat(path); err == nil {
+			paths = append(paths, path)
+		} else if path, _, err := locate(root, arg); err == nil {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // findBeside finds a function other than the entry, by default in the entry's module.

@@ -3,11 +3,14 @@ package project
 import (
 	"context"
 	"errors"
+	"fmt"
+	"path/filepath"
 
 	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
+	"github.com/benchcol/benchcol/replay/internal/harness"
 	"github.com/benchcol/benchcol/replay/internal/host"
 	"github.com/benchcol/benchcol/replay/internal/runner"
 )
@@ -34,6 +37,35 @@ func (p *Project) loadOwnChecks() (err error) {
 		},
 	}
 	return settings.Judging.Ready(p.Version.Cases)
+}
+
+// FunctionsDigest identifies the code of the checks that are functions. It is empty
+// if none has a file of its own.
+func (p *Project) FunctionsDigest(ctx context.Context, file *benchmark.ChecksFile) (string, error) {
+	checks, err := host.Checks(p.Settings.Root, p.Settings.Manifest.Entry, file.Checks)
+	if err != nil {
+		return "", err
+	}
+	var digests []map[string]string
+	seen := map[string]bool{}
+	for _, check := range checks {
+		for _, path := range check.Paths {
+			if seen[path] {
+				continue
+			}
+			seen[path] = true
+			code, err := harness.ReadFiles(ctx, filepath.Dir(path), &benchmark.Manifest{Harness: []string{filepath.Base(path)}})
+			if err == nil {
+				digests = append(digests, code.PathDigests)
+			} else if !errors.Is(err, harness.ErrEmpty) {
+				return "", fmt.Errorf("check %q: %w", check.Name, err)
+			}
+		}
+	}
+	if digests == nil {
+		return "", nil
+	}
+	return benchmark.Hash(fmt.Append(nil, digests)), nil // maps print in the order of their keys
 }
 
 // Judge asks the checks file's judges again about a run that completed.
