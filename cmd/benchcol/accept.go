@@ -7,33 +7,48 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcol/benchcol/internal/show"
+	"github.com/benchcol/benchcol/internal/show/report"
 )
 
 func newAcceptCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "accept RUN --case ID --reason TEXT",
+		Use:   "accept RUN (--case ID | --cause CAUSE | --all) --reason TEXT",
 		Short: "Accept what a case did in a run as an intended change",
 		Long: `Write what a case did in a run into otis-benchmark.checks.json, as what it must do
 from now on. RUN is a run id, "latest", or the run.age that a CI job left. The
 entry holds digests, tool names and your reason, and no case text: commit it with
-the change that it belongs to.`,
-		Example: `  benchcol accept latest --case rec_0123456789abcdef --reason "Refunds now need a manager"`,
-		Args:    withUsage(cobra.ExactArgs(1)),
+the change that it belongs to.
+
+--cause takes the cases that failed for that cause alone, as the report names it,
+and --all takes every failing case. Both leave out a case that also passed.`,
+		Example: `  benchcol accept latest --case rec_0123456789abcdef --reason "Refunds now need a manager"
+  benchcol accept latest --cause write:refundOrder --reason "Refunds now keep a fee"`,
+		Args: withUsage(cobra.ExactArgs(1)),
 	}
 	flags := addCommonFlags(cmd)
 	caseIDs := cmd.Flags().StringSlice("case", nil, "accept the case with this `id` (repeatable)")
+	causes := cmd.Flags().StringArray("cause", nil, "accept the cases that failed for this `cause` (repeatable)")
+	all := cmd.Flags().Bool("all", false, "accept every case that failed")
 	reason := cmd.Flags().String("reason", "", "the `text` that tells a reviewer why the change is right")
 	repeat := cmd.Flags().Int("repeat", 0, "take this repeat, counted from 0 (default: the first that failed)")
 
 	cmd.RunE = interruptible(func(ctx context.Context, cmd *cobra.Command, args []string) error {
-		if len(*caseIDs) == 0 || *reason == "" {
-			return usageError(cmd, errors.New("--case and --reason are required"))
-		}
-		if !cmd.Flags().Changed("repeat") {
+		many := *all || len(*causes) > 0
+		switch {
+		case (len(*caseIDs) == 0 && !many) || *reason == "":
+			return usageError(cmd, errors.New("--case and --reason are required; --cause or --all can take the place of --case"))
+		case many && (len(*caseIDs) > 0 || cmd.Flags().Changed("repeat") || *all && len(*causes) > 0):
+			return usageError(cmd, errors.New("--cause and --all go with neither --case, --repeat nor each other"))
+		case !cmd.Flags().Changed("repeat"):
 			repeat = nil
 		}
-		return withRun(ctx, flags, args[0], func(run *show.Run) error {
-			accepted, err := run.Accept(ctx, *caseIDs, repeat, *reason)
+		return withRun(ctx, flags, args[0], func(run *show.Run) (err error) {
+			var accepted report.Acceptances
+			if many {
+				accepted, err = run.AcceptMany(ctx, *causes, *reason)
+			} else {
+				accepted, err = run.Accept(ctx, *caseIDs, repeat, *reason)
+			}
 			if err != nil {
 				return err
 			}

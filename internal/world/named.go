@@ -19,6 +19,9 @@ import (
 type names struct {
 	unread   []jsontext.Value
 	spelling strings.Builder
+	unspaced strings.Builder
+	// numbers are those that stand alone, and not inside another id.
+	numbers map[string]bool
 }
 
 func (n *names) add(value jsontext.Value) {
@@ -28,6 +31,7 @@ func (n *names) add(value jsontext.Value) {
 }
 
 func (n *names) addRecording(recording *benchmark.Recording) {
+	n.numbers = map[string]bool{}
 	n.unread = slices.AppendSeq(append(n.unread, recording.Messages, recording.Trigger), maps.Values(recording.Context))
 	var system string
 	for _, step := range recording.Steps {
@@ -46,7 +50,7 @@ func (n *names) read(value any) {
 	switch value, _ = jsonvalue.Unwrap(value); value := value.(type) {
 	case map[string]any:
 		for key, member := range value {
-			n.spelling.WriteString(spell(key))
+			n.note(key)
 			n.read(member)
 		}
 	case []any:
@@ -55,14 +59,34 @@ func (n *names) read(value any) {
 		}
 	default:
 		if text, ok := idText(value); ok {
-			n.spelling.WriteString(spell(text))
+			n.note(text)
 		}
 	}
 }
 
-var prefixedNumber = regexp.MustCompile(`^ \pL+( \d{3,} )$`)
+var (
+	prefixedNumber = regexp.MustCompile(`^ \pL+ (\d{3,}) $`)
+	bareNumber     = regexp.MustCompile(`(?:^|[\s#:(])(\d{3,})`)
+)
 
-// has also takes "order 1001" for ORD-1001, since people leave such a prefix out.
+func (n *names) note(text string) {
+	spelt := spell(text)
+	n.spelling.WriteString(spelt)
+	n.unspaced.WriteString(strings.ReplaceAll(spelt, " ", "") + " ")
+	for _, match := range bareNumber.FindAllStringSubmatch(text, -1) {
+		n.numbers[match[1]] = true
+	}
+}
+
+// shows allows for how people type an id: "order 1001" for ORD-1001, and a long one
+// in groups.
+func (n *names) shows(spelt string) bool {
+	const long = 8
+	unspaced, prefixed := strings.ReplaceAll(spelt, " ", ""), prefixedNumber.FindStringSubmatch(spelt)
+	return strings.Contains(n.spelling.String(), spelt) || (prefixed != nil && n.numbers[prefixed[1]]) ||
+		(len(unspaced) >= long && strings.Contains(n.unspaced.String(), unspaced))
+}
+
 func (n *names) has(id string) bool {
 	for ; len(n.unread) > 0; n.unread = n.unread[1:] {
 		value, _ := jsonvalue.Parse(n.unread[0]) // what does not parse names nothing
@@ -72,8 +96,7 @@ func (n *names) has(id string) bool {
 	all := true
 	eachLeaf(key, "", "", func(_, _ string, leaf any) {
 		text, _ := idText(leaf)
-		part := spell(text)
-		all = all && strings.Contains(n.spelling.String(), prefixedNumber.ReplaceAllString(part, "$1"))
+		all = all && n.shows(spell(text))
 	})
 	return all
 }

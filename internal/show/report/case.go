@@ -24,6 +24,7 @@ type CaseRun struct {
 	Repeat           int `json:"repeat"`
 	grade.Result     `json:",inline"`
 	grade.Transcript `json:",inline"`
+	Expectations     []grade.Outcome `json:"expectations"`
 }
 
 // BuildCase reads one case of a run.
@@ -43,7 +44,7 @@ func BuildCase(ctx context.Context, db grade.Store, runID, caseID string, grader
 		}
 	}
 	for _, stored := range repeats {
-		c.Actual = append(c.Actual, CaseRun{stored.Repeat, grader.Grade(stored), grade.ReadTranscript(*stored.Traces)})
+		c.Actual = append(c.Actual, CaseRun{stored.Repeat, grader.Grade(stored), grade.ReadTranscript(*stored.Traces), grader.Expectations(stored)})
 	}
 	return c, nil
 }
@@ -56,6 +57,8 @@ func (c *Case) WriteText(w io.Writer) error {
 		out.Line("")
 		out.Line("Repeat %d %s", run.Repeat, run.Verdict)
 		writeResult(out, run.Result)
+		out.Line("")
+		writeExpectations(out, run.Expectations)
 		out.Line("")
 		writeCalls(out, c.Expected.Calls, run.Calls)
 		out.Line("")

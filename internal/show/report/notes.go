@@ -56,6 +56,7 @@ func Notes(r *gate.Result, quote func(string) string) []string {
 	n.addAbout(run.Retired, "Left out, since their recordings were erased: %s.")
 	n.addAbout(slices.Sorted(maps.Keys(run.EndStateErrors)), "Some case runs were graded on the ledger alone: %s.")
 	n.addAbout(run.WorkerWarnings, "The workers warned: %s.")
+	noteDrift(n, run)
 	noteCaseText(r, n)
 	return n.lines
 }

@@ -20,6 +20,8 @@ type Report struct {
 	DurationMs int64           `json:"durationMs"`
 
 	grade.Counts `json:",inline"`
+	// PassedAfterMiss are those of Passed in which a call went unanswered.
+	PassedAfterMiss int `json:"passedAfterMiss"`
 	// Gate is the verdict on the run's whole job, which may have had other Runs.
 	Gate gate.Ruling `json:"gate"`
 	Runs []JobRun    `json:"runs"`
@@ -32,8 +34,11 @@ type Report struct {
 	// Failures lists the case runs that failed or are unknown, in the version's order.
 	Failures []Failure `json:"failures"`
 	// OtherFailures keep the job from passing, and are in its other runs.
-	OtherFailures []Failure           `json:"otherFailures"`
-	Consistency   []grade.Consistency `json:"consistency"`
+	OtherFailures []Failure `json:"otherFailures"`
+	// Causes groups the cases that failed, and Drift those that left the recorded path.
+	Causes      []grade.Cause       `json:"causes"`
+	Drift       []grade.Cause       `json:"drift"`
+	Consistency []grade.Consistency `json:"consistency"`
 	// Accepted lists the cases that are graded on an accepted change.
 	Accepted []string          `json:"accepted"`
 	Judges   []grade.Judgement `json:"judges,omitempty"`
@@ -69,6 +74,7 @@ type Report struct {
 
 	// mayHaveEscalated is set for a run from before escalations were linked.
 	mayHaveEscalated bool
+	command          func(args ...string) string
 }
 
 // Failure is a case run that did not pass.
@@ -127,6 +133,7 @@ func Build(of Subject) *Report {
 		HarnessHash: run.Plan.Harness.Hash, TextInHarness: run.Plan.TextInHarness, Baseline: result.Baseline.RunID(),
 		UnscoredRetrievalTools: summary.UnscoredRetrievalTools, BypassedTools: summary.BypassedTools, EndStateErrors: summary.EndStateErrors,
 		WorkerWarnings: summary.WorkerWarnings, Retired: summary.Retired,
+		PassedAfterMiss: summary.PassedAfterMiss(), Causes: summary.Causes(), Drift: summary.Drift(), command: of.Command,
 	}
 	for _, other := range result.Runs() {
 		r.Runs = append(r.Runs, JobRun{other.RunID, other.Purpose, other.Counts()})

@@ -42,7 +42,9 @@ func (r *Report) WriteText(w io.Writer) error {
 		}
 	}
 	r.writeDeltas(out)
+	r.writeDrift(out)
 	r.writeFailures(out)
+	r.writeCauses(out)
 	out.Line("")
 	r.writeVerdict(out)
 	return out.Flush()
@@ -202,14 +204,5 @@ func (r *Report) writeFailures(out *terminal.Table) {
 	if rest := len(seen) - shownFailures; rest > 0 {
 		out.Line("")
 		out.Line("%s did not pass either; --json lists them all.", terminal.Count(rest, "more case"))
-	}
-}
-
-func writeResult(out *terminal.Table, result grade.Result) {
-	if result.Check != "" {
-		out.Line("  check %s: %s", result.Check, result.Detail)
-	}
-	if result.AfterMiss != "" {
-		out.Line("  this follows a miss: the recording had no answer for %s", result.AfterMiss)
 	}
 }

@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,7 +17,12 @@ type AcceptOptions struct {
 	Root    string
 	RunID   string
 	CaseIDs []string
-	Reason  string
+	// In place of CaseIDs, All takes every case that always failed in RunID and in the
+	// OtherRuns of its job. Causes narrows that to those that failed only for these.
+	All       bool
+	Causes    []string
+	OtherRuns []string
+	Reason    string
 	// Repeat is the one to take. The default is the first that did not pass.
 	Repeat *int
 }
@@ -29,6 +35,9 @@ type Accepted struct {
 	Waived  []string `json:"waived"`
 	// NotPassing counts the case's repeats in this run that do not pass now.
 	NotPassing int `json:"notPassing"`
+	// Unanswered means that an accepted write missed in this run, so that the next
+	// is the first to show what the agent does after it.
+	Unanswered bool `json:"unanswered,omitzero"`
 }
 
 // Acceptances is the outcome of Accept.
@@ -36,10 +45,18 @@ type Acceptances struct {
 	File  string     `json:"file"`
 	RunID string     `json:"runId"`
 	Cases []Accepted `json:"cases"`
+	// LeftOut are the failing cases that All or Causes did not take.
+	LeftOut []LeftOut `json:"leftOut"`
+}
+
+// LeftOut is a case that was not accepted with the others.
+type LeftOut struct {
+	CaseID string `json:"caseId"`
+	Why    string `json:"why"`
 }
 
 // Accept writes what some cases did in a run into the checks file, as what they
-// must do from now on. If one cannot be accepted, it writes nothing.
+// must do from now on. If one that is named by its id cannot be accepted, it writes nothing.
 func Accept(ctx context.Context, db Store, options AcceptOptions) (*Acceptances, error) {
 	if strings.TrimSpace(options.Reason) == "" {
 		return nil, errors.New("the reason is empty; reviewers will want one")
@@ -49,6 +66,11 @@ func Accept(ctx context.Context, db Store, options AcceptOptions) (*Acceptances,
 		return nil, err
 	}
 	result := &Acceptances{File: benchmark.ChecksFileName, RunID: options.RunID}
+	if options.All || len(options.Causes) > 0 {
+		if err := options.acceptMany(ctx, db, grader, result); err != nil {
+			return nil, err
+		}
+	}
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(options.CaseIDs))) {
 		repeats, err := LoadRepeats(ctx, db, options.RunID, id)
 		if err != nil {
@@ -73,11 +95,17 @@ func (o AcceptOptions) accept(grader *Grader, repeats []CaseRun) (Accepted, erro
 		return Accepted{}, err
 	}
 	entry.Reason, entry.Run = o.Reason, o.RunID
-	grader.File().SetAccepted(chosen.Case.ID, entry)
+	file := grader.File()
+	before := file.Cases[chosen.Case.ID].Accepted
+	file.SetAccepted(chosen.Case.ID, entry)
 	if result := grader.Grade(chosen); result.Verdict != Passed {
+		file.SetAccepted(chosen.Case.ID, cmp.Or(before, &benchmark.Acceptance{}))
 		return Accepted{}, fmt.Errorf("check %s would still be %s: %s", result.Check, result.Verdict, result.Detail)
 	}
 	accepted := Accepted{CaseID: chosen.Case.ID, Repeat: chosen.Repeat, Changes: entry.Changes, Waived: entry.Waive}
+	if e, _ := chosen.evidence(); entry.Expect != nil {
+		_, accepted.Unanswered = e.writesAsExpected(false)
+	}
 	for _, repeat := range repeats {
 		if grader.Grade(repeat).Verdict != Passed {
 			accepted.NotPassing++

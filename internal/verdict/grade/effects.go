@@ -9,12 +9,15 @@ import (
 	"github.com/benchcol/benchcol/internal/world"
 )
 
+// NoError is the expectation that the turn ends without an error.
+const NoError = "no_error"
+
 func expectNoError(e *evidence) []Outcome {
 	var found finding
 	if e.root.Str(benchspan.Failure) != "" {
 		found = fail("%s", e.root.Str(benchspan.Cause))
 	}
-	return []Outcome{found.as(Effect, "no_error", "no_error")}
+	return []Outcome{found.as(Effect, NoError, NoError)}
 }
 
 func expectWrites(e *evidence) (outcomes []Outcome) {

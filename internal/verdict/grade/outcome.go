@@ -41,6 +41,19 @@ func (o Outcome) Cause() string {
 	return o.ID
 }
 
+// Standing is the result in a word.
+func (o Outcome) Standing() string {
+	switch {
+	case o.Verdict == Passed:
+		return "held"
+	case o.Kind == Path:
+		return "drift"
+	case o.Advisory:
+		return string(o.Verdict) + ", not blocking"
+	}
+	return string(o.Verdict)
+}
+
 // finding is what came of an expectation. The zero value holds.
 type finding struct {
 	verdict Verdict

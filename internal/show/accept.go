@@ -1,0 +1,25 @@
+package show
+
+import (
+	"context"
+
+	"github.com/benchcol/benchcol/internal/show/report"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
+)
+
+// AcceptMany is Accept for the cases that failed in the run's job for these causes,
+// or with none for any.
+func (r *Run) AcceptMany(ctx context.Context, causes []string, reason string) (report.Acceptances, error) {
+	related, err := r.db.Related(ctx, r.ID)
+	if err != nil {
+		return report.Acceptances{}, err
+	}
+	options := grade.AcceptOptions{Root: r.Project.Root, RunID: r.ID, All: len(causes) == 0, Causes: causes, Reason: reason}
+	for _, link := range related {
+		if link.RunID != r.ID {
+			options.OtherRuns = append(options.OtherRuns, link.RunID)
+		}
+	}
+	accepted, err := grade.Accept(ctx, r.db, options)
+	return report.Acceptances{Acceptances: accepted}, err
+}
