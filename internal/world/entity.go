@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
-	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // Entity is a business object that a call names.
@@ -30,12 +29,6 @@ func StateFrom(value any) (EntityState, bool) {
 	fields, _ := object["fields"].(map[string]any) // none for an entity that is gone
 	maps.DeleteFunc(fields, func(_ string, value any) bool { return !isScalar(value) })
 	return EntityState{Entity: Entity{Type: entityType, ID: id}, Fields: fields}, hasType && hasID
-}
-
-// NamesEntity reports whether args hold an id where the manifest says.
-func NamesEntity(args []byte, declared benchmark.EntityArg) bool {
-	value, _ := jsonvalue.Parse(args) // what does not parse names nothing
-	return len(idsAt(value, strings.Split(declared.IDArg, "."))) > 0
 }
 
 // entitiesIn returns the distinct entities that args name, sorted.
@@ -111,6 +104,26 @@ func eachLeaf(value any, path, key string, visit func(path, key string, leaf any
 	default:
 		visit(path, key, value)
 	}
+}
+
+// editMembers copies value, and lets edit change each object, the innermost first.
+func editMembers(value any, path string, edit func(path string, object map[string]any)) any {
+	switch value := value.(type) {
+	case map[string]any:
+		object := make(map[string]any, len(value))
+		for key, member := range value {
+			object[key] = editMembers(member, joinPath(path, key), edit)
+		}
+		edit(path, object)
+		return object
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = editMembers(item, path, edit)
+		}
+		return items
+	}
+	return value
 }
 
 func joinPath(path, key string) string {

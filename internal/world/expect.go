@@ -30,7 +30,7 @@ func (w *World) digestsOf(r request) (write string, reads []string) {
 	switch {
 	case r.tool.Kind == benchmark.NeverFakeable || r.tool.isUnscored():
 	case r.tool.writes && r.tool.Approximate == benchmark.ApproximateOff:
-		write = w.digest("write", r.tool.name, r.exact)
+		write = w.digest("write", r.tool.recordedName, r.exact)
 	case r.tool.writes:
 		write = w.digest("write", r.loose)
 	default:

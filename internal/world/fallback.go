@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
@@ -69,10 +70,11 @@ func (w *World) remoteFor(r request, reason MissReason) RemoteAnswer {
 
 // question is a read in the form that all recordings share.
 func (r request) question() (tool, canonicalArgs string) {
+	args := r.meant
 	if r.tool.Approximate == benchmark.ApproximateOff {
-		return r.tool.name, r.exact
+		args = r.filledArgs
 	}
-	return r.tool.name, r.stable
+	return r.tool.name, jsonvalue.Canonical(r.tool.fromRecorded.args(args))
 }
 
 // outsideCall is an answer that no step gave. Such a read is older than every

@@ -1,7 +1,6 @@
 package world
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,15 +19,15 @@ func (w *World) fixtureFor(r request) *benchmark.Fixture {
 }
 
 func (w *World) fits(fixture benchmark.Fixture, r request) bool {
-	if fixture.Tool != r.tool.name {
+	if w.tool(fixture.Tool) != r.tool {
 		return false
 	}
-	wanted, err := parseArgs(fixture.Args)
+	wanted, err := w.parseRequest(fixture.Tool, fixture.Args)
 	if err != nil || !fixture.NoMoreArgs {
-		return err == nil && includes(r.args, wanted)
+		return err == nil && includes(r.filledArgs, wanted.args)
 	}
 	_, asked := r.question()
-	_, answered := newRequest(r.tool, wanted).question()
+	_, answered := wanted.question()
 	return asked == answered
 }
 
@@ -58,18 +57,18 @@ type Gap struct {
 
 // GapOf looks at a read of an earlier case run. It changes nothing.
 func (w *World) GapOf(name string, rawArgs jsontext.Value, reason MissReason) (Gap, error) {
-	args, err := parseArgs(rawArgs)
-	if err != nil {
-		return Gap{}, errors.New("args is not valid JSON")
-	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	r := newRequest(w.tool(name), args)
-	if r.tool.Approximate != benchmark.ApproximateOff {
-		args = r.stableArgs
+	r, err := w.parseRequest(name, rawArgs)
+	if err != nil {
+		return Gap{}, err
+	}
+	args := r.stableArgs
+	if r.tool.Approximate == benchmark.ApproximateOff {
+		args = r.args
 	}
 	return Gap{
-		Args: jsonvalue.Encode(args), Answered: w.fixtureFor(r) != nil, Remote: w.remoteFor(r, reason),
+		Args: jsonvalue.Encode(r.tool.fromRecorded.args(args)), Answered: w.fixtureFor(r) != nil, Remote: w.remoteFor(r, reason),
 		Awaited: slices.ContainsFunc(w.fallbacks.Fixtures, func(f benchmark.Fixture) bool { return !f.IsFilled() && w.fits(f, r) }),
 	}, nil
 }
@@ -77,9 +76,4 @@ func (w *World) GapOf(name string, rawArgs jsontext.Value, reason MissReason) (G
 // Sentence says what the reason means.
 func (r MissReason) Sentence() string {
 	return missSentences[r]
-}
-
-// Writes reports whether a call to a tool changes something.
-func Writes(name string, manifest *benchmark.Manifest) bool {
-	return newTool(name, manifest.Tools[name]).writes
 }

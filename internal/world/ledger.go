@@ -46,6 +46,15 @@ func (l *ledger) add(r request, result jsontext.Value, recorded *recordedCall) {
 	fromResult := r.carriersIn(parseResult(result))
 	for _, entity := range r.entities {
 		write := ledgerWrite{tool: r.tool, recorded: recorded, asked: fromArgs[entity], fields: map[string]any{}, novel: map[string]any{}}
+		if fromTwin != nil && recorded.gist == r.gist {
+			// Whether a default or a null was spelt out makes no difference to the state.
+			write.asked = maps.Clone(fromTwin[entity])
+			for key := range write.asked {
+				if value, given := fromArgs[entity][key]; given && recorded.stable != r.stable {
+					write.asked[key] = value
+				}
+			}
+		}
 		for key, value := range write.asked {
 			if twin, differs := fromTwin[entity]; differs && !jsonvalue.Equal(value, twin[key]) {
 				write.novel[key] = value

@@ -30,9 +30,9 @@ func (w *World) find(r request) match {
 }
 
 func (w *World) findAmong(r request, eligible func([]*recordedCall) []*recordedCall) match {
-	alike := w.alike[r.loose]
+	alike := w.alike[r.gist]
 	open := eligible(alike)
-	exact := func(c *recordedCall) bool { return c.exact == r.exact }
+	exact := func(c *recordedCall) bool { return c.filled == r.filled }
 	stable := func(c *recordedCall) bool { return c.stable == r.stable }
 
 	if call := w.firstUnused(open, exact); call != nil {
@@ -158,21 +158,21 @@ func bestUnused(calls []*recordedCall, score func(*recordedCall) float64) (best 
 // closestWording chooses among calls that differ only in cursors and prose.
 // Those that differ in neither were the business of the stricter rules.
 func closestWording(r request, calls []*recordedCall) *recordedCall {
-	asked := r.tool.wordingOf(r.stableArgs)
+	asked := r.tool.wordingOf(r.meant)
 	return bestUnused(calls, func(c *recordedCall) float64 {
 		if c.stable == r.stable {
 			return 0
 		}
-		return r.tool.proseSimilarity(asked, r.tool.wordingOf(c.stableArgs))
+		return r.tool.proseSimilarity(asked, r.tool.wordingOf(c.meant))
 	})
 }
 
 // nearest is the loose rule: ids and timestamps are set aside, and most of the
 // other fields must agree. Declared entities must still be the same.
 func nearest(r request, calls []*recordedCall) *recordedCall {
-	asked := comparedFields(r.stableArgs)
+	asked := comparedFields(r.meant)
 	return bestUnused(calls, func(c *recordedCall) float64 {
-		score := overlap(asked, comparedFields(c.stableArgs))
+		score := overlap(asked, comparedFields(c.meant))
 		if score < nearestFloor || !slices.Equal(c.entities, r.entities) {
 			return 0
 		}

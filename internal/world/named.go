@@ -130,7 +130,7 @@ func spell(text string) string {
 
 // unnamed digests the entities that a read asks for and that nothing has named.
 func (w *World) unnamed(r request) (digests []string) {
-	if r.tool.writes || r.tool.isUnscored() || len(w.alike[r.loose]) > 0 {
+	if r.tool.writes || r.tool.isUnscored() || len(w.alike[r.gist]) > 0 {
 		return nil
 	}
 	for _, entity := range r.entities {

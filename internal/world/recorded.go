@@ -1,7 +1,6 @@
 package world
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,36 +10,6 @@ import (
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
-
-// request is a call's arguments in the three forms that it is matched on.
-type request struct {
-	tool     *tool
-	args     any
-	entities []Entity
-	// stableArgs is args without volatile fields.
-	stableArgs any
-
-	exact  string
-	stable string
-	// loose also leaves out cursors and prose. It includes the tool and the
-	// entities, so that no form of matching crosses either.
-	loose string
-}
-
-func newRequest(t *tool, args any) request {
-	r := request{tool: t, args: args, entities: t.entitiesIn(args), stableArgs: t.withoutVolatile(args)}
-	r.exact, r.stable = jsonvalue.Canonical(args), jsonvalue.Canonical(r.stableArgs)
-	r.loose = fmt.Sprintf("%q %q %s", t.name, r.entities, jsonvalue.Canonical(t.withoutWording(r.stableArgs)))
-	return r
-}
-
-// parseArgs reads arguments, taking none to be an empty object.
-func parseArgs(raw jsontext.Value) (any, error) {
-	if len(raw) == 0 || raw.Kind() == 'n' {
-		return map[string]any{}, nil
-	}
-	return jsonvalue.Parse(raw)
-}
 
 // inPrefix is the index of a call that was recorded before the turn.
 const inPrefix = -1

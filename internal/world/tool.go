@@ -11,8 +11,11 @@ import (
 // tool is the manifest's entry for a tool, completed from its name.
 type tool struct {
 	benchmark.Tool
-	name  string
-	words []string
+	// name is today's. The entry's paths, words and all digests follow the recording's spelling.
+	name, recordedName       string
+	words                    []string
+	toRecorded, fromRecorded respelling
+	parameters               parameters
 	// writes says that a call changes something, whoever answers it.
 	writes bool
 	// prose holds the argument paths at which the recording has free prose.
@@ -20,7 +23,7 @@ type tool struct {
 }
 
 func newTool(name string, declared benchmark.Tool) *tool {
-	t := &tool{Tool: declared, name: name, words: Words(unqualified(name)), prose: map[string]bool{}}
+	t := &tool{Tool: declared, name: name, recordedName: name, parameters: parameters{}, words: Words(unqualified(name)), prose: map[string]bool{}}
 	verb := kindOfVerb(t.words)
 	if t.Kind == "" {
 		// An unknown verb is a write, which is checked and never repeated.
@@ -36,7 +39,13 @@ func newTool(name string, declared benchmark.Tool) *tool {
 
 // KindOf is the kind that a run gives to a tool.
 func KindOf(name string, manifest *benchmark.Manifest) benchmark.ToolKind {
-	return newTool(name, manifest.Tools[name]).Kind
+	names := manifest.Names(name)
+	return newTool(names[len(names)-1], manifest.Tools[names[0]]).Kind
+}
+
+// Writes reports whether a call to a tool changes something.
+func Writes(name string, manifest *benchmark.Manifest) bool {
+	return recordedTool(manifest, manifest.Names(name), nil).writes
 }
 
 // RunsLive reports whether the user's own function answers a tool.

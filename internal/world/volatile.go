@@ -61,8 +61,8 @@ func (t *tool) withoutVolatile(args any) any {
 	return stable
 }
 
-// withoutWording copies args, less cursors and the text of prose.
-func (t *tool) withoutWording(args any) any {
+// withoutProse copies args, less cursors and the text of prose.
+func (t *tool) withoutProse(args any) any {
 	return prune(args, "", func(path, key string, value any) bool {
 		_, isText := value.(string)
 		return cursorKeys[foldKey(key)] || (isText && t.prose[path])

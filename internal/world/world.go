@@ -2,7 +2,6 @@
 package world
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,7 +25,7 @@ type World struct {
 	turn      []*recordedCall
 	prefix    []*recordedCall
 	writes    []*recordedCall // the turn's, where they took effect
-	// byTool and alike (by request.loose) hold the turn's calls, and after them
+	// byTool and alike (by request.gist) hold the turn's calls, and after them
 	// the prefix's reads.
 	byTool map[string][]*recordedCall
 	alike  map[string][]*recordedCall
@@ -70,7 +69,7 @@ func New(manifest *benchmark.Manifest, recording *benchmark.Sealed) (*World, err
 	}
 	for _, call := range slices.Concat(w.turn, currentReads(w.prefix)) {
 		w.byTool[call.tool.name] = append(w.byTool[call.tool.name], call)
-		w.alike[call.loose] = append(w.alike[call.loose], call)
+		w.alike[call.gist] = append(w.alike[call.gist], call)
 		if call.changedSomething() {
 			w.writes = append(w.writes, call)
 		}
@@ -85,14 +84,16 @@ func New(manifest *benchmark.Manifest, recording *benchmark.Sealed) (*World, err
 }
 
 // readArguments takes two passes, since a request's forms depend on where any
-// call to its tool has prose.
+// call to its tool has prose or defaults.
 func (w *World) readArguments(calls []*recordedCall) (err error) {
 	for _, call := range calls {
 		if call.args, err = parseArgs(call.step.Args); err != nil {
 			return err
 		}
+		call.args = w.respelt(call.step.Tool, call.args)
 		w.tool(call.step.Tool).learnProse(call.args)
 	}
+	w.learnFilled()
 	for _, call := range calls {
 		call.request = newRequest(w.tool(call.step.Tool), call.args)
 	}
@@ -108,7 +109,7 @@ func currentReads(prefix []*recordedCall) []*recordedCall {
 		if call.changedSomething() {
 			laterWrites = append(laterWrites, call)
 		}
-		question := call.loose + call.stable
+		question := call.gist + call.stable
 		if call.tool.writes || asked[question] {
 			continue
 		}
@@ -122,7 +123,12 @@ func currentReads(prefix []*recordedCall) []*recordedCall {
 
 func (w *World) tool(name string) *tool {
 	if w.tools[name] == nil {
-		w.tools[name] = newTool(name, w.manifest.Tools[name])
+		names := w.manifest.Names(name)
+		t := recordedTool(w.manifest, names, slices.Concat(w.prefix, w.turn))
+		for _, name := range names {
+			w.tools[name] = t
+		}
+		w.readSchemas(t, names)
 	}
 	return w.tools[name]
 }
@@ -130,14 +136,12 @@ func (w *World) tool(name string) *tool {
 // Call answers one tool call. On the Live tier, and on no other, the caller
 // runs its own function and then tells Finish.
 func (w *World) Call(name string, rawArgs jsontext.Value) (Answer, error) {
-	args, err := parseArgs(rawArgs)
-	if err != nil {
-		return Answer{}, errors.New("args is not valid JSON")
-	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-
-	r := newRequest(w.tool(name), args)
+	r, err := w.parseRequest(name, rawArgs)
+	if err != nil {
+		return Answer{}, err
+	}
 	answer := Answer{Index: w.calls, Tool: name, RecordedIndex: -1, Twin: -1, Unscored: r.tool.isUnscored()}
 	answer.WriteDigest, answer.ReadDigests = w.digestsOf(r)
 	answer.WordingDigest, answer.Unnamed = w.wordingDigest(r), w.unnamed(r)

@@ -36,6 +36,10 @@ func parseCall(line string) (tool string, args jsontext.Value, outcome string) {
 // shopWorld builds a world from the calls of an earlier turn and of this one.
 // An outcome is a result, or "!" and an error.
 func shopWorld(t *testing.T, earlier, turn []string) *World {
+	return worldOf(t, shopManifest, recordingOf(t, earlier, turn))
+}
+
+func recordingOf(t *testing.T, earlier, turn []string) benchmark.Recording {
 	var messages []benchmark.Message
 	for _, line := range earlier {
 		tool, args, result := parseCall(line)
@@ -58,9 +62,13 @@ func shopWorld(t *testing.T, earlier, turn []string) *World {
 		}
 		recording.Steps = append(recording.Steps, benchmark.Step{Kind: benchmark.StepModel}, step)
 	}
+	return recording
+}
+
+func worldOf(t *testing.T, manifestText string, recording benchmark.Recording) *World {
 	sealed, err := benchmark.Seal(recording)
 	require.NoError(t, err)
-	manifest, err := benchmark.ParseManifest([]byte(shopManifest))
+	manifest, err := benchmark.ParseManifest([]byte(manifestText))
 	require.NoError(t, err)
 	w, err := New(manifest, sealed)
 	require.NoError(t, err)
@@ -78,6 +86,19 @@ func describeAnswer(answer Answer) string {
 		detail = "!" + answer.Error.Message
 	}
 	return strings.TrimSpace(string(answer.Tier) + " " + detail)
+}
+
+// assertAnswers makes each call of `tool args -> tier detail`.
+func assertAnswers(t *testing.T, w *World, calls ...string) (answers []Answer) {
+	t.Helper()
+	for _, line := range calls {
+		tool, args, want := parseCall(line)
+		answer, err := w.Call(tool, args)
+		require.NoError(t, err)
+		assert.Equal(t, want, describeAnswer(answer), line)
+		answers = append(answers, answer)
+	}
+	return answers
 }
 
 func TestAnswers(t *testing.T) {
@@ -149,13 +170,7 @@ func TestAnswers(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := shopWorld(t, test.earlier, test.recorded)
-			for _, line := range test.calls {
-				tool, args, want := parseCall(line)
-				answer, err := w.Call(tool, args)
-				require.NoError(t, err)
-				assert.Equal(t, want, describeAnswer(answer), line)
-			}
+			assertAnswers(t, shopWorld(t, test.earlier, test.recorded), test.calls...)
 		})
 	}
 }

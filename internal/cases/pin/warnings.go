@@ -23,11 +23,12 @@ func toolWarnings(manifest *benchmark.Manifest, recordings source.Recordings) (w
 			if step.Kind != benchmark.StepTool {
 				continue
 			}
-			if called[step.Tool] == nil {
-				called[step.Tool] = map[benchmark.EntityArg]bool{}
+			name := manifest.Names(step.Tool)[0]
+			if called[name] == nil {
+				called[name] = map[benchmark.EntityArg]bool{}
 			}
-			for _, entity := range manifest.Tools[step.Tool].Entities {
-				called[step.Tool][entity] = called[step.Tool][entity] || world.NamesEntity(step.Args, entity)
+			for _, entity := range manifest.Tools[name].Entities {
+				called[name][entity] = called[name][entity] || world.NamesEntity(manifest, step, entity)
 			}
 		}
 	}

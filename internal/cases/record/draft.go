@@ -47,7 +47,7 @@ func (w rewriter) draft(d *draft) *draft {
 func (w rewriter) step(step *benchmark.Step) {
 	step.System, step.Error = w.plain(step.System), w.plain(step.Error)
 	step.Args, step.Result, step.Value = w.json(step.Args), w.json(step.Result), w.named(step.Name, step.Value)
-	step.Tools = slices.Clone(step.Tools)
+	step.FilledArgs, step.Tools = w.json(step.FilledArgs), slices.Clone(step.Tools)
 	for i, tool := range step.Tools {
 		step.Tools[i].Description, step.Tools[i].Schema = w.plain(tool.Description), w.json(tool.Schema)
 	}

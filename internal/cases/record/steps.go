@@ -83,6 +83,9 @@ func (u *toolUse) step(inventedID string) benchmark.Step {
 		Kind: benchmark.StepTool, Tool: u.asked.Tool, CallID: cmp.Or(seen.CallID, u.asked.CallID, span.CallID, inventedID),
 		Args: argsJSON(args), LossyArgs: args.Visibility != genai.Shown,
 	}
+	if !step.LossyArgs && span.Args.Visibility == genai.Shown {
+		step.FilledArgs = filledArgs(step.Args, argsJSON(span.Args))
+	}
 	result := span.Result
 	if seen.Value.Visibility > result.Visibility {
 		result = seen.Value
@@ -98,6 +101,18 @@ func (u *toolUse) step(inventedID string) benchmark.Step {
 		step.Result, step.LossyResult = valueJSON(result.Text), result.Visibility == genai.CutShort
 	}
 	return step
+}
+
+// filledArgs gives what a tool ran with, if that is what the model asked for and
+// more. An added null says nothing, since it matches an absent argument anyway.
+func filledArgs(asked, ran jsontext.Value) jsontext.Value {
+	before, _ := jsonvalue.Parse(asked) // argsJSON made both
+	after, _ := jsonvalue.Parse(ran)
+	added, _ := jsonvalue.Additions(before, after)
+	if !slices.ContainsFunc(added, func(a jsonvalue.Addition) bool { return a.Value != nil }) {
+		return nil
+	}
+	return ran
 }
 
 func valueStep(n *node) benchmark.Step {

@@ -80,6 +80,13 @@ type Tool struct {
 	Index       *Index        `json:"index,omitzero" jsonschema:"The pinned data behind a retrieval tool."`
 	IgnoreArgs  []string      `json:"ignoreArgs,omitzero" jsonschema:"Arguments that may differ from the recording."`
 	Approximate Approximation `json:"approximate,omitzero" jsonschema:"nearest answers with the most similar recorded call, and off only with an exact one."`
+	RenamedFrom string        `json:"renamedFrom,omitzero" jsonschema:"The name that recordings have for this tool."`
+	RenamedArgs Renames       `json:"renamedArgs,omitzero" jsonschema:"Each renamed argument's new dot path, with its old name."`
+}
+
+// IsRenamed reports whether the tool, or one of its arguments, had another name.
+func (t Tool) IsRenamed() bool {
+	return t.RenamedFrom != "" || len(t.RenamedArgs) > 0
 }
 
 // EntityArg is the dot path of the argument that carries an entity's id.
@@ -131,6 +138,7 @@ func ParseManifest(data []byte) (*Manifest, error) {
 	if err := manifest.validate(); err != nil {
 		return nil, err
 	}
+	manifest.inherit()
 	return &manifest, nil
 }
 
@@ -149,6 +157,7 @@ func (m *Manifest) validate() error {
 	for _, name := range slices.Sorted(maps.Keys(m.Tools)) {
 		errs = append(errs, m.Tools[name].validate("tools."+name))
 	}
+	errs = append(errs, m.validateRenames())
 	named := map[string]bool{}
 	for i, store := range m.Stores {
 		path := fmt.Sprintf("stores.%d", i)

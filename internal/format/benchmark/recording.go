@@ -90,6 +90,8 @@ type Step struct {
 	Args   jsontext.Value `json:"args,omitzero"`
 	Result jsontext.Value `json:"result,omitzero"`
 	Error  string         `json:"error,omitzero"`
+	// FilledArgs is Args as the tool got them, if defaults were added on the way.
+	FilledArgs jsontext.Value `json:"filledArgs,omitzero"`
 	// LossyArgs and LossyResult mark a value that arrived redacted or cut short.
 	LossyArgs   bool `json:"lossyArgs,omitzero"`
 	LossyResult bool `json:"lossyResult,omitzero"`

@@ -107,6 +107,7 @@ func manifestSchema(known typeSchemas) *jsonschema.Schema {
 	key["agency"].Enum = []any{"act", "confirm"}
 	key["approximate"].Enum = []any{ApproximateNearest, ApproximateOff}
 	key["ignoreArgs"].Items.Pattern = dotPath
+	key["renamedArgs"].PropertyNames, key["renamedArgs"].AdditionalProperties.Pattern = &jsonschema.Schema{Pattern: dotPath}, `^[^.]+$`
 	key["index"].Required = nil
 	tool.DependencySchemas = map[string]*jsonschema.Schema{
 		"index": {Required: []string{"kind"}, Properties: map[string]*jsonschema.Schema{"kind": {Const: new(any(Retrieval))}}},
@@ -141,7 +142,8 @@ func authoredSchema(known typeSchemas) *jsonschema.Schema {
 	asCall(infer[AuthoredCall](known))
 	fixture, key := infer[Fixture](known)
 	asCall(fixture, key)
-	notEmpty(key["cases"])
+	fixture.OneOf = append(fixture.OneOf, &jsonschema.Schema{Required: []string{"todo"}, Not: &jsonschema.Schema{AnyOf: havingEach("result", "error")}})
+	notEmpty(key["cases"], key["todo"])
 
 	_, key = infer[AuthoredCase](known)
 	notEmpty(key["name"], key["messages"])

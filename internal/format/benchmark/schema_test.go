@@ -32,6 +32,8 @@ func TestTheManifestsSchemaAgreesWithItsReader(t *testing.T) {
 		entry + `, "tools": {"a": {"kind": "read", "index": {"snapshot": "s"}}}`:       false,
 		entry + `, "tools": {"a": {"kind": "never_fakable"}}`:                          false,
 		entry + `, "tools": {"a": {"entities": [{"type": "order", "idArg": "a..b"}]}}`: false,
+		entry + `, "tools": {"b": {"renamedFrom": "a", "renamedArgs": {"x.y": "z"}}}`:  true,
+		entry + `, "tools": {"b": {"renamedArgs": {"x.y": "x.z"}}}`:                    false,
 		entry + `, "stores": [{"name": "m"}]`:                                          false,
 		entry + `, "endState": {"module": "a.ts", "nodeArgs": []}`:                     false,
 		entry + `, "tool": {}`:                          false,
@@ -66,10 +68,12 @@ func TestTheCasesSchemaAgreesWithItsReader(t *testing.T) {
 		turn(`"messages": []`):   false,
 		turn(`"messages": null`): false,
 		turn(`"messages": [{"role": "user", "content": [{"type": "sound"}]}]`): false,
-		turn(asks + `, "weight": 0`):                                       false,
-		turn(asks + `, "calls": [{"tool": "t", "args": [], "result": 1}]`): false,
-		`"fixtures": [{"tool": "t", "result": 1, "error": "down"}]`:        false,
-		`"fixtures": [{"tool": "t", "result": 1, "cases": []}]`:            false,
+		turn(asks + `, "weight": 0`):                                                                 false,
+		turn(asks + `, "calls": [{"tool": "t", "args": [], "result": 1}]`):                           false,
+		`"fixtures": [{"tool": "t", "result": 1, "error": "down"}]`:                                  false,
+		`"fixtures": [{"tool": "t", "todo": "Fill in"}, {"tool": "t", "todo": "Done", "result": 1}]`: true,
+		`"fixtures": [{"tool": "t"}]`:                                                                false,
+		`"fixtures": [{"tool": "t", "result": 1, "cases": []}]`:                                      false,
 	} {
 		assertBothSay(t, valid, schema, ParseAuthored, `{"casesVersion": 1, `+members+`}`)
 	}

@@ -171,7 +171,11 @@ type turnInput struct {
 
 func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 	calls := &tracedCalls{ctx: ctx, run: r, running: map[int]liveCall{}}
-	input := turnInput{Messages: r.recording.Messages, Trigger: r.recording.Trigger, Context: r.recording.Context, Case: r.ref()}
+	messages, err := r.world.Messages()
+	if err != nil {
+		return err
+	}
+	input := turnInput{Messages: messages, Trigger: r.recording.Trigger, Context: r.recording.Context, Case: r.ref()}
 	outcome, err := r.slot.do(ctx, r.slot.Manifest.Entry, worker.Job{Kind: worker.KindTurn, Input: input, Tools: r.noting(calls)}, r.caseLimit())
 	calls.endUnfinished()
 	if len(outcome.Warnings) > 0 {
