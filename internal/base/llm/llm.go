@@ -11,10 +11,12 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/cenkalti/backoff/v7"
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 )
@@ -66,20 +68,52 @@ type message struct {
 	Content string `json:"content"`
 }
 
+type question struct {
+	Model    string         `json:"model"`
+	Messages []message      `json:"messages"`
+	Format   map[string]any `json:"response_format,omitzero"`
+}
+
+type statusError int
+
+func (s statusError) Error() string {
+	return fmt.Sprintf("the model endpoint answered %d %s", int(s), http.StatusText(int(s)))
+}
+
+// notUnderstood is how servers answer a key that they do not know.
+var notUnderstood = []statusError{http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusInternalServerError}
+
 // Ask returns the model's reply. It tries again when the endpoint is busy or down.
 func (c *Client) Ask(ctx context.Context, model, system, user string) (string, error) {
-	body, err := json.Marshal(map[string]any{"model": model, "messages": []message{{"system", system}, {"user", user}}}, jsonvalue.Lenient)
-	if err != nil {
-		return "", err
-	}
-	reply, err := backoff.Retry(ctx, func() (string, error) { return c.post(ctx, body) }, backoff.WithMaxTries(maxTries))
+	return c.AskFor(ctx, model, system, user, nil)
+}
+
+// AskFor is Ask for a reply that fits a JSON Schema, which small models need to be held
+// to. An endpoint that turns the schema down is asked without it.
+func (c *Client) AskFor(ctx context.Context, model, system, user string, schema jsontext.Value) (string, error) {
+	plain := question{Model: model, Messages: []message{{"system", system}, {"user", user}}}
+	reply, err := backoff.Retry(ctx, func() (string, error) {
+		if schema != nil {
+			formal := plain
+			formal.Format = map[string]any{"type": "json_schema", "json_schema": map[string]any{"name": "reply", "strict": true, "schema": schema}}
+			reply, err := c.post(ctx, formal)
+			if status, _ := errors.AsType[statusError](err); !slices.Contains(notUnderstood, status) {
+				return reply, err
+			}
+		}
+		return c.post(ctx, plain)
+	}, backoff.WithMaxTries(maxTries))
 	if err != nil {
 		return "", cmp.Or(context.Cause(ctx), backoff.AsRetryError(err).LastErr)
 	}
 	return reply, nil
 }
 
-func (c *Client) post(ctx context.Context, body []byte) (string, error) {
+func (c *Client) post(ctx context.Context, asked question) (string, error) {
+	body, err := json.Marshal(asked, jsonvalue.Lenient)
+	if err != nil {
+		return "", backoff.Permanent(err)
+	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.url, bytes.NewReader(body))
 	if err != nil {
 		return "", backoff.Permanent(errors.New(URLVariable + " cannot be requested"))
@@ -94,7 +128,7 @@ func (c *Client) post(ctx context.Context, body []byte) (string, error) {
 	}
 	defer response.Body.Close()
 	if status := response.StatusCode; status != http.StatusOK {
-		err := fmt.Errorf("the model endpoint answered %d %s", status, http.StatusText(status))
+		err := statusError(status)
 		if status == http.StatusTooManyRequests || status >= http.StatusInternalServerError {
 			return "", err
 		}

@@ -128,7 +128,7 @@ func (p *panel) ask(ctx context.Context, record string) (string, error) {
 	if stopped != nil {
 		return "", stopped
 	}
-	reply, err := p.client.Ask(ctx, p.judge.Model, instructionsFor(p.judge), record)
+	reply, err := p.client.AskFor(ctx, p.judge.Model, instructionsFor(p.judge), record, replySchema)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if err == nil {

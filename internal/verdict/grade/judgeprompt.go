@@ -22,6 +22,10 @@ Reply with {"reason": "one short sentence", "pass": true} if the answer to this 
 
 Question: `
 
+// The reason comes first, so that the model has thought before it decides.
+var replySchema = jsontext.Value(`{"type": "object", "properties": {"reason": {"type": "string"}, "pass": {"type": "boolean"}},
+	"required": ["reason", "pass"], "additionalProperties": false}`)
+
 var readyQuestions = map[string]string{
 	benchmark.Faithful: `Does the agent's answer agree with what its calls returned and did? ` +
 		`It does not if it gives an amount, a date, an id or a status that the results contradict, ` +
