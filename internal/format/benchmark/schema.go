@@ -174,12 +174,18 @@ func checksFileSchema(known typeSchemas) *jsonschema.Schema {
 		limit.Minimum = new(0.0)
 	}
 
+	costLimit, key := infer[CostLimit](known)
+	costLimit.MinProperties = new(1)
+	for _, limit := range key {
+		limit.Minimum, limit.Maximum = new(1.0), new(float64(maxCostLimit))
+	}
+
 	conditions := []string{"someSpan", "noSpan", "everySpan"}
 	noNodeArgs := inferFunction(known)
 	check, key := infer[UserCheck](known)
 	selecting(key)
 	key["function"].AllOf = noNodeArgs
-	check.OneOf = havingEach(append([]string{"toolUsed", "toolNotUsed", "toolsInOrder", "endState", "budget", "function"}, conditions...)...)
+	check.OneOf = havingEach(append([]string{"toolUsed", "toolNotUsed", "toolsInOrder", "endState", "budget", "function", "costLimit"}, conditions...)...)
 	check.If, check.Then = having("where"), &jsonschema.Schema{AnyOf: havingEach(conditions...)}
 	notEmpty(key["toolUsed"], key["toolNotUsed"], key["toolsInOrder"].Items)
 	key["toolsInOrder"].MinItems = new(2)

@@ -25,6 +25,8 @@ type CaseRun struct {
 	grade.Result     `json:",inline"`
 	grade.Transcript `json:",inline"`
 	Expectations     []grade.Outcome `json:"expectations"`
+	// Opinions are those of the user's functions and judges.
+	Opinions []grade.Opinion `json:"opinions,omitempty"`
 }
 
 // BuildCase reads one case of a run.
@@ -44,7 +46,7 @@ func BuildCase(ctx context.Context, db grade.Store, runID, caseID string, grader
 		}
 	}
 	for _, stored := range repeats {
-		c.Actual = append(c.Actual, CaseRun{stored.Repeat, grader.Grade(stored), grade.ReadTranscript(*stored.Traces), grader.Expectations(stored)})
+		c.Actual = append(c.Actual, CaseRun{stored.Repeat, grader.Grade(stored), grade.ReadTranscript(*stored.Traces), grader.Expectations(stored), grader.Opinions(stored)})
 	}
 	return c, nil
 }
@@ -68,6 +70,11 @@ func (c *Case) WriteText(w io.Writer) error {
 		} {
 			if row[1] != "" {
 				out.Row("  "+row[0], terminal.Shorten(row[1]))
+			}
+		}
+		for _, said := range run.Opinions {
+			if said.Reason != "" {
+				out.Row("  "+said.ID, terminal.Shorten(said.Reason))
 			}
 		}
 	}
