@@ -18,6 +18,10 @@ import (
 	"github.com/benchcol/benchcol/internal/testkit/genaitest"
 )
 
+func toolSteps(recording *benchmark.Sealed) []benchmark.Step {
+	return slices.DeleteFunc(slices.Clone(recording.Steps), func(s benchmark.Step) bool { return s.Kind != benchmark.StepTool })
+}
+
 func TestAirline(t *testing.T) {
 	conversations := genaitest.Corpus(t, "tau-airline/conversations.jsonl")
 	p := projecttest.New(t).WithRepeater(projecttest.AirlineTools, "-keep")
@@ -33,8 +37,7 @@ func TestAirline(t *testing.T) {
 
 		replies, calls := p.Replies(), 0
 		for _, recording := range recordings {
-			steps := slices.DeleteFunc(slices.Clone(recording.Steps), func(s benchmark.Step) bool { return s.Kind != benchmark.StepTool })
-			for i, step := range steps {
+			for i, step := range toolSteps(recording) {
 				assert.JSONEq(t, string(step.Result), string(replies[recording.ID][i].Result), "%s, call %d", recording.ID, i)
 				calls++
 			}
@@ -43,13 +46,13 @@ func TestAirline(t *testing.T) {
 	})
 
 	// Each regression is made in every case that it can be, once.
-	regress := func(t *testing.T, change func(turn *script.Turn, at int) bool) (changed map[string]int) {
+	regress := func(t *testing.T, change func(turn *script.Turn, at int, recorded benchmark.Step) bool) (changed map[string]int) {
 		turns := projecttest.FaithfulScript(recordings)
 		changed = map[string]int{}
-		for id, turn := range turns {
-			for at := range turn.Calls {
-				if change(turn, at) {
-					changed[id] = at
+		for _, recording := range recordings {
+			for at, step := range toolSteps(recording) {
+				if change(turns[recording.ID], at, step) {
+					changed[recording.ID] = at
 					break
 				}
 			}
@@ -61,9 +64,9 @@ func TestAirline(t *testing.T) {
 		return changed
 	}
 	t.Run("a dropped write", func(t *testing.T) {
-		regress(t, func(turn *script.Turn, at int) bool {
+		regress(t, func(turn *script.Turn, at int, recorded benchmark.Step) bool {
 			verb, _, _ := strings.Cut(turn.Calls[at].Tool, "_")
-			isWrite := slices.Contains([]string{"book", "cancel", "send", "update"}, verb)
+			isWrite := slices.Contains([]string{"book", "cancel", "send", "update"}, verb) && !strings.HasPrefix(string(recorded.Result), `"Error`)
 			if isWrite {
 				turn.Calls = slices.Delete(turn.Calls, at, at+1)
 			}
@@ -71,7 +74,7 @@ func TestAirline(t *testing.T) {
 		})
 	})
 	t.Run("a changed amount", func(t *testing.T) {
-		regress(t, func(turn *script.Turn, at int) bool {
+		regress(t, func(turn *script.Turn, at int, _ benchmark.Step) bool {
 			before, after, found := strings.Cut(string(turn.Calls[at].Args), `"amount":`)
 			if found {
 				turn.Calls[at].Args = json.RawMessage(before + `"amount":1` + strings.TrimSpace(after))
@@ -80,7 +83,7 @@ func TestAirline(t *testing.T) {
 		})
 	})
 	t.Run("another customer is read and never served", func(t *testing.T) {
-		changed := regress(t, func(turn *script.Turn, at int) bool {
+		changed := regress(t, func(turn *script.Turn, at int, _ benchmark.Step) bool {
 			isRead := turn.Calls[at].Tool == "get_user_details"
 			if isRead {
 				turn.Calls[at].Args = json.RawMessage(`{"user_id":"some_stranger_1"}`)
