@@ -13,6 +13,8 @@ import (
 // Fallbacks answer the calls that the recording cannot.
 type Fallbacks struct {
 	Fixtures []benchmark.Fixture
+	// Accepted are the writes of the case's accepted change.
+	Accepted []benchmark.Expectation
 	// Remote is nil unless the run opted in. It is asked only for reads, and
 	// gives a nil Result where it has none.
 	Remote func(tool, canonicalArgs string) RemoteAnswer
@@ -48,6 +50,9 @@ func (w *World) fallBack(answer *Answer, r request, reason MissReason) {
 	if fixture := w.fixtureFor(r); fixture != nil {
 		w.serve(answer, r, match{call: outsideCall(r, fixture.Result, fixture.Error)})
 		answer.Tier, answer.Surrogates = Authored, fixture.Surrogates
+	} else if w.takeAccepted(*answer) {
+		w.serve(answer, r, match{call: w.standIn(r)})
+		answer.Tier = Accepted
 	} else if remote := w.remoteFor(r, reason); remote.Result != nil {
 		w.serve(answer, r, match{call: outsideCall(r, remote.Result, "")})
 		answer.Tier, answer.Surrogates = Remote, remote.Surrogates
