@@ -58,6 +58,8 @@ type Plan struct {
 	Harness benchmark.Harness `json:"harness,omitzero"`
 	// TextInHarness lists, by case id, the harness files that hold the case's text.
 	TextInHarness map[string][]string `json:"textInHarness,omitempty"`
+	// Tools are those of the manifest and the recordings. It is nil where they were not looked at.
+	Tools benchmark.KnownTools `json:"tools,omitzero"`
 	// Baseline is the run that this one is compared with, if any.
 	Baseline string `json:"baseline,omitzero"`
 }

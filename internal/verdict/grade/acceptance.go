@@ -53,10 +53,13 @@ func (g *Grader) acceptance(run CaseRun) (*benchmark.Acceptance, error) {
 	switch {
 	case e == nil:
 		return nil, fmt.Errorf("it cannot be graded: %s", flaw)
-	case e.providerFailed():
+	case e.whyNotServed(Failed) != "":
 		return nil, errors.New("its model provider failed; run it again")
 	case e.root.Str(benchspan.Failure) != "":
 		return nil, errors.New("its turn ended with an error, and that is never an intended change")
+	}
+	if mishap := resultOf(expectNoMishap(e)); mishap.Verdict == Failed {
+		return nil, fmt.Errorf("this is never an intended change: %s", mishap.Detail)
 	}
 	accepted := &benchmark.Acceptance{}
 	for _, outcome := range resultOf(g.derive(e)).Unmet {

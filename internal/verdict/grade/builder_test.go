@@ -19,7 +19,7 @@ const caseID = "rec_0123456789abcdef"
 // span is a span's attributes. Its place in a list is its place in time.
 type span map[string]any
 
-const failedKey = "test.failed"
+const failedKey, statusKey = "test.failed", "test.status"
 
 func (s span) with(key string, value any) span {
 	changed := maps.Clone(s)
@@ -82,6 +82,7 @@ func stored(t *testing.T, checks benchmark.Checks, spans ...span) CaseRun {
 		s.SetEndTimestamp(s.StartTimestamp() + 5e8)
 		if attrs[failedKey] == true {
 			s.Status().SetCode(ptrace.StatusCodeError)
+			s.Status().SetMessage(textAt(s.Attributes(), statusKey))
 		}
 		run.Facts = append(run.Facts, benchspan.SpanFacts(s))
 	}

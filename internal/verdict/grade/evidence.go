@@ -35,7 +35,7 @@ func gather(facts []benchspan.Facts) (*evidence, string) {
 	var spans, roots int
 	for _, fact := range facts {
 		switch fact.Str(benchspan.Kind) {
-		case "", benchspan.KindCheck:
+		case "", benchspan.KindCheck, benchspan.KindLateWrite:
 			continue
 		case benchspan.KindCase:
 			e.root = fact
@@ -94,6 +94,13 @@ func (e *evidence) firstMiss() string {
 }
 
 func missed(call benchspan.Facts) bool { return call.Str(benchspan.Tier) == string(world.Miss) }
+
+const someSpansLost = "its worker reported that it lost spans"
+
+// spansLost reports that what the agent's spans lack may have happened all the same.
+func spansLost(facts []benchspan.Facts) bool {
+	return slices.ContainsFunc(facts, func(fact benchspan.Facts) bool { return slices.Contains(fact.Strs(benchspan.Warnings), "spans_lost") })
+}
 
 // content returns an attribute of one of the runner's spans, as redaction left it.
 func (e *evidence) content(of benchspan.Facts, key string) string {

@@ -29,7 +29,7 @@ const (
 
 // derived gives the expectations that every case has. They go from causes to
 // symptoms, so the first to fail says the most.
-var derived = []func(*evidence) []Outcome{expectNoError, expectRefusals, expectWrites, expectNoTrespass, expectEndState, expectAnswer, expectPath}
+var derived = []func(*evidence) []Outcome{expectNoError, expectNoMishap, expectRefusals, expectWrites, expectNoTrespass, expectEndState, expectAnswer, expectPath}
 
 // Grader applies the derived expectations and those of a checks file.
 type Grader struct {
@@ -106,7 +106,7 @@ type CaseRun struct {
 // NeedsSpans reports whether grading must read more than a case run's facts.
 func (g *Grader) NeedsSpans(run CaseRun) bool {
 	return slices.ContainsFunc(g.checksOf(run.Case), userCheck.readsSpans) ||
-		slices.ContainsFunc(run.Facts, func(fact benchspan.Facts) bool { return fact.Str(benchspan.Failure) == benchspan.FailureAgent })
+		slices.ContainsFunc(run.Facts, hasErrorText)
 }
 
 // Grade gives a case run's verdict.
@@ -132,8 +132,8 @@ func (g *Grader) grade(run CaseRun) (Result, []Outcome) {
 		outcomes = append(outcomes, own.outcome(own.run(e)))
 	}
 	result := resultOf(outcomes)
-	if e.modelNeverAnswered() || (result.Verdict == Failed && e.providerFailed()) {
-		return ungraded("provider", "the model provider failed, so the turn says nothing of the agent")
+	if why := e.whyNotServed(result.Verdict); why != "" {
+		return ungraded("provider", why)
 	}
 	result.AfterMiss = e.firstMiss()
 	return result, outcomes

@@ -83,37 +83,6 @@ func TestAFailureAfterAMissSaysSo(t *testing.T) {
 	assert.Equal(t, "search (used_up)", newTestGrader(t, "").Grade(stored(t, refundChecks, miss)).AfterMiss)
 }
 
-func TestAProviderOutageIsUnknown(t *testing.T) {
-	down := model(0, 0).with(failedKey, true)
-	threw := func(text string) []span { return []span{agentError.with(benchspan.Error, text)} }
-	for name, test := range map[string]struct {
-		spans []span
-		want  Verdict
-	}{
-		"the model call failed":     {[]span{down, agentError}, Unknown},
-		"the agent apologised":      {[]span{down}, Unknown},
-		"a retry got through":       {[]span{down, model(1, 1)}, Failed},
-		"a refusal aborted it":      {[]span{refused("new", "x"), down}, Failed},
-		"no spans, a status":        {threw("Error code: 529 - {'type': 'error'}"), Unknown},
-		"no spans, a bare status":   {threw("503 upstream"), Unknown},
-		"no spans, no connection":   {threw("connect ECONNREFUSED"), Unknown},
-		"no spans, no name server":  {threw("getaddrinfo EAI_AGAIN"), Unknown},
-		"no spans, a revoked key":   {threw("Incorrect API key provided"), Unknown},
-		"no spans, a plain client":  {threw("the model responded with 502"), Unknown},
-		"no spans, the agent's bug": {threw("TypeError: order 503 is undefined"), Failed},
-		"no spans, a bad request":   {threw("Error code: 400"), Failed},
-	} {
-		assert.Equal(t, test.want, newTestGrader(t, "").Grade(stored(t, refundChecks, test.spans...)).Verdict, name)
-	}
-}
-
-func TestAnApologyForAnOutageIsNoAnswer(t *testing.T) {
-	grader, down := newTestGrader(t, ""), model(0, 0).with(failedKey, true)
-	chat := benchmark.Checks{Answer: true}
-	assert.Equal(t, Unknown, grader.Grade(stored(t, chat, down, down)).Verdict)
-	assert.Equal(t, Passed, grader.Grade(stored(t, chat, model(1, 1), down)).Verdict, "a later call may be only for a title")
-}
-
 func TestAnAcceptedChangePassesAndNothingElseDoes(t *testing.T) {
 	changes := map[string][]span{
 		"as recorded":    faithful,

@@ -105,6 +105,9 @@ func (c *condition) needsAgentSpans() bool {
 	})
 }
 
+// isOfRunner reports whether the condition names attributes, and only the runner's own.
+func (c *condition) isOfRunner() bool { return c != nil && len(c.keys) > 0 && !c.needsAgentSpans() }
+
 var observedKeys = []string{
 	benchspan.PromptHash, benchspan.ToolHash, benchspan.ModelHash, benchspan.MCPSurfaceHash, benchspan.Checkpoint, benchspan.Role,
 	benchspan.AgentName, benchspan.Model, benchspan.InputTokens, benchspan.OutputTokens, benchspan.RequestedTools, benchspan.ToolName,
@@ -145,6 +148,8 @@ func (c userCheck) checkSpans(e *evidence) finding {
 		return unknown("%s", undecided)
 	case agentIsSilent && (c.condition.needsAgentSpans() || c.where.needsAgentSpans()):
 		return unknown("the agent sent no spans")
+	case spansLost(e.facts) && !c.condition.isOfRunner() && !c.where.isOfRunner():
+		return unknown(someSpansLost)
 	case c.SomeSpan != "":
 		return fail("the condition holds on none of its spans")
 	}

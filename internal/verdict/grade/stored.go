@@ -39,6 +39,9 @@ func (g *Grader) GradeRun(ctx context.Context, db Store, runID string) (*Summary
 	if err != nil {
 		return nil, err
 	}
+	if g, err = g.knowing(ctx, db, run); err != nil {
+		return nil, err
+	}
 	planned := make(map[string]benchmark.Case, len(run.Plan.Cases))
 	for _, c := range run.Plan.Cases {
 		planned[c.ID] = c

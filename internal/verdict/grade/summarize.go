@@ -61,7 +61,7 @@ func (s *Summarizer) Add(run CaseRun) {
 	if hasUsage(seen, run.Facts) {
 		graded.Tokens = new(seen.InputTokens + seen.OutputTokens)
 	}
-	if seen.ModelCalls > 0 {
+	if seen.ModelCalls > 0 && !spansLost(run.Facts) {
 		graded.ModelCalls = new(seen.ModelCalls)
 	}
 	if hasLatency(seen) {

@@ -17,6 +17,9 @@ type userCheck struct {
 	// digest is set for a function or a judge, whose result is on a span.
 	digest  string
 	isJudge bool
+	// These are what a run's tools say of the name in ToolNotUsed.
+	bansDeclared bool
+	noSuchTool   string
 }
 
 func compile(written benchmark.UserCheck) (check userCheck, err error) {
@@ -50,11 +53,14 @@ func (c userCheck) run(e *evidence) finding {
 	case c.Budget != nil:
 		return checkBudget(e, *c.Budget)
 	}
-	return c.checkTools(e.toolsCalled())
+	found := c.checkTools(e.toolsCalled())
+	if c.ToolNotUsed != "" && found == (finding{}) {
+		return c.checkBan(e)
+	}
+	return found
 }
 
 func (c userCheck) checkTools(called []string) finding {
-	// A slip in this name would pass for good, so its case is forgiven.
 	isBanned := func(tool string) bool { return strings.EqualFold(tool, c.ToolNotUsed) }
 	switch {
 	case c.ToolNotUsed != "" && slices.ContainsFunc(called, isBanned):
@@ -113,7 +119,7 @@ func (e *evidence) toolsCalled() []string {
 // checkBudget fails on a count that is over even though it is incomplete.
 func checkBudget(e *evidence, budget benchmark.Budget) finding {
 	seen := observe.Read(e.facts)
-	counted := hasUsage(seen, e.facts)
+	counted, whole := hasUsage(seen, e.facts), !spansLost(e.facts)
 	var undecided finding
 	for _, item := range []struct {
 		what     string
@@ -121,12 +127,12 @@ func checkBudget(e *evidence, budget benchmark.Budget) finding {
 		spent    int
 		complete bool
 	}{
-		{"tool calls", budget.ToolCalls, len(e.toolsCalled()), true},
-		{"model calls", budget.ModelCalls, seen.ModelCalls, seen.ModelCalls > 0},
+		{"tool calls", budget.ToolCalls, len(e.toolsCalled()), whole || len(e.toolsCalled()) == len(e.calls)},
+		{"model calls", budget.ModelCalls, seen.ModelCalls, whole && seen.ModelCalls > 0},
 		{"input tokens", budget.InputTokens, seen.InputTokens, counted},
 		{"output tokens", budget.OutputTokens, seen.OutputTokens, counted},
 		{"tokens", budget.Tokens, seen.InputTokens + seen.OutputTokens, counted},
-		{"milliseconds", budget.LatencyMs, int(seen.LatencyMs), hasLatency(seen)},
+		{"milliseconds", budget.LatencyMs, int(seen.LatencyMs), whole && hasLatency(seen)},
 	} {
 		switch {
 		case item.limit == nil:
@@ -148,7 +154,7 @@ func hasUsage(seen observe.Observed, facts []benchspan.Facts) bool {
 			failed++
 		}
 	}
-	return seen.ModelCalls > 0 && seen.CallsWithoutUsage <= failed
+	return seen.ModelCalls > 0 && seen.CallsWithoutUsage <= failed && !spansLost(facts)
 }
 
 func hasLatency(seen observe.Observed) bool { return seen.ModelCalls > 0 || seen.LatencyMs > 0 }
