@@ -17,7 +17,10 @@ import (
 	"net/url"
 	"os"
 	"reflect"
+	"regexp"
 	"runtime/debug"
+	"runtime/pprof"
+	"sync"
 	"sync/atomic"
 )
 
@@ -223,13 +226,16 @@ func Serve(ctx context.Context, worker Worker) error {
 	}
 }
 
-func (w Worker) run(ctx context.Context, j *job) json.RawMessage {
+func (w Worker) run(ctx context.Context, j *job) map[string]any {
 	jobCtx, abort := context.WithCancelCause(context.WithValue(ctx, jobKey{}, j))
 	defer abort(nil)
 	j.abort = abort
-	inHand.Store(j)
-	output, err := w.dispatch(jobCtx, j)
-	inHand.Store(nil)
+	latest.Store(j)
+	var output any
+	var err error
+	// Goroutines inherit the label, so that one which drops its context keeps its job.
+	pprof.Do(jobCtx, pprof.Labels("benchcol.job", j.ID), func(ctx context.Context) { output, err = w.dispatch(ctx, j) })
+	j.over.Store(true)
 
 	kind := "agent"
 	aborted := errors.Is(err, context.Canceled) && errors.Is(context.Cause(jobCtx), ErrRefused)
@@ -238,12 +244,14 @@ func (w Worker) run(ctx context.Context, j *job) json.RawMessage {
 	} else if errors.Is(err, ErrMiss) {
 		kind = "miss"
 	}
+	done := outcome("output", output, err, kind)
 	if w.Flush != nil {
 		if err := w.Flush(ctx); err != nil {
 			fmt.Fprintln(os.Stderr, "benchcol: flush spans:", err)
+			done["warnings"] = []string{"spans_lost"}
 		}
 	}
-	return outcome("output", output, err, kind)
+	return done
 }
 
 func (w Worker) dispatch(ctx context.Context, j *job) (output any, err error) {
@@ -300,12 +308,40 @@ type job struct {
 	Export      string          `json:"export"`
 	Input       json.RawMessage `json:"input"`
 	abort       context.CancelCauseFunc
+	over        atomic.Bool
 }
 
 type jobKey struct{}
 
-// inHand serves calls whose context does not descend from the job's.
-var inHand atomic.Pointer[job]
+var (
+	latest atomic.Pointer[job]
+	// dropsContext is set once a turn has itself called a tool without its context. Such
+	// an agent may serve all its turns from goroutines that the first one started.
+	dropsContext atomic.Bool
+	profiling    sync.Mutex
+	ownLabel     = regexp.MustCompile(`# labels: .*"benchcol.job":"(\d+)".*\n(?:#.*\n)*?#.*runtime/pprof\.writeGoroutine`)
+)
+
+// jobOfGoroutine serves calls whose context does not descend from a job's. Only a
+// profile shows a goroutine its own labels.
+func jobOfGoroutine() *job {
+	j := latest.Load()
+	if j == nil || dropsContext.Load() {
+		return j
+	}
+	profiling.Lock()
+	defer profiling.Unlock()
+	var profile bytes.Buffer
+	_ = pprof.Lookup("goroutine").WriteTo(&profile, 1) // a Buffer takes all
+	switch label := ownLabel.FindSubmatch(profile.Bytes()); {
+	case label == nil:
+	case string(label[1]) != j.ID:
+		return &job{ID: string(label[1]), abort: func(error) {}}
+	case !j.over.Load():
+		dropsContext.Store(true)
+	}
+	return j
+}
 
 func (j *job) path() string { return "/v1/jobs/" + url.PathEscape(j.ID) }
 
@@ -339,7 +375,7 @@ type reply struct {
 func ask(ctx context.Context, path string, body any) (*job, reply, error) {
 	j, ok := ctx.Value(jobKey{}).(*job)
 	if !ok {
-		j = inHand.Load()
+		j = jobOfGoroutine()
 	}
 	var answer reply
 	if j == nil {
@@ -351,15 +387,15 @@ func ask(ctx context.Context, path string, body any) (*job, reply, error) {
 }
 
 // outcome encodes a function's value under key, or else its error.
-func outcome(key string, value any, err error, kind string) json.RawMessage {
-	var body []byte
+func outcome(key string, value any, err error, kind string) map[string]any {
+	var encoded json.RawMessage
 	if err == nil {
-		body, err = json.Marshal(map[string]any{key: value})
+		encoded, err = json.Marshal(value)
 	}
 	if err != nil {
-		body, _ = json.Marshal(map[string]failure{"error": {kind, err.Error()}}) // strings always encode
+		return map[string]any{"error": failure{kind, err.Error()}}
 	}
-	return body
+	return map[string]any{key: encoded}
 }
 
 // decode bridges the two ways in which a result is recorded: as a JSON value,

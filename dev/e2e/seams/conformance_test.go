@@ -30,12 +30,15 @@ type scenario struct {
 	fixtures  string
 	// endState and store add those to the manifest.
 	endState, store bool
+	linger          string
 	flags           []string
 
 	status int
 	seen   string // a JSON list
 	ran    string // the real functions that ran, which are none unless live
 	tiers  map[string]int
+	// late are the repeats that fail for a write after their turn.
+	late []int
 }
 
 func do(what, tool, args string) string {
@@ -116,6 +119,7 @@ var scenarios = map[string]scenario{
 	"throwing tools": {
 		script:   script(doLook, doLook, do("call", "computeReport", `{"fail":true}`), do("stream", "computeReport", `{"fail":true}`)),
 		recorded: []benchmark.Step{{Kind: benchmark.StepTool, Tool: "lookupOrder", Args: lookup.Args, Error: "busy"}, lookup},
+		status:   1, // for the live tool
 		seen:     `["error: busy", {"id":"A","status":"open"}, "error: the real function failed", "error: the real function failed"]`,
 		ran:      "computeReport computeReport",
 		tiers:    map[string]int{"captured": 2, "live": 2},
@@ -129,6 +133,27 @@ var scenarios = map[string]scenario{
 		script: script(`{"do":"release"}`, do("leave", "computeReport", `{}`)),
 		flags:  []string{"--repeats", "2", "--concurrency", "1"},
 		seen:   `[null, "left", "not run", "left"]`,
+	},
+	"a live tool may fail as it did in the recording": {
+		script:   script(do("call", "computeReport", `{"fail":true}`)),
+		recorded: []benchmark.Step{{Kind: benchmark.StepTool, Tool: "computeReport", Args: []byte(`{"fail":true}`), Error: "no"}},
+		seen:     `["error: the real function failed"]`,
+		ran:      "computeReport",
+		tiers:    map[string]int{"live": 1},
+	},
+	"a write during the next turn fails the case that left it": {
+		script: script(`{"do":"release"}`, do("leave", "updateOrder", `{"id":"A"}`)),
+		flags:  []string{"--repeats", "2", "--concurrency", "1"},
+		status: 1,
+		seen:   `[null, "left", "not run", "left"]`,
+		late:   []int{0},
+	},
+	"a write after the last turn fails it": {
+		script: script(do("delay", "updateOrder", `{"id":"A"}`)),
+		linger: "1m", // the agent exits once it has called
+		status: 1,
+		seen:   `["left", "not run"]`,
+		late:   []int{0},
 	},
 	"resets reach the agent's own process": {
 		script: script(`{"do":"remember"}`),
@@ -190,7 +215,18 @@ func conform(t *testing.T, f functions, newProject func(*testing.T) *projecttest
 				record(t, p, "Another conversation", s.elsewhere...)
 			}
 
+			if s.linger != "" {
+				p.Setenv("BENCHCOL_LINGER", s.linger)
+			}
+
 			report := run(p, s.status, s.flags...)
+			var late []int
+			for _, failed := range report.Failures {
+				if strings.Contains(failed.Detail, "updateOrder after the turn") {
+					late = append(late, failed.Repeat)
+				}
+			}
+			assert.Equal(t, s.late, late)
 			assert.JSONEq(t, s.seen, script(strings.Split(strings.TrimSpace(p.Read("seen.log")), "\n")...))
 			assert.Equal(t, s.ran, strings.Join(strings.Fields(p.Read("ran.log")), " "))
 			assert.Equal(t, fmt.Sprint(s.tiers), fmt.Sprint(report.Tiers))

@@ -27,8 +27,14 @@ type runReport struct {
 	RunID    string
 	CaseRuns int
 	Passed   int
+	Failures []failure
 	Tiers    map[string]int
 	Observed struct{ PromptHashes, ToolHashes []string }
+}
+
+type failure struct {
+	Repeat int
+	Detail string
 }
 
 func run(p *projecttest.Project, status int, flags ...string) (report runReport) {

@@ -103,3 +103,20 @@ func TestAModelAnswersOnlyWhereNoRecordingDoes(t *testing.T) {
 	assert.Equal(t, 1, run(p, 0, "--remote-model", "small").Tiers["miss"])
 	assert.Contains(t, p.Logs(), "no answer was generated for get_order")
 }
+
+func TestASilentModelEndsWithTheCaseAndIsNotTheAgentsFailure(t *testing.T) {
+	model := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		<-r.Context().Done()
+	}))
+	defer model.Close()
+	p, ids, turns := shop(t, "BENCHCOL_MODEL_URL", model.URL)
+	turns[ids[0]].Calls = append(turns[ids[0]].Calls, call("get_order", `{"id":3}`))
+	p.WriteScript(turns)
+
+	// The repeats ask the same question, so one waits for the other.
+	text := p.Benchcol(2, "run", "--case", ids[0], "--repeats", "2", "--remote-model", "small", "--case-timeout", "1s").Stdout
+	assert.Contains(t, text, "(--remote-model) did not answer in time")
+	assert.Contains(t, text, "0 failed, 2 unknown")
+	assert.NotContains(t, p.Logs(), "deadline exceeded", "the wait did not run to its own limit")
+}

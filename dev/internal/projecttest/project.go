@@ -37,6 +37,7 @@ func New(t testing.TB) *Project {
 			return strings.HasPrefix(entry, prefix)
 		})
 	})
+	p.Setenv("BENCHCOL_LINGER", "0") // over all the tests' runs, the wait would be minutes
 	return p.WithProgram("cmd/benchcol")
 }
 

@@ -37,7 +37,8 @@ func Read(options Options) (_ *Project, err error) {
 		return nil, err
 	}
 	p.Settings.LockfileVersion = p.Lockfile.Benchmark.VersionID
-	return p, nil
+	p.Settings.Linger, err = runner.LingerFromEnv()
+	return p, err
 }
 
 // ErrAllErased means that nothing is left to run.
@@ -56,6 +57,9 @@ func (p *Project) Load(ctx context.Context, cases []benchmark.Case, remote Remot
 		p.shared.Retired = append(p.shared.Retired, retired.ID)
 	}
 	if err := readHarness(ctx, p.Settings.Root, p.Settings.Manifest, p.Version, &p.shared); err != nil {
+		return err
+	}
+	if err := p.loadTools(ctx); err != nil {
 		return err
 	}
 	if err := p.loadOwnChecks(); err != nil {

@@ -60,6 +60,7 @@ func (t *tracedCalls) Call(tool string, args jsontext.Value) (world.Answer, erro
 	}
 	exchange := Exchange{Repeat: t.run.ref().Repeat, Tool: tool, Live: answer.Tier == world.Live, Args: args}
 	if exchange.Live {
+		span.SetAttributes(attribute.Bool(benchspan.ShouldWork, t.run.shouldWork(answer)))
 		t.running[answer.Index] = liveCall{span, exchange}
 	} else {
 		t.show(exchange, answer.Result)
@@ -70,6 +71,16 @@ func (t *tracedCalls) Call(tool string, args jsontext.Value) (world.Answer, erro
 	kept.Result = nil // a turn may make thousands of calls
 	t.run.result.Calls = append(t.run.result.Calls, kept)
 	return answer, nil
+}
+
+// shouldWork is false if the same call failed in the recording. For a new call, it
+// is false if any call to its tool did.
+func (r *caseRun) shouldWork(answer world.Answer) bool {
+	steps := r.recording.Steps
+	if answer.Twin >= 0 {
+		steps = steps[answer.Twin : answer.Twin+1]
+	}
+	return !slices.ContainsFunc(steps, func(step benchmark.Step) bool { return step.Tool == answer.Tool && world.Failed(step) })
 }
 
 // invented reports whether nothing vouches for a name that may be case text.

@@ -55,6 +55,7 @@ type caseRun struct {
 	tapeTurn  *tape.Turn
 	result    Result
 	spans     int
+	remote    remoteWait
 	noted     notedCalls
 	// joined is the redaction record, once a remote answer has widened it.
 	joined []string
@@ -176,8 +177,12 @@ func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 		return err
 	}
 	input := turnInput{Messages: messages, Trigger: r.recording.Trigger, Context: r.recording.Context, Case: r.ref()}
-	outcome, err := r.slot.do(ctx, r.slot.Manifest.Entry, worker.Job{Kind: worker.KindTurn, Input: input, Tools: r.noting(calls)}, r.caseLimit())
+	job := worker.Job{Kind: worker.KindTurn, Input: input, Tools: r.noting(calls), Late: r.lateWrites(ctx), Interrupt: r.remote.interrupt}
+	outcome, err := r.slot.do(ctx, r.slot.Manifest.Entry, job, r.caseLimit())
 	calls.endUnfinished()
+	if r.remote.heldUp(err, r.slot.CaseTimeout) {
+		root.SetAttributes(attribute.Bool(benchspan.RemoteHeldUp, true))
+	}
 	if len(outcome.Warnings) > 0 {
 		root.SetAttributes(attribute.StringSlice(benchspan.Warnings, outcome.Warnings))
 	}

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
@@ -19,13 +18,7 @@ func (r *caseRun) setFallbacks(ctx context.Context) {
 		fallbacks.Fixtures = r.slot.Fixtures(r.recording.ID)
 	}
 	if r.slot.Remote != nil {
-		fallbacks.Remote = func(tool, args string) world.RemoteAnswer {
-			answer, err := r.slot.Remote.Answer(ctx, r.recording, tool, args)
-			if err != nil {
-				r.notes = append(r.notes, fmt.Sprintf("benchcol: no answer was generated for %s: %v", tool, err))
-			}
-			return answer
-		}
+		fallbacks.Remote = r.askRemote(ctx)
 	}
 	r.world.FallBackOn(fallbacks)
 }

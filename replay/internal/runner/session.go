@@ -54,6 +54,8 @@ type Settings struct {
 	CollectorConfig string
 	CaseTimeout     time.Duration
 	StartTimeout    time.Duration
+	// Linger is how long after its last turn a worker is watched for late writes.
+	Linger time.Duration
 
 	// Watch, if set, sees each answered call. Workers call it concurrently.
 	Watch func(Exchange)

@@ -139,6 +139,7 @@ func (s *slot) withLog(cause string) string {
 // close stops the workers first, since they may send spans as they exit.
 func (s *slot) close(ctx context.Context) error {
 	for _, w := range s.workers {
+		w.Linger(ctx, s.Linger)
 		w.Stop(ctx)
 	}
 	if s.tape != nil {

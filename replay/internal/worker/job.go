@@ -29,6 +29,10 @@ type Job struct {
 
 	// Tools answers the job's calls. Only a turn has any.
 	Tools Tools `json:"-"`
+	// Late hears of the turn's calls once it is over, one at a time.
+	Late LateCall `json:"-"`
+	// Interrupt, if set, makes a call to Tools that is under way return.
+	Interrupt func() `json:"-"`
 }
 
 // Tools is the world as a worker reaches it. Its methods are called one at a
@@ -104,6 +108,9 @@ type activeJob struct {
 }
 
 func (j *activeJob) end() {
+	if j.Interrupt != nil {
+		j.Interrupt()
+	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.over = true

@@ -37,7 +37,7 @@ type refusal struct {
 
 func (r *refusal) Error() string { return r.message }
 
-var errJobOver = &refusal{http.StatusConflict, "this job is over, or is not this worker's"}
+var errJobOver = &refusal{http.StatusConflict, "the call was not run: this job is over, or is not this worker's"}
 
 // routes serves the worker protocol to the one process that has the token.
 func (w *Worker) routes(token string) http.Handler {
@@ -90,22 +90,24 @@ func (w *Worker) serveNext(rw http.ResponseWriter, r *http.Request) {
 func jobRoute[Body any](w *Worker, serve func(*activeJob, Body, *http.Request) (any, error)) http.HandlerFunc {
 	return func(rw http.ResponseWriter, r *http.Request) {
 		job := w.current.Load()
-		if id := r.PathValue("id"); job == nil || (id != job.ID && id != currentJob) {
-			respond(rw, nil, errJobOver)
-			return
-		}
 		var body Body
-		if err := w.decode(r, &body); err != nil {
+		err := w.decode(r, &body)
+		if err != nil {
 			respond(rw, nil, err)
 			return
 		}
-		job.mu.Lock()
 		var reply any
-		var err error = errJobOver
-		if !job.over {
-			reply, err = serve(job, body, r)
+		err = errJobOver
+		if id := r.PathValue("id"); job != nil && (id == job.ID || id == currentJob) {
+			job.mu.Lock()
+			if !job.over {
+				reply, err = serve(job, body, r)
+			}
+			job.mu.Unlock()
 		}
-		job.mu.Unlock()
+		if call, isCall := any(body).(callBody); isCall && errors.Is(err, errJobOver) && call.isNamed() {
+			w.aftermath.tell(r.PathValue("id"), call)
+		}
 		respond(rw, reply, err)
 	}
 }
@@ -135,6 +137,8 @@ type callBody struct {
 	Args jsontext.Value `json:"args"`
 }
 
+func (c callBody) isNamed() bool { return c.Tool != "" && len(c.Tool) <= maxToolName }
+
 type callReply struct {
 	Tier   world.Tier     `json:"tier"`
 	Result jsontext.Value `json:"result,omitzero"`
@@ -147,7 +151,7 @@ func (w *Worker) serveCall(job *activeJob, body callBody, r *http.Request) (any,
 	if job.Tools == nil {
 		return nil, &refusal{http.StatusConflict, "a " + job.Kind + " job cannot call the agent's tools"}
 	}
-	if body.Tool == "" || len(body.Tool) > maxToolName {
+	if !body.isNamed() {
 		return nil, fmt.Errorf(`"tool" must be a name of 1 to %d bytes`, maxToolName)
 	}
 	if job.calls++; job.calls > maxCallsPerJob {

@@ -60,12 +60,13 @@ type Worker struct {
 	flooded chan string // holds the first cause
 	unfit   atomic.Pointer[string]
 
-	polls   atomic.Int32  // requests waiting in /v1/next
-	polled  chan struct{} // wakes Ready
-	jobs    chan *activeJob
-	current atomic.Pointer[activeJob]
-	jobsRun int
-	printed atomic.Int64 // bytes since the last job began
+	polls     atomic.Int32  // requests waiting in /v1/next
+	polled    chan struct{} // wakes Ready
+	jobs      chan *activeJob
+	current   atomic.Pointer[activeJob]
+	jobsRun   int
+	aftermath aftermath
+	printed   atomic.Int64 // bytes since the last job began
 }
 
 // Start launches a worker. The caller must Stop or Kill it.
@@ -173,8 +174,12 @@ func (w *Worker) Run(ctx context.Context, job Job) (Outcome, error) {
 	}
 	active := &activeJob{Job: job, encoded: encoded, done: make(chan Outcome, 1)}
 	w.printed.Store(0)
+	w.aftermath.begin(job)
 	w.current.Store(active)
 	defer active.end()
+	if job.Late != nil {
+		defer func() { w.aftermath.turnEnded = time.Now() }()
+	}
 
 	for handOut := w.jobs; ; handOut = nil {
 		select {

@@ -1,6 +1,7 @@
 // The worker that benchcol starts for a JavaScript or TypeScript module. Its
 // one argument lists the manifest's functions, as JSON.
 import { AsyncLocalStorage } from "node:async_hooks";
+import { setImmediate } from "node:timers/promises";
 import { captureTelemetry } from "./telemetry.mjs";
 import { loadFunctions, StartError } from "./load.mjs";
 import { failureOf, isSeamError, settle } from "./outcome.mjs";
@@ -15,7 +16,9 @@ const headers = { authorization: `Bearer ${process.env["BENCHCOL_TOKEN"]}` };
 class Job {
   #aborter = new AbortController();
   signal = this.#aborter.signal;
-  over = false;
+  /** @type {Set<Promise<unknown>>} */
+  #underWay = new Set();
+  calledLate = false;
 
   /** @param {Order} order */
   constructor(order) {
@@ -27,8 +30,27 @@ class Job {
    * @param {object} body
    */
   async post(path, body) {
-    if (this.over) throw Object.assign(new Error("benchcol: the call was not run: its case is over"), { name: "OtisBenchLateError" });
-    return post(this.url + path, body, headers);
+    const reply = post(this.url + path, body, headers);
+    this.#underWay.add(reply);
+    try {
+      return await reply;
+    } catch (error) {
+      if (error instanceof Error && error.message.includes("job is over")) {
+        error.name = "OtisBenchLateError";
+        this.calledLate = true;
+      }
+      throw error;
+    } finally {
+      this.#underWay.delete(reply);
+    }
+  }
+
+  /** Waits for the calls that nothing awaited, so that they are always the turn's. */
+  async settle() {
+    do {
+      await Promise.allSettled(this.#underWay);
+      await setImmediate();
+    } while (this.#underWay.size > 0);
   }
 
   /** @param {Error} reason */
@@ -38,16 +60,16 @@ class Job {
 }
 
 // A timer left over from one case keeps that case's job, so it cannot be
-// answered from the next. Code that lost its async context gets the job in hand.
+// answered from the next. Code that lost its async context gets the latest job.
 /** @type {AsyncLocalStorage<Job>} */
 const ownJob = new AsyncLocalStorage();
 /** @type {Job | undefined} */
-let inHand;
-Object.defineProperty(globalThis, Symbol.for("benchcol.host.v1"), { value: { job: () => ownJob.getStore() ?? inHand } });
+let latest;
+Object.defineProperty(globalThis, Symbol.for("benchcol.host.v1"), { value: { job: () => ownJob.getStore() ?? latest } });
 
 // A call that nothing awaits must not take the worker down under the next case.
 process.on("unhandledRejection", (error) => {
-  if (!isSeamError(error)) throw error;
+  if (!isSeamError(error) && !ownJob.getStore()?.calledLate) throw error;
   console.error(error);
 });
 
@@ -77,10 +99,9 @@ async function serve() {
     const order = await post(`${runner}/v1/next`, {}, headers);
     if (!order) return;
     const job = new Job(order);
-    inHand = job;
+    latest = job;
     const outcome = await ownJob.run(job, () => telemetry.under(order.traceparent, () => run(order, job, functionFor(order))));
-    inHand = undefined;
-    job.over = true;
+    await job.settle();
     await post(`${job.url}/done`, { ...outcome, warnings: await telemetry.flush() }, headers);
   }
 }

@@ -44,7 +44,7 @@ async function drain(stream) {
  */
 export function failureOf(error, signal) {
   const names = namesIn(error);
-  const message = error instanceof Error ? `${error.name}: ${error.message}` : String(error);
+  const message = error instanceof Error ? chainOf(error).map(describe).join("\ncaused by ") : String(error);
   if (names.includes("OtisBenchRefusedError") || (signal.aborted && names.some((name) => name.includes("Abort")))) {
     return { kind: "refused", message };
   }
@@ -57,15 +57,30 @@ export function isSeamError(error) {
 }
 
 /**
+ * The model clients' errors differ only in their class.
  * @param {unknown} error
- * @returns {string[]}
  */
 function namesIn(error) {
+  return chainOf(error).flatMap((link) => [link.name, link.constructor.name]);
+}
+
+/** @param {unknown} error */
+function chainOf(error) {
   const chain = new Set([error]);
   for (const link of chain) {
-    if (link instanceof Error) chain.add(link.cause);
-    if (link instanceof AggregateError) link.errors.forEach((inner) => chain.add(inner));
+    if (!(link instanceof Error)) continue;
+    chain.add(link.cause);
+    if ("errors" in link && Array.isArray(link.errors)) link.errors.forEach((inner) => chain.add(inner));
   }
-  // The model clients' abort errors differ only in their class.
-  return [...chain].flatMap((link) => (link instanceof Error ? [link.name, link.constructor.name] : []));
+  return [...chain].filter((link) => link instanceof Error);
+}
+
+/**
+ * Gives the class and the status, by which the runner knows a provider's failure.
+ * @param {Error & {statusCode?: unknown}} error
+ */
+function describe(error) {
+  const name = error.name === "Error" ? error.constructor.name : error.name;
+  const status = name === "AI_APICallError" && error.statusCode ? `${error.statusCode} ` : "";
+  return `${name}: ${status}${error.message}`;
 }

@@ -11,6 +11,7 @@ import json
 import sys
 import traceback
 from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import benchcol_jobs
@@ -20,6 +21,8 @@ from benchcol_post import encode, post_to_runner
 from benchcol_telemetry import capture_telemetry
 
 OLDEST_PYTHON = (3, 9)
+# Apart from the loop's own executor, which the agent may fill.
+WAITER = ThreadPoolExecutor(1)
 
 
 class Context:
@@ -56,13 +59,17 @@ def settle(output: Any, loop: asyncio.AbstractEventLoop) -> Any:
     return json.loads(encode(output, fallback=str))
 
 
-def kind_of(error: BaseException, job: Job) -> str:
-    """Tell the world's errors from the agent's own, however they were wrapped."""
+def chain_of(error: BaseException) -> list[BaseException]:
     chain = [error]
     for link in chain:
         inner = [link.__cause__, *getattr(link, "exceptions", ())]
         chain += [e for e in inner if isinstance(e, BaseException) and e not in chain]
-    names = {type(link).__name__ for link in chain}
+    return chain
+
+
+def kind_of(error: BaseException, job: Job) -> str:
+    """Tell the world's errors from the agent's own, however they were wrapped."""
+    names = {type(link).__name__ for link in chain_of(error)}
     if "OtisBenchRefusedError" in names or (job.signal.aborted and "CancelledError" in names):
         return "refused"
     return "miss" if "OtisBenchMissError" in names else "agent"
@@ -77,8 +84,16 @@ def run(order: dict[str, Any], job: Job, functions: Functions, loop: asyncio.Abs
         kind = kind_of(error, job)
         if kind == "agent":
             traceback.print_exc()
-        return {"error": {"kind": kind, "message": f"{type(error).__name__}: {error}"}}
+        message = "\ncaused by ".join(f"{type(link).__name__}: {link}" for link in chain_of(error))
+        return {"error": {"kind": kind, "message": message}}
     return {"output": None if order["kind"] == "reset" else output}
+
+
+def next_order(loop: asyncio.AbstractEventLoop) -> dict[str, Any]:
+    """Wait for a job. What the last one left on the loop goes on meanwhile, as it would in a server."""
+    if loop.is_closed() or loop.is_running() or not (asyncio.all_tasks(loop) or getattr(loop, "_scheduled", None)):
+        return post_to_runner("/v1/next", {})
+    return loop.run_until_complete(loop.run_in_executor(WAITER, post_to_runner, "/v1/next", {}))
 
 
 def serve() -> None:
@@ -91,7 +106,7 @@ def serve() -> None:
     benchcol_jobs.install()
     telemetry = capture_telemetry()
     functions = Functions(wanted)
-    while order := post_to_runner("/v1/next", {}):
+    while order := next_order(loop):
         job = Job(order["id"])
         with job.in_hand(), telemetry.under(order.get("traceparent")):
             outcome = run(order, job, functions, loop)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import contextvars
+import queue
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -36,8 +38,6 @@ class Job:
         self.signal = Signal()
 
     def post(self, path: str, body: dict[str, Any]) -> dict[str, Any]:
-        if self is not _in_hand:
-            raise RuntimeError("benchcol: the call was not run: its case is over")
         # A live result is only reported, so any description of it will do.
         return post_to_runner(self.path + path, body, fallback=None if path == "/calls" else str)
 
@@ -47,26 +47,25 @@ class Job:
 
     @contextlib.contextmanager
     def in_hand(self) -> Iterator[None]:
-        global _in_hand
-        _in_hand, token = self, _own.set(self)
+        global _latest
+        _latest, token = self, _own.set(self)
         try:
             yield
         finally:
-            _in_hand = None
             _own.reset(token)
 
 
 _own: contextvars.ContextVar[Job | None] = contextvars.ContextVar("benchcol_job", default=None)
-_in_hand: Job | None = None
+_latest: Job | None = None
 
 
 def job() -> Job | None:
     """The caller's job.
 
     A task or thread left over from one case keeps that case's job, so it cannot
-    be answered from the next. Code that began outside any job gets the one in hand.
+    be answered from the next. Code that began outside any job gets the latest.
     """
-    return _own.get() or getattr(threading.current_thread(), "benchcol_job", None) or _in_hand
+    return _own.get() or getattr(threading.current_thread(), "benchcol_job", None) or _latest
 
 
 def install() -> None:
@@ -89,3 +88,31 @@ def install() -> None:
 
     setattr(threading.Thread, "start", start_in_job)
     setattr(ThreadPoolExecutor, "submit", submit_in_job)
+    _follow_queues()
+
+
+def _follow_queues() -> None:
+    """Give a thread that began outside any job the job of each item on its work queue.
+
+    That is the first queue that it takes from; later ones may be pools of connections.
+    """
+    put, get = queue.Queue._put, queue.Queue._get
+
+    def put_in_job(items: Any, item: Any) -> None:
+        vars(items).setdefault("benchcol_jobs", deque()).append((id(item), job()))
+        put(items, item)
+
+    def get_in_job(items: Any) -> Any:
+        item, thread = get(items), vars(threading.current_thread())
+        jobs = vars(items).get("benchcol_jobs")
+        while jobs and jobs[0][0] != id(item):  # taken out some other way
+            jobs.popleft()
+        owner = jobs.popleft()[1] if jobs else None
+        if thread.get("benchcol_job", True) is None:
+            thread.setdefault("benchcol_queue", items)
+        if thread.get("benchcol_queue") is items:
+            thread["benchcol_job"] = owner
+        return item
+
+    setattr(queue.Queue, "_put", put_in_job)
+    setattr(queue.Queue, "_get", get_in_job)

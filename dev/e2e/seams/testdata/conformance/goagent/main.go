@@ -80,7 +80,16 @@ func follow(ctx context.Context, s step) (any, error) {
 	case "honour":
 		return nil, ctx.Err()
 	case "leave":
-		release = func() any { return attempt(ctx, s) }
+		// A write drops its context, and the rest keep it.
+		if s.Tool == "updateOrder" {
+			ctx = context.Background()
+		}
+		gate, ended := make(chan bool), make(chan any)
+		go func() { <-gate; ended <- attempt(ctx, s) }()
+		release = func() any { close(gate); return <-ended }
+		return "left", nil
+	case "delay":
+		time.AfterFunc(500*time.Millisecond, func() { note(attempt(context.Background(), s)); os.Exit(0) })
 		return "left", nil
 	case "release":
 		return release(), nil

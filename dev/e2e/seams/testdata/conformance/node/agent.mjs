@@ -50,6 +50,10 @@ export async function runTurn({ messages }, { signal }) {
       return "left";
     },
     release: () => release(),
+    delay(step) {
+      setTimeout(() => steps.call(step).then(note).then(() => process.exit(0)), 500);
+      return "left";
+    },
     remember: () => ++memory,
     fail: () => Promise.reject(new Error("the agent failed")),
     hang: forever,

@@ -2,12 +2,16 @@
 
 import asyncio
 import json
+import os
+import queue
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import benchcol_seam
 
 pool = ThreadPoolExecutor()
+outbox = queue.Queue()
+threading.Thread(target=lambda: [fn() for fn in iter(outbox.get, None)], daemon=True).start()
 state = {"memory": 0, "release": lambda: None}
 
 
@@ -56,10 +60,23 @@ def attempt(step, how=call):
 
 
 def leave(step):
-    gate, ended = threading.Event(), []
-    thread = threading.Thread(target=lambda: gate.wait() and ended.append(attempt(step)), daemon=True)
-    thread.start()
-    state["release"] = lambda: gate.set() or thread.join() or ended[0]
+    gate, ended = threading.Event(), queue.SimpleQueue()
+    # A write goes to a thread that is older than any case, and the rest to one of their own.
+    start = outbox.put if step["tool"] == "updateOrder" else lambda fn: threading.Thread(target=fn, daemon=True).start()
+    start(lambda: gate.wait() and ended.put(attempt(step)))
+    state["release"] = lambda: gate.set() or ended.get()
+    return "left"
+
+
+def end_with(step):
+    note(attempt(step))
+    os._exit(0)
+
+
+def delay(step):
+    timer = threading.Timer(0.5, end_with, [step])
+    timer.daemon = True
+    timer.start()
     return "left"
 
 
@@ -82,6 +99,7 @@ def sync_steps(context):
         "signal": lambda _: context.signal.aborted,
         "honour": lambda _: context.signal.raise_if_aborted(),
         "leave": leave,
+        "delay": delay,
         "release": lambda _: state["release"](),
         "remember": remember,
         "fail": fail,
@@ -138,6 +156,7 @@ async def run_turn_async(input, context):
         "parallel": lambda step: asyncio.gather(*map(attempt_async, step["steps"])),
         "stream": lambda step: attempt_async(step, stream_async),
         "leave": leave_async,
+        "delay": lambda step: asyncio.get_running_loop().call_later(0.5, end_with, step) and asyncio.sleep(0, "left"),
         "release": lambda _: (state["gate"].set() or state["left"]) if "gate" in state else asyncio.sleep(0),
     }
     for step in json.loads(input["messages"][-1]["content"]):
