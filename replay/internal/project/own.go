@@ -15,15 +15,15 @@ import (
 	"github.com/benchcol/benchcol/replay/internal/runner"
 )
 
-// loadOwnChecks gives the runs the checks file's functions and judges. A faulty
-// file has none, and whoever grades says what is wrong with it.
+// loadOwnChecks gives the runs the checks file's functions, judges and accepted changes.
+// A faulty file has none, and whoever grades says what is wrong with it.
 func (p *Project) loadOwnChecks() (err error) {
 	settings := &p.Settings
 	file, _ := benchmark.LoadChecksFile(settings.Root)
 	if file == nil {
 		return nil
 	}
-	settings.Cases = map[string]benchmark.Case{}
+	settings.Notes, settings.Cases = file.Cases, map[string]benchmark.Case{}
 	for _, c := range p.Version.Cases {
 		settings.Cases[c.ID] = c
 	}

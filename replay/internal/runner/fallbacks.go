@@ -11,11 +11,14 @@ import (
 	"github.com/benchcol/benchcol/internal/world"
 )
 
-// setFallbacks gives the world the session's fixtures and remote tier.
+// setFallbacks gives the world the session's fixtures, accepted writes and remote tier.
 func (r *caseRun) setFallbacks(ctx context.Context) {
 	var fallbacks world.Fallbacks
 	if r.slot.Fixtures != nil {
 		fallbacks.Fixtures = r.slot.Fixtures(r.recording.ID)
+	}
+	if accepted := r.slot.Notes[r.recording.ID].Accepted; accepted != nil && accepted.Expect != nil {
+		fallbacks.Accepted = accepted.Expect.Writes
 	}
 	if r.slot.Remote != nil {
 		fallbacks.Remote = r.askRemote(ctx)

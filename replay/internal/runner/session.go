@@ -42,6 +42,8 @@ type Settings struct {
 	// Fixtures and Remote answer what a recording cannot. Either may be nil.
 	Fixtures func(caseID string) []benchmark.Fixture
 	Remote   *remote.Corpus
+	// Notes have the accepted changes, whose writes the world answers too.
+	Notes map[string]benchmark.CaseNotes
 	// Functions run after each turn of the Cases that they select.
 	Functions []host.Check
 	Cases     map[string]benchmark.Case
