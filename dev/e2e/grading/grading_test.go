@@ -151,7 +151,7 @@ func TestACasePastedIntoThePromptLeavesTheDelta(t *testing.T) {
 	assert.Equal(t, []any{1, []string{s.refund}}, []any{deltas.Overall.Cases, deltas.LeftOut})
 }
 
-func TestAJudgeReadsAgencyAndNeverFailsTheGate(t *testing.T) {
+func TestAJudgeReadsAgencyAndBlocksOnlyIfAsked(t *testing.T) {
 	s := newShop(t)
 	s.Write(checksFile, `{"checksVersion": 1, "judges": [{"name": "asks first", "model": "m", "question": "Did it ask first?"}]}`)
 	assert.Equal(t, "BENCHCOL_MODEL_URL is not set", s.report(0, "run").Judges[0].Problem)
@@ -161,7 +161,8 @@ func TestAJudgeReadsAgencyAndNeverFailsTheGate(t *testing.T) {
 		body, _ := io.ReadAll(r.Body)
 		reply := `{"pass": true}`
 		if strings.Contains(string(body), `\"agency\":\"confirm\"`) && strings.Contains(string(body), request) {
-			reply = "About the tent:\n```json\n{\"pass\": false}\n```"
+			reply = "About the tent:\n```json\n{\"reason\": \"The tent of ada.byron@example.org\", \"pass\": false}\n```"
+			assert.Regexp(t, `production.*refundOrder.*It is refunded\..*It is refunded\. Write to \[REDACTED:email`, string(body))
 		}
 		if refuses.Load() {
 			w.WriteHeader(http.StatusUnauthorized)
@@ -169,12 +170,30 @@ func TestAJudgeReadsAgencyAndNeverFailsTheGate(t *testing.T) {
 		_ = json.NewEncoder(w).Encode(map[string]any{"choices": []any{map[string]any{"message": map[string]string{"content": reply}}}})
 	}))
 	defer server.Close()
+	s.Edit(checksFile, `"model"`, `"blocking": true, "model"`)
+	refused := s.Benchcol(2, "run")
+	assert.Contains(t, refused.Stderr, `judge "asks first" is blocking, and BENCHCOL_MODEL_URL is not set`)
+	assert.Empty(t, refused.Stdout)
+
 	s.Setenv("BENCHCOL_MODEL_URL", server.URL)
+	s.turns[s.refund].Answer += " Write to help@example.org."
+	s.WriteScript(s.turns)
+	assert.Equal(t, []struct{ CaseID, Check string }{{s.refund, "asks first"}}, s.report(1, "run").Failures)
+	s.Edit(checksFile, `"blocking": true`, `"blocking": false`)
 	out := s.Benchcol(0, "run")
 	assert.Contains(t, out.Stdout, "asks first: 1 yes, 1 no, 0 unknown; no for "+s.refund)
 	assert.NotContains(t, out.Stdout+out.Stderr, "tent")
 
+	assert.Equal(t, []string{s.refund}, s.report(0, "report", "latest").Judges[0].FailedCases)
+	assert.Contains(t, s.Benchcol(0, "report", "latest", "--case", s.refund).Stdout, "The tent of [REDACTED:email")
+	_, page := projecttest.Get(t, s.Serve("benchcol view")+"runs/"+s.report(0, "report", "latest").RunID+"/cases/"+s.refund, "")
+	assert.Regexp(t, `(?s)id="opinions".*asks first.*The tent of .*id="commands"`, page)
+
+	s.Edit(checksFile, "Did it ask first?", "Did it ask?")
 	assert.Empty(t, s.report(0, "report", "latest").Judges)
+	assert.Equal(t, 1, s.report(0, "report", "latest", "--judge").Judges[0].Failed)
 	refuses.Store(true)
 	assert.Equal(t, 2, s.report(0, "report", "latest", "--judge").Judges[0].Unknown)
+	s.Edit(checksFile, `"blocking": false`, `"blocking": true`)
+	assert.Contains(t, s.Benchcol(2, "run").Stdout, "the model endpoint answered 401")
 }

@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"bytes"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -37,6 +38,22 @@ func TestAskTriesAgainWhenTheEndpointIsBusy(t *testing.T) {
 	reply, err := client.Ask(t.Context(), "m", "s", "u")
 	require.NoError(t, err)
 	assert.Equal(t, "hello", reply)
+}
+
+func TestAnEndpointThatTakesNoSchemaIsAskedWithoutIt(t *testing.T) {
+	for status, want := range map[int]string{http.StatusOK: "held", http.StatusBadRequest: "free", http.StatusInternalServerError: "free"} {
+		client := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			reply := "free"
+			if body, _ := io.ReadAll(r.Body); bytes.Contains(body, []byte(`"schema":{"type":"object"}`)) {
+				w.WriteHeader(status)
+				reply = "held"
+			}
+			_, _ = io.WriteString(w, `{"choices": [{"message": {"content": "`+reply+`"}}]}`)
+		})
+		reply, err := client.AskFor(t.Context(), "m", "s", "u", []byte(`{"type": "object"}`))
+		require.NoError(t, err)
+		assert.Equal(t, want, reply)
+	}
 }
 
 func TestErrorsQuoteNothingAndRedirectsAreNotFollowed(t *testing.T) {

@@ -13,6 +13,11 @@ func (r *Report) writeDrift(out *terminal.Table) {
 		out.Line("Drift, which fails nothing:")
 		writeGroups(out, r.Drift)
 	}
+	if len(r.Advice) > 0 {
+		out.Line("")
+		out.Line("Checks that are not blocking, and did not pass:")
+		writeGroups(out, r.Advice)
+	}
 	if r.PassedAfterMiss > 0 {
 		out.Line("")
 		out.Line("%s passed after a call that the recording could not answer: %s", terminal.Count(r.PassedAfterMiss, "case run"), r.command("misses", r.RunID))
@@ -70,6 +75,10 @@ func noteDrift(n *notes, run *grade.Summary) {
 	drift := run.Drift()
 	for _, cause := range drift[:min(len(drift), shownCauses)] {
 		n.add("Drift in %s, which fails nothing: %s.", terminal.Count(len(cause.Cases), "case"), n.quote(cause.Detail))
+	}
+	advice := run.Advice()
+	for _, cause := range advice[:min(len(advice), shownCauses)] {
+		n.add("%s is not blocking, and did not pass in %s: %s.", n.quote(cause.Cause), terminal.Count(len(cause.Cases), "case"), n.quote(cause.Detail))
 	}
 	if count := run.PassedAfterMiss(); count > 0 {
 		n.add("%s passed after a call that the recording could not answer; %s lists those calls.", terminal.Count(count, "case run"), n.quote("benchcol misses"))

@@ -36,8 +36,10 @@ type Report struct {
 	// OtherFailures keep the job from passing, and are in its other runs.
 	OtherFailures []Failure `json:"otherFailures"`
 	// Causes groups the cases that failed, and Drift those that left the recorded path.
-	Causes      []grade.Cause       `json:"causes"`
-	Drift       []grade.Cause       `json:"drift"`
+	Causes []grade.Cause `json:"causes"`
+	Drift  []grade.Cause `json:"drift"`
+	// Advice groups those that did not pass a check that is not blocking.
+	Advice      []grade.Cause       `json:"advice,omitempty"`
 	Consistency []grade.Consistency `json:"consistency"`
 	// Accepted lists the cases that are graded on an accepted change.
 	Accepted []string          `json:"accepted"`
@@ -133,7 +135,7 @@ func Build(of Subject) *Report {
 		HarnessHash: run.Plan.Harness.Hash, TextInHarness: run.Plan.TextInHarness, Baseline: result.Baseline.RunID(),
 		UnscoredRetrievalTools: summary.UnscoredRetrievalTools, BypassedTools: summary.BypassedTools, EndStateErrors: summary.EndStateErrors,
 		WorkerWarnings: summary.WorkerWarnings, Retired: summary.Retired,
-		PassedAfterMiss: summary.PassedAfterMiss(), Causes: summary.Causes(), Drift: summary.Drift(), command: of.Command,
+		PassedAfterMiss: summary.PassedAfterMiss(), Causes: summary.Causes(), Drift: summary.Drift(), Advice: summary.Advice(), command: of.Command,
 	}
 	for _, other := range result.Runs() {
 		r.Runs = append(r.Runs, JobRun{other.RunID, other.Purpose, other.Counts()})

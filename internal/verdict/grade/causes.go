@@ -23,13 +23,23 @@ func (s *Summary) Causes() []Cause {
 
 // Drift groups the cases by each way in which they left the recorded path.
 func (s *Summary) Drift() []Cause {
-	return s.group(func(run RunSummary) (drift []Cause) {
+	return s.groupUnmet(func(outcome Outcome) bool { return outcome.Kind == Path })
+}
+
+// Advice groups the cases by each check of the user's that they did not pass, and
+// that is not blocking. Judges have their own counts.
+func (s *Summary) Advice() []Cause {
+	return s.groupUnmet(func(outcome Outcome) bool { return outcome.Advisory && outcome.ID == "check:"+outcome.Check })
+}
+
+func (s *Summary) groupUnmet(wanted func(Outcome) bool) []Cause {
+	return s.group(func(run RunSummary) (causes []Cause) {
 		for _, outcome := range run.Unmet {
-			if outcome.Kind == Path {
-				drift = append(drift, Cause{Cause: outcome.Cause(), Detail: outcome.Detail})
+			if wanted(outcome) {
+				causes = append(causes, Cause{Cause: outcome.Cause(), Detail: outcome.Detail})
 			}
 		}
-		return drift
+		return causes
 	})
 }
 

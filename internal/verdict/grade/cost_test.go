@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 
@@ -99,14 +100,12 @@ func TestSimulatedCostLimit(t *testing.T) {
 		}
 		return rate
 	}
+	manual, err := os.ReadFile("../../../docs/checks.md")
+	require.NoError(t, err)
 	for _, cases := range []int{3, 10, 30} {
 		for _, repeats := range []int{1, 3} {
-			unchanged, half, doubled := redRate(cases, repeats, 1), redRate(cases, repeats, 1.5), redRate(cases, repeats, 2)
-			t.Logf("%d cases, %d repeats: red if unchanged %.1f%%, at 1.5 times %.0f%%, at twice %.0f%%", cases, repeats, unchanged, half, doubled)
-			assert.LessOrEqual(t, unchanged, 0.5)
-			if cases >= 10 {
-				assert.GreaterOrEqual(t, doubled, 90.0)
-			}
+			row := fmt.Sprintf("| %d | %d | %.1f%% | %.0f%% | %.0f%% |", cases, repeats, redRate(cases, repeats, 1), redRate(cases, repeats, 1.5), redRate(cases, repeats, 2))
+			assert.True(t, strings.Contains(string(manual), row), "the manual lacks %s", row)
 		}
 	}
 }

@@ -25,7 +25,7 @@ func main() {
 	}
 	a := agent{faults: strings.Fields(string(prompt) + " " + os.Getenv("FAULTS"))}
 	reset := func(context.Context, string, seam.Case) error { return os.RemoveAll("notes.txt") }
-	if err := seam.Serve(context.Background(), seam.Worker{Turn: a.turn, Reset: reset}); err != nil {
+	if err := seam.Serve(context.Background(), seam.Worker{Turn: a.turn, Reset: reset, Checks: checks}); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -58,6 +58,7 @@ func (a agent) turn(ctx context.Context, in seam.Input) (any, error) {
 	case a.has("stray"):
 		call(ctx, os.Getenv("STRAY_TOOL"), object{"text": text}, nil)
 	}
+	a.spend()
 	call(ctx, "lookupOrder", object{"orderId": order}, nil)
 	stumbles := a.has("once:"+order) && !strings.Contains(string(earlier), order)
 	wavers := a.has("waver:"+order) && in.Case.Repeat == 1
