@@ -3,7 +3,6 @@ package seams
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,7 +42,7 @@ def acts(given): return computeReport()
 `
 
 const checkInput = `{"check": "shown", "case": {"id": %q, "repeat": 0},
-	"recording": {"messages": [{"role": "user", "content": [{"type": "text", "text": "Hold order A"}]}], "context": {}, "answer": "done",
+	"recording": {"messages": [{"role": "user", "content": "Hold order A"}], "context": {}, "answer": "done",
 		"calls": [{"tool": "updateOrder", "args": {"id": "A", "status": "held"}, "result": {"ok": true}}]},
 	"run": {"answer": "done", "endState": [{"type": "order", "id": "A", "fields": {"status": "held"}}],
 		"calls": [{"tool": "updateOrder", "args": {"id": "A", "status": "held"}, "tier": "captured", "result": {"ok": true}}]}}`
@@ -51,8 +50,8 @@ const checkInput = `{"check": "shown", "case": {"id": %q, "repeat": 0},
 func TestChecksAreFunctionsInEitherHost(t *testing.T) {
 	const thrown, malformed = "unknown: the function ended with an error", "unknown: the function must return true, false or"
 	outcomes := [][2]string{
-		{"explains", "failed: the function returned false: it wrote to [REDACTED:email"}, {"denies", "failed"},
-		{"truthy", malformed}, {"silent", malformed}, {"throws", thrown}, {"acts", thrown},
+		{"explains", "failed: the function returned false: it wrote to .REDACTED:email"}, {"denies", "failed"},
+		{"truthy", malformed}, {"silent", malformed}, {"throws", thrown}, {"acts", thrown + ".*a check job cannot call the agent's tools"},
 		{"exits", "unknown: the worker exited"}, {"hangs", "unknown: the check job timed out"}, {"shown", "passed"},
 	}
 	for language, file := range map[string][3]string{
@@ -80,8 +79,7 @@ func TestChecksAreFunctionsInEitherHost(t *testing.T) {
 			p.Benchcol(0, "report", "latest", "--case", id, "--json").JSON(&shown)
 			for i, outcome := range outcomes {
 				said := shown.Actual[0].Opinions[i]
-				got := fmt.Sprintf("%s: %s: %s", said.Verdict, said.Detail, said.Reason)
-				assert.True(t, strings.HasPrefix(got, outcome[1]), "%s is %s", outcome[0], got)
+				assert.Regexp(t, "^"+outcome[1], fmt.Sprintf("%s: %s: %s", said.Verdict, said.Detail, said.Reason), outcome[0])
 			}
 			assert.JSONEq(t, fmt.Sprintf(checkInput, id), p.Read("input.json"))
 			assert.Empty(t, p.Read("ran.txt"))
