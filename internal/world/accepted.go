@@ -9,6 +9,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/world/wording"
 )
 
 // takeAccepted reports whether an accepted change has this write, and has it this often.
@@ -40,7 +41,7 @@ func (w *World) modelFor(r request) (best *recordedCall) {
 	asked := comparedValues(r.stableArgs)
 	for _, call := range slices.Concat(w.turn, w.prefix) {
 		sameTool, sameEntities := call.tool == r.tool, slices.Equal(call.entities, r.entities)
-		likeness := overlap(asked, comparedValues(call.stableArgs))
+		likeness := wording.Overlap(asked, comparedValues(call.stableArgs))
 		switch {
 		case !call.tool.writes || !call.hasOutcome():
 			continue

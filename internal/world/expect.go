@@ -8,7 +8,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
@@ -39,16 +38,6 @@ func (w *World) digestsOf(r request) (write string, reads []string) {
 		}
 	}
 	return write, reads
-}
-
-// wordingDigest covers the figures in a write's prose, and whether it has any words.
-func (w *World) wordingDigest(r request) string {
-	if !r.tool.writes {
-		return ""
-	}
-	wording := r.tool.wordingOf(r.stableArgs)
-	figures := slices.DeleteFunc(slices.Sorted(maps.Keys(wording.specifics)), func(word string) bool { return !strings.ContainsAny(word, "0123456789") })
-	return w.digest("wording", fmt.Sprint(len(wording.words) > 0, figures))
 }
 
 func (w *World) entityDigest(entity Entity) string {
@@ -176,7 +165,7 @@ func isRepeatable(writes []ledgerWrite, field string, value any) bool {
 		}
 		// Which of two parallel writes comes last is chance.
 		raced := previous != nil && previous.recorded.batch == write.recorded.batch
-		if raced || write.tool.prose[field] || write.tool.isVolatile(field, field, value) {
+		if raced || write.tool.isWording(field, field, text) || write.tool.isVolatile(field, field, value) {
 			return false
 		}
 		_, asked = write.asked[field]

@@ -26,9 +26,12 @@ func (w *World) fits(fixture benchmark.Fixture, r request) bool {
 	if err != nil || !fixture.NoMoreArgs {
 		return err == nil && includes(r.filledArgs, wanted.args)
 	}
-	_, asked := r.question()
-	_, answered := wanted.question()
-	return asked == answered
+	if r.tool.Approximate == benchmark.ApproximateOff {
+		return r.filled == wanted.filled
+	}
+	// Another cursor asks for another page.
+	return r.stable == wanted.stable ||
+		(r.gist == wanted.gist && !hasCursor(r.meant) && !hasCursor(wanted.meant) && w.likeness(outsideCall(wanted, fixture.Result, ""), r) > 0)
 }
 
 // includes reports whether value has all that wanted has. Only objects may have more.

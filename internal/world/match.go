@@ -5,6 +5,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/world/wording"
 )
 
 // nearestFloor is the share of fields that "approximate": "nearest" requires.
@@ -55,7 +56,7 @@ func (w *World) findAmong(r request, eligible func([]*recordedCall) []*recordedC
 		}
 	}
 	if forgiving {
-		if call := closestWording(r, open); call != nil {
+		if call := w.closestWording(r, open); call != nil {
 			return match{call: call, tier: Approximate}
 		}
 	}
@@ -155,24 +156,12 @@ func bestUnused(calls []*recordedCall, score func(*recordedCall) float64) (best 
 	return best
 }
 
-// closestWording chooses among calls that differ only in cursors and prose.
-// Those that differ in neither were the business of the stricter rules.
-func closestWording(r request, calls []*recordedCall) *recordedCall {
-	asked := r.tool.wordingOf(r.meant)
-	return bestUnused(calls, func(c *recordedCall) float64 {
-		if c.stable == r.stable {
-			return 0
-		}
-		return r.tool.proseSimilarity(asked, r.tool.wordingOf(c.meant))
-	})
-}
-
 // nearest is the loose rule: ids and timestamps are set aside, and most of the
 // other fields must agree. Declared entities must still be the same.
 func nearest(r request, calls []*recordedCall) *recordedCall {
 	asked := comparedFields(r.meant)
 	return bestUnused(calls, func(c *recordedCall) float64 {
-		score := overlap(asked, comparedFields(c.meant))
+		score := wording.Overlap(asked, comparedFields(c.meant))
 		if score < nearestFloor || !slices.Equal(c.entities, r.entities) {
 			return 0
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/world/wording"
 )
 
 // inPrefix is the index of a call that was recorded before the turn.
@@ -29,6 +30,7 @@ type recordedCall struct {
 	// made says that this write was repeated by the case run, without error.
 	made bool
 
+	result     *wording.Text
 	trail      *trail
 	touchedBy  []*recordedCall
 	hasTouches bool

@@ -26,7 +26,8 @@ type request struct {
 	filled, stable    string
 	// gist also leaves out cursors and wording. It includes the tool and the
 	// entities, so that no form of matching crosses either.
-	gist string
+	gist     string
+	passages map[string]*passage
 }
 
 func newRequest(t *tool, args any) request {
@@ -36,7 +37,8 @@ func newRequest(t *tool, args any) request {
 	r.filledArgs = t.withDefaults(args)
 	r.meant = t.withoutVolatile(t.withoutNulls(r.filledArgs))
 	r.filled, r.stable = jsonvalue.Canonical(r.filledArgs), jsonvalue.Canonical(r.meant)
-	r.gist = fmt.Sprintf("%q %q %s", t.name, t.entitiesIn(r.filledArgs), jsonvalue.Canonical(t.withoutProse(r.meant)))
+	rest, passages := t.withoutWording(r.meant)
+	r.gist, r.passages = fmt.Sprintf("%q %q %s", t.recordedName, t.entitiesIn(r.filledArgs), jsonvalue.Canonical(rest)), passages
 	return r
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/world/wording"
 )
 
 // World serves one case run. It is safe for parallel calls, and matches them
@@ -37,6 +38,7 @@ type World struct {
 	touched   map[Entity]bool
 	running   map[int]liveCall
 	names     names
+	sources   wording.Figures
 }
 
 type liveCall struct {

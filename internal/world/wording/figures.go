@@ -1,0 +1,84 @@
+package wording
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/benchcol/benchcol/internal/base/prose"
+)
+
+// Figures is the numbers, dates and ids of some texts.
+type Figures map[string]bool
+
+// Add takes those of one more text.
+func (f Figures) Add(text string) {
+	f.add(prose.Figures(withDigits(text)))
+}
+
+func (f Figures) add(figures []prose.Figure) Figures {
+	for _, figure := range figures {
+		for _, value := range figure.Values {
+			if f[value] = true; figure.Kind == prose.Date {
+				f["any year "+dayOf(value)] = true
+			}
+		}
+	}
+	return f
+}
+
+// has takes a date with no year for that day of any year.
+func (f Figures) has(figure prose.Figure) bool {
+	return slices.ContainsFunc(figure.Values, func(value string) bool {
+		return f[value] || f["any year "+value] || (figure.Kind == prose.Date && f[dayOf(value)])
+	})
+}
+
+func dayOf(date string) string {
+	return date[max(0, len(date)-len("01-31")):]
+}
+
+func (t *Text) ownFigures(other *Text) []prose.Figure {
+	return slices.DeleteFunc(slices.Clone(t.figures), Figures{}.add(other.figures).has)
+}
+
+func sameFigures(a, b *Text) bool {
+	return len(a.ownFigures(b))+len(b.ownFigures(a)) == 0 && !swapsFigures(a, b)
+}
+
+// swapsFigures finds "from 2 to 1" in the place of "from 1 to 2".
+func swapsFigures(a, b *Text) bool {
+	sameOrder := slices.EqualFunc(a.figures, b.figures, func(x, y prose.Figure) bool { return Figures{}.add([]prose.Figure{x}).has(y) })
+	return !sameOrder && slices.EqualFunc(a.words, b.words, func(x, y string) bool { return x == y || (hasDigit(x) && hasDigit(y)) })
+}
+
+// changesFigure lets a text leave out a figure that is no amount, and add one that the
+// conversation has. A long text that is told anew picks its details more freely: it
+// only may not invent an amount. No figure may stand in for one that was left out.
+func changesFigure(recorded, made *Text, sources func() Figures) bool {
+	const longText = 24
+	retold := min(len(recorded.words), len(made.words)) >= longText && Overlap(setOf(recorded.words), setOf(made.words)) < closeFloor
+	lost := set{}
+	for _, figure := range recorded.ownFigures(made) {
+		lost[formOf(figure)] = true
+	}
+	isChange := func(added prose.Figure) bool {
+		return lost[formOf(added)] || ((added.Kind == prose.Amount || !retold) && !sources().has(added))
+	}
+	return (lost[string(prose.Amount)] && (!retold || slices.ContainsFunc(made.ownFigures(recorded), isBareNumber))) ||
+		swapsFigures(recorded, made) || slices.ContainsFunc(made.ownFigures(recorded), isChange)
+}
+
+// isBareNumber may be an amount that has lost its currency.
+func isBareNumber(figure prose.Figure) bool { return figure.Kind == prose.Number }
+
+// formOf tells a short code, such as an order's, from a long one, such as a user's.
+func formOf(figure prose.Figure) string {
+	const longestCode = 10
+	switch value := figure.Values[0]; {
+	case figure.Kind == prose.ID && strings.Contains(value, "@"):
+		return "address"
+	case figure.Kind == prose.ID && len(value) > longestCode:
+		return "long id"
+	}
+	return string(figure.Kind)
+}
