@@ -52,20 +52,23 @@ func swapsFigures(a, b *Text) bool {
 }
 
 // changesFigure lets a text leave out a figure that is no amount, and add one that the
-// conversation has. A long text that is told anew picks its details more freely: it
-// only may not invent an amount. No figure may stand in for one that was left out.
+// conversation has. A long text that is told anew picks its details more freely. No
+// figure may stand in for one that was left out, and no amount may be invented.
 func changesFigure(recorded, made *Text, sources func() Figures) bool {
-	const longText = 24
-	retold := min(len(recorded.words), len(made.words)) >= longText && Overlap(setOf(recorded.words), setOf(made.words)) < closeFloor
-	lost := set{}
+	const longText, sameStory = 24, 1.0 / 3
+	retold := min(len(recorded.words), len(made.words)) >= longText &&
+		Overlap(setOf(recorded.words), setOf(made.words)) < closeFloor && Overlap(setOf(recorded.content), setOf(made.content)) >= sameStory
+	added, lostForms, lostKinds := made.ownFigures(recorded), set{}, map[prose.Kind]bool{}
 	for _, figure := range recorded.ownFigures(made) {
-		lost[formOf(figure)] = true
+		lostForms[formOf(figure)], lostKinds[figure.Kind] = true, true
 	}
-	isChange := func(added prose.Figure) bool {
-		return lost[formOf(added)] || ((added.Kind == prose.Amount || !retold) && !sources().has(added))
+	if lostKinds[prose.Amount] && (!retold || slices.ContainsFunc(added, isBareNumber)) {
+		return true
 	}
-	return (lost[string(prose.Amount)] && (!retold || slices.ContainsFunc(made.ownFigures(recorded), isBareNumber))) ||
-		swapsFigures(recorded, made) || slices.ContainsFunc(made.ownFigures(recorded), isChange)
+	return swapsFigures(recorded, made) || slices.ContainsFunc(added, func(figure prose.Figure) bool {
+		needsSource := !retold || figure.Kind == prose.Amount || lostKinds[figure.Kind]
+		return lostForms[formOf(figure)] || (needsSource && !sources().has(figure))
+	})
 }
 
 // isBareNumber may be an amount that has lost its currency.
