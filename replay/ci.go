@@ -23,6 +23,9 @@ type CIOptions struct {
 	Repeats int
 	// Concurrency is as in RunOptions.
 	Concurrency int
+	// MaxCaseRuns caps those of the job, with all its shards. A job that needs more
+	// to settle a doubt ends as CIError. The default is no cap.
+	MaxCaseRuns int
 	// Remote is off by default.
 	Remote RemoteOptions
 	// BaselineFile is what the CI system caches when there is no server. The
@@ -83,6 +86,11 @@ type CIResult struct {
 	Passed   int `json:"passed"`
 	Failed   int `json:"failed"`
 	Unknown  int `json:"unknown"`
+	// SpentCaseRuns are those of the whole job, and MaxCaseRuns is what it said beforehand.
+	SpentCaseRuns int `json:"spentCaseRuns"`
+	MaxCaseRuns   int `json:"maxCaseRuns"`
+	// Cause is what the first case runs all failed for, if the job stopped at that.
+	Cause string `json:"cause,omitzero"`
 	// BlockingFailures are the cases that fail the gate.
 	BlockingFailures []string `json:"blockingFailures"`
 	// IsolationChannels are the tools that carry one case run's work into the next.
@@ -115,7 +123,7 @@ func MergeCI(ctx context.Context, options CIOptions, paths ...string) (*CIResult
 func (o CIOptions) settings() ci.Settings {
 	return ci.Settings{
 		Options: project.Options(o.Options), Kind: gate.Kind(o.Kind), Trigger: gate.Trigger(o.Trigger),
-		Repeats: o.Repeats, Concurrency: o.Concurrency, Remote: project.Remote(o.Remote),
+		Repeats: o.Repeats, Concurrency: o.Concurrency, MaxCaseRuns: o.MaxCaseRuns, Remote: project.Remote(o.Remote),
 		BaselineFile: o.BaselineFile, Shard: o.Shard, Wait: o.Wait, Poll: o.Poll,
 		NoEscalate: o.NoEscalate, NoComment: o.NoComment, NoStatus: o.NoStatus, AllowPullRequestTarget: o.AllowPullRequestTarget, Log: o.Log,
 	}
@@ -135,6 +143,7 @@ func sumUp(ended ci.Ending, err error) (*CIResult, error) {
 		Status: ciStatuses[r.Verdict()], Summary: r.Headline(), Error: r.Error, Cached: r.Cached,
 		Kind: string(r.Job.Kind), Trigger: string(r.Job.Trigger), VersionID: r.Key.VersionID, HarnessHash: r.Key.HarnessHash,
 		BaselineRunID: r.Baseline.RunID(), Admitted: r.Admission.Admitted, Reproduce: r.Reproduce(),
+		SpentCaseRuns: r.Spending.Spent, MaxCaseRuns: r.Spending.Most, Cause: r.Ruling().Cause,
 		Artifact: ended.Artifact, Warnings: ended.Warnings, Text: report.JobLog(r),
 	}
 	if r.Cached && summary.Status == CISuccess {

@@ -21,8 +21,8 @@ manual run take every case, and the default branch sets the baseline. On GitHub
 Actions the event decides, and GITHUB_TOKEN posts the comment and the status.
 Elsewhere, pass --kind and --trigger, and read comment.md and junit.xml in --out.
 
-Exits 0 for a pass or a skipped fork, 1 if a blocking case failed and its fresh
-repeats did too, and 2 if the job proved neither.`,
+Exits 0 for a pass or a skipped fork, 1 if blocking cases failed more than chance
+explains, and 2 if the job proved neither.`,
 		Example: `  benchcol ci
   benchcol ci --kind full --trigger push --baseline cache/baseline.json
   benchcol ci --shard 2/4`,
@@ -73,6 +73,7 @@ func addCIFlags(cmd *cobra.Command, options *replay.CIOptions) {
 	set.StringVar(&options.Trigger, "trigger", "", "pull_request, push, schedule or manual (default: as the event implies)")
 	set.IntVar(&options.Repeats, "repeats", 3, "how often a full run or an escalation runs each case")
 	set.IntVar(&options.Concurrency, "concurrency", 4, "workers at once; 1 if the manifest has stores")
+	set.IntVar(&options.MaxCaseRuns, "max-case-runs", 0, "the most case runs that the job and its shards may spend; if that leaves doubt, it exits 2 (default no cap)")
 	set.StringVar(&options.BaselineFile, "baseline", "", "the baseline `file` for the CI system to cache (default .otis-bench/baseline.json in the root)")
 	set.StringVar(&options.Shard, "shard", "", "run part `i/n` of the cases and post nothing; see \"ci merge\"")
 	set.Var(minutes{&options.Wait}, "wait", "limit on a server's grading, in minutes or as 90s (default 20)")

@@ -122,7 +122,7 @@ func (s *Server) checkOpening(ctx context.Context, opening api.Opening) error {
 		return fail(http.StatusBadRequest, "run.purpose must be main, confirmation or escalation")
 	case run.Plan.Repeats < 1 || run.Plan.Repeats > maxCaseRuns/max(1, len(run.Plan.Cases)):
 		return fail(http.StatusBadRequest, "run.plan must have at least 1 repeat, and at most %d case runs", maxCaseRuns)
-	case run.Key.Grader != grade.Version:
+	case !gradesFor(run.Key):
 		return fail(http.StatusConflict, "the job has grader %d and the server has %d: give both the same release of benchcol", run.Key.Grader, grade.Version)
 	}
 	grader, err := grade.Parse([]byte(opening.Checks))

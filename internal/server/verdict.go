@@ -140,7 +140,7 @@ func (s *Server) decide(ctx context.Context, j job, result *gate.Result) (err er
 	if errors.Is(err, gate.ErrNotOneJob) {
 		return fail(http.StatusConflict, "%v", err)
 	}
-	if len(result.ToConfirm()) > 0 && result.Baseline.RunID() != j.mains[0].Run.Plan.Baseline {
+	if len(result.NextRound().Cases) > 0 && result.Baseline.RunID() != j.mains[0].Run.Plan.Baseline {
 		result.Error = cmp.Or(result.Error, "this server does not have the baseline that the job started from; run the job again")
 	}
 	return err
@@ -197,7 +197,7 @@ func (s *Server) decideAbandoned(ctx context.Context, task *store.Task) (report 
 	}
 	switch {
 	case err != nil:
-	case len(result.ToConfirm()) > 0:
+	case len(result.NextRound().Cases) > 0:
 		result.Abandoned, result.Error = true, "the job had ended, so no fresh repeats confirmed these failures"
 		err = s.decide(ctx, j, result)
 	case len(result.ToEscalate()) > 0:

@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -98,46 +99,74 @@ func only(index int) func(*gate.Run) {
 	return func(run *gate.Run) { run.Plan.Cases = run.Plan.Cases[index : index+1] }
 }
 
+func ofGrader1(run *gate.Run) { run.Key.Grader = gate.FirstGrader }
+
+// streak is enough fresh failures to confirm one in a job of two cases.
+var streak = strings.Repeat("f", 13)
+
 func TestAClaimedPassIsNotBelieved(t *testing.T) {
 	c := newRunClient(t, 2)
 	failing := c.run("failing", "f")
 	assert.Equal(t, grade.Unknown, c.report(passed(failing)).Verdict(), "it was never confirmed")
-	c.run("repeats", "ffp", following(store.ConfirmationRun, "failing"))
-	assert.Equal(t, grade.Failed, c.report(passed(failing)).Verdict())
+	c.run("repeats", "fff", following(store.ConfirmationRun, "failing"))
+	assert.Equal(t, grade.Unknown, c.report(passed(failing)).Verdict(), "it stopped too soon")
+	c.run("repeats2", streak, following(store.ConfirmationRun, "failing"))
+	c.run("repeats3", "p", following(store.ConfirmationRun, "failing"))
+	assert.Equal(t, grade.Failed, c.report(passed(failing)).Verdict(), "the pass came too late")
 
 	smoke := c.run("smoke", "p")
 	c.run("wide", "f", following(store.EscalationRun, "smoke"))
-	c.run("wide_repeats", "fff", following(store.ConfirmationRun, "wide"))
+	c.run("wide_repeats", streak, following(store.ConfirmationRun, "wide"))
 	assert.Equal(t, grade.Failed, c.report(passed(smoke)).Verdict(), "the report leaves out its escalation")
 
 	partial := c.report(passed(c.run("partial", "p", only(0))))
 	assert.Equal(t, []any{grade.Unknown, false}, []any{partial.Verdict(), partial.Admission.Admitted}, "a case was left out")
 }
 
+func TestAJobOfGrader1ConfirmsWithThreeRepeats(t *testing.T) {
+	c := newRunClient(t, 1)
+	for fresh, want := range map[string]grade.Verdict{"fpf": grade.Failed, "fpp": grade.Passed} {
+		main := c.run(fresh, "f", ofGrader1)
+		c.run(fresh+"_fresh", fresh, ofGrader1, following(store.ConfirmationRun, main.ID))
+		assert.Equal(t, want, c.report(passed(main)).Verdict())
+	}
+}
+
 func TestOnlyABaselineThatWasAdmittedSparesACase(t *testing.T) {
 	c := newRunClient(t, 1)
-	mixed := c.run("mixed", "pf")
-	c.run("mixed_repeats", "ppp", following(store.ConfirmationRun, "mixed"))
+	mixed := c.run("mixed", "pf", ofGrader1)
+	c.run("mixed_repeats", "ppp", ofGrader1, following(store.ConfirmationRun, "mixed"))
 	unadmitted := passed(mixed)
 	unadmitted.Job.Trigger = gate.Manual
-	claim := passed(c.run("early", "f", against("mixed")))
+	claim := passed(c.run("early", "fp", ofGrader1, against("mixed")))
 	claim.Baseline = c.report(unadmitted).AsBaseline()
 	assert.Equal(t, grade.Unknown, c.report(claim).Verdict())
 
 	require.True(t, c.report(passed(mixed)).Admission.Admitted)
-	slow := c.run("slow", "f", against("mixed"))
-	require.True(t, c.report(passed(c.run("steady", "pp", against("mixed")))).Admission.Admitted)
+	slow := c.run("slow", "fp", ofGrader1, against("mixed"))
+	require.True(t, c.report(passed(c.run("steady", "pp", ofGrader1, against("mixed")))).Admission.Admitted)
 	for range 2 { // a request may be repeated
 		result := c.report(passed(slow))
 		assert.Equal(t, []any{grade.Passed, "mixed"}, []any{result.Verdict(), result.Baseline.RunID()}, "it started before the baseline moved")
 	}
 }
 
+func TestARepeatedReportIsCountedOnce(t *testing.T) {
+	c := newRunClient(t, 1)
+	c.report(passed(c.run("first", "pf")))
+	second := c.run("second", "pp", against("first"))
+	c.report(passed(second))
+	c.report(passed(second))
+	state, err := gate.Stored{DB: c.server.DB}.State(t.Context(), second.Key.VersionID)
+	require.NoError(t, err)
+	assert.Equal(t, 2, state.Baseline.History.Jobs())
+}
+
 func TestShardsAreGradedAsOneJob(t *testing.T) {
 	c := newRunClient(t, 2)
 	first := c.run("first", "p", only(0))
 	c.run("red", "f", only(1))
-	c.run("red_repeats", "fff", only(1), following(store.ConfirmationRun, "red"))
+	c.run("red_repeats", streak, only(1), following(store.ConfirmationRun, "red"))
 	named := passed(first)
 	named.MainRuns = []string{"first", "red"}
 	assert.Equal(t, grade.Failed, c.report(named).Verdict())
@@ -175,7 +204,7 @@ func TestABaselineWithNoVerdictOutlivesItsReplacement(t *testing.T) {
 	old.Main.Run.Cases[0].Runs = append(old.Main.Run.Cases[0].Runs, grade.RunSummary{Repeat: 1, Result: grade.Result{Verdict: grade.Failed}})
 	require.NoError(t, gate.Stored{DB: c.server.DB}.Update(t.Context(), old.Key.VersionID, func(state *gate.State) { state.Baseline = old.AsBaseline() }))
 
-	slow := c.run("slow", "f", against("old"))
+	slow := c.run("slow", "fp", ofGrader1, against("old"))
 	require.True(t, c.report(passed(c.run("new", "pp", against("old")))).Admission.Admitted)
 	assert.Equal(t, grade.Passed, c.report(passed(slow)).Verdict())
 	assert.Contains(t, c.report(passed(c.run("lost", "f", against("never")))).Error, "does not have the baseline")

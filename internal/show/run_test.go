@@ -130,7 +130,7 @@ func TestOnlyBlockingCasesOfACompletedRunDecideTheGate(t *testing.T) {
 	}
 }
 
-func TestACaseThatWasMixedOnTheBaselineIsNamedAndDoesNotBlock(t *testing.T) {
+func TestACaseThatWasMixedOnTheBaselineIsNamedAndItsFailureProvesNothing(t *testing.T) {
 	f := newFixture(t)
 	f.run("before", store.RunCompleted, amounts("20", "15"), amounts("20", "20"))
 	f.run("after", store.RunCompleted, amounts("15"), amounts("20"))
@@ -138,7 +138,7 @@ func TestACaseThatWasMixedOnTheBaselineIsNamedAndDoesNotBlock(t *testing.T) {
 	assert.Contains(t, text, "varied, unaudited: "+first+" (1 of 2 alike)")
 
 	r, text := f.build("after", "before")
-	assert.Equal(t, grade.Passed, r.Gate.Verdict)
+	assert.Equal(t, []any{grade.Unknown, "no blocking case passed"}, []any{r.Gate.Verdict, r.Gate.Reason})
 	assert.Contains(t, text, "passed and failed on the baseline: "+first)
 	assert.Regexp(t, `\(all\) +2 +2 +-25\.0 +-85\.0 to \+60\.0 +inconclusive +unknown +unknown`, text)
 }

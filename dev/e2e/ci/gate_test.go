@@ -16,7 +16,9 @@ import (
 	"github.com/benchcol/benchcol/replay"
 )
 
-const probeTurns = 2
+// A case of a small job that always fails runs steadyStreak times in all if it passed
+// its baseline, and else streak times.
+const probeTurns, steadyStreak, streak = 2, 12, 15
 
 func TestTheLifeOfAPullRequest(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, r *repo) {
@@ -37,7 +39,8 @@ func TestTheLifeOfAPullRequest(t *testing.T) {
 		red := r.ci(1, githubtest.PullRequest(), "--no-escalate")
 		assert.Equal(t, []string{broken}, red.BlockingFailures)
 		assert.Equal(t, main.RunID, red.BaselineRunID)
-		assert.Equal(t, 4+3, red.turns, "a smoke run, and three fresh repeats")
+		assert.Equal(t, 3+steadyStreak, red.turns)
+		assert.Equal(t, red.turns, red.SpentCaseRuns)
 		assert.Contains(t, red.comment, "| -25.0 points | smoke |")
 		assert.Equal(t, red.comment, red.summary)
 		assert.Contains(t, r.Read(".otis-bench/junit.xml"), `tests="4" failures="1" errors="0"`)
@@ -100,11 +103,13 @@ func TestFlakesDoNotFailTheGate(t *testing.T) {
 		r.Write("prompt.txt", "waver:A-7001")
 		assert.Contains(t, r.ci(0, pushToMain).comment, "| 2 of 3 | unaudited |")
 
-		r.Write("prompt.txt", "skip:A-7001 once:A-7002")
-		done := r.ci(0, githubtest.PullRequest(), "--no-escalate")
-		assert.Equal(t, 2, done.Failed)
-		assert.Contains(t, done.comment, "mixed results on the baseline: `"+r.cases["A-7001"])
-		assert.Contains(t, done.comment, "passed most fresh repeats: `"+r.cases["A-7002"])
+		r.Write("prompt.txt", "skip:A-7001")
+		assert.Equal(t, 3+streak, r.ci(1, githubtest.PullRequest(), "--no-escalate").turns, "it went from sometimes to never")
+
+		r.Write("prompt.txt", "once:A-7001 once:A-7002")
+		done := r.ci(0, githubtest.PullRequest())
+		assert.Equal(t, []int{2, 4 + 2}, []int{done.Failed, done.turns})
+		assert.Regexp(t, "passed another repeat: .*"+r.cases["A-7002"], done.comment)
 		assert.Contains(t, r.Read(".otis-bench/junit.xml"), `failures="0" errors="0" skipped="2"`)
 	})
 }
@@ -115,13 +120,13 @@ func TestOneEscalationReplacesTheSmokeRowsAndCanFailTheGate(t *testing.T) {
 		smoke, others := r.smokeOrders()
 		r.Write("prompt.txt", "once:"+smoke[0]+" skip:"+others[0])
 		done := r.ci(1, githubtest.PullRequest())
-		assert.Equal(t, 2+3+4*3+3, done.turns)
+		assert.Equal(t, 2+1+3*3+steadyStreak, done.turns)
 		assert.Equal(t, []string{r.cases[others[0]]}, done.BlockingFailures)
 		assert.Contains(t, done.comment, "(escalation) | 4 cases in 4 conversations |")
 		assert.NotContains(t, done.comment, "| smoke |")
 
 		r.Write("prompt.txt", "skip:"+smoke[0])
-		assert.Equal(t, 2+3+4*3, r.ci(1, githubtest.PullRequest()).turns, "a failure is confirmed once")
+		assert.Equal(t, 1+steadyStreak-1+4*3, r.ci(1, githubtest.PullRequest()).turns, "a failure is confirmed once")
 	}, "--smoke", "2")
 }
 
@@ -182,7 +187,7 @@ func TestALeakingStoreIsAChannelUntilItHasAReset(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, r *repo) {
 		r.Write("prompt.txt", "notes")
 		for range 2 {
-			leaking := r.ci(0, pushToMain, "--repeats", "1")
+			leaking := r.ci(2, pushToMain, "--repeats", "1")
 			assert.Equal(t, []string{"listNotes"}, leaking.IsolationChannels)
 			assert.Equal(t, probeTurns+4, leaking.turns)
 			assert.False(t, leaking.Admitted)
@@ -191,11 +196,11 @@ func TestALeakingStoreIsAChannelUntilItHasAReset(t *testing.T) {
 		}
 
 		r.Edit(benchmark.ManifestName, `"tools"`, `"stores": [{"name": "notes", "reset": {}}], "tools"`)
-		clean := r.ci(0, pushToMain, "--repeats", "1")
+		clean := r.ci(2, pushToMain, "--repeats", "1")
 		assert.Empty(t, clean.IsolationChannels)
-		assert.True(t, clean.Admitted)
+		assert.Equal(t, []any{"no case is blocking", true}, []any{clean.Summary, clean.Admitted})
 		assert.Contains(t, clean.comment, "now clean: `listNotes`")
-		assert.Equal(t, 4, r.ci(0, githubtest.OnBranch("schedule", "main"), "--repeats", "1").turns, "no probe is owed")
+		assert.Equal(t, 4, r.ci(2, githubtest.OnBranch("schedule", "main"), "--repeats", "1").turns, "no probe is owed")
 	}, "--role", "tracking")
 }
 

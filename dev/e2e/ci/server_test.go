@@ -141,7 +141,7 @@ func TestAnAdminClosesAChannel(t *testing.T) {
 	r := newRepo(t, "--role", "tracking")
 	server := r.serve(r.link())
 	r.Write("prompt.txt", "notes")
-	r.ci(0, pushToMain, "--repeats", "1")
+	r.ci(2, pushToMain, "--repeats", "1")
 
 	r.Setenv(api.KeyVariable, server.Key(t, auth.RunsRead).Secret)
 	assert.Regexp(t, `listNotes +noteIds +saveNote`, r.Benchcol(0, "channels").Stdout)
@@ -150,5 +150,5 @@ func TestAnAdminClosesAChannel(t *testing.T) {
 	assert.JSONEq(t, `{"channels": []}`, r.Benchcol(0, "channels", "--close", "listNotes", "--json").Stdout)
 
 	r.Setenv(api.KeyVariable, "")
-	assert.Equal(t, []string{"listNotes"}, r.ci(0, pushToMain, "--repeats", "1").IsolationChannels, "it still leaks")
+	assert.Equal(t, []string{"listNotes"}, r.ci(2, pushToMain, "--repeats", "1").IsolationChannels, "it still leaks")
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -89,14 +90,14 @@ func TestEveryReaderGetsTheJobsVerdict(t *testing.T) {
 		r.assertShownEverywhere(r.ci(0, githubtest.PullRequest(), "--no-escalate"), ruling{"passed", none, flaky, mixed}, 2)
 
 		r.Write("prompt.txt", "skip:"+smoke[1])
-		r.assertShownEverywhere(r.ci(0, githubtest.PullRequest(), "--no-escalate"), ruling{"passed", none, none, mixed}, 1)
+		r.assertShownEverywhere(r.ci(1, githubtest.PullRequest(), "--no-escalate"), ruling{"failed", mixed, none, none}, 4)
 
-		r.Write("prompt.txt", "once:"+smoke[0]+" skip:"+others[0])
+		r.Write("prompt.txt", "once:"+smoke[0]+" once:"+smoke[1]+" skip:"+others[0])
 		escalated := r.ci(1, githubtest.PullRequest())
-		r.assertShownEverywhere(escalated, ruling{"failed", broken, flaky, mixed}, 4)
+		r.assertShownEverywhere(escalated, ruling{"failed", broken, slices.Sorted(slices.Values(append(flaky, mixed...))), none}, 5)
 		text := r.Benchcol(0, "report", escalated.RunID).Stdout
 		assert.Contains(t, text, "benchcol report "+escalated.EscalationRunID+" --case "+broken[0])
-		assert.Contains(t, text, "FAIL: 1 blocking case failed; this run had 1 passed, 1 failed")
+		assert.Contains(t, text, "FAIL: 1 blocking case failed; this run had 0 passed, 2 failed")
 	}, "--smoke", "2")
 }
 

@@ -21,11 +21,17 @@ func (r *Report) writeGrading(out *terminal.Table) {
 	if len(r.Accepted) > 0 {
 		out.Row("Accepted", "graded on an accepted change: "+listSome(r.Accepted))
 	}
+	if r.Gate.Cause != "" {
+		out.Row("One cause", "the first case runs all failed for "+r.Gate.Cause)
+	}
+	if len(r.Gate.Worse) > 0 {
+		out.Row("Worse", "together fail more often than on the baseline: "+listSome(r.Gate.Worse))
+	}
 	if len(r.Gate.Mixed) > 0 {
-		out.Row("Not blocking", "passed and failed on the baseline: "+listSome(r.Gate.Mixed))
+		out.Row("Mixed", "passed and failed on the baseline: "+listSome(r.Gate.Mixed))
 	}
 	if len(r.Gate.Cleared) > 0 {
-		out.Row("Cleared", "failed, and then passed most fresh repeats: "+listSome(r.Gate.Cleared))
+		out.Row("Cleared", "failed, and passed another repeat: "+listSome(r.Gate.Cleared))
 	}
 	var pasted []string
 	for _, id := range slices.Sorted(maps.Keys(r.TextInHarness)) {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
@@ -19,7 +20,10 @@ func JobLog(r *gate.Result) string {
 		counts := run.Counts()
 		out.Line("Run %s (%s): %d passed, %d failed, %d unknown", run.RunID, RunName(r, run), counts.Passed, counts.Failed, counts.Unknown)
 	}
-	findings := r.Findings()
+	if spending := r.Spending; spending.Most > 0 {
+		out.Line("Spent %d of at most %s", spending.Spent, terminal.Count(spending.Most, "case run"))
+	}
+	findings := slices.DeleteFunc(r.Findings(), func(f gate.Finding) bool { return f.Standing == gate.NotRun })
 	for _, f := range findings[:min(len(findings), loggedLines)] {
 		out.Line("%s %s (%s, %s)", strings.ToUpper(string(f.First.Verdict)), f.Case.ID, terminal.Shorten(f.Case.Stratum), f.Standing)
 		out.Line("  check %s: %s", f.First.Check, terminal.Shorten(f.Detail()))

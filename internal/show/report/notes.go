@@ -36,7 +36,13 @@ func Notes(r *gate.Result, quote func(string) string) []string {
 	if r.Main == nil {
 		return n.lines
 	}
-	run := r.Main.Run
+	run, ruling := r.Main.Run, r.Ruling()
+	if ruling.Cause != "" {
+		n.add("The first case runs all failed for %s, so the job spent no more on them.", quote(ruling.Cause))
+	}
+	if r.Spending.Capped {
+		n.add("The job needed more than the %d case runs that it may spend. See %s.", r.Spending.Most, quote("--max-case-runs"))
+	}
 	n.addAbout(run.BypassedTools, "Bypassed the seam, and may have run for real: %s.")
 	var observed observe.Observed
 	for _, c := range run.Cases {
@@ -49,9 +55,9 @@ func Notes(r *gate.Result, quote func(string) string) []string {
 			n.add("The baseline was graded by other checks, which may move the deltas.")
 		}
 	}
-	ruling := r.Ruling()
-	n.addAbout(ruling.Mixed, "Out of the blocking set, for mixed results on the baseline: %s.")
-	n.addAbout(ruling.Cleared, "Failed, and then passed most fresh repeats: %s.")
+	n.addAbout(ruling.Worse, "Together these fail more often than on the baseline, by more than chance explains: %s.")
+	n.addAbout(ruling.Mixed, "Passed and failed on the baseline, so one failure proves little: %s.")
+	n.addAbout(ruling.Cleared, "Failed, and passed another repeat: %s.")
 	n.addAbout(run.UnscoredRetrievalTools, "Retrieval with no pinned snapshot, answered from the recording and unscored: %s.")
 	n.addAbout(run.Retired, "Left out, since their recordings were erased: %s.")
 	n.addAbout(slices.Sorted(maps.Keys(run.EndStateErrors)), "Some case runs were graded on the ledger alone: %s.")
@@ -110,6 +116,9 @@ func DescribeBaseline(r *gate.Result, quote func(string) string) string {
 	text := "This version had no baseline, so there is no delta."
 	if r.Baseline != nil {
 		text = fmt.Sprintf("The baseline was %s.", quote(r.Baseline.RunID()))
+		if jobs := r.Baseline.History.Jobs(); jobs > 1 {
+			text += fmt.Sprintf(" It counts the results of %d jobs.", jobs)
+		}
 	} else if r.Main == nil { // the job may have ended before it looked for one
 		text = "No run was graded."
 	}

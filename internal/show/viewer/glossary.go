@@ -38,11 +38,12 @@ var glossary = map[string]map[string]string{
 		"value_lost":        "the recorded call was redacted or cut short",
 	},
 	"standing": {
-		"blocking":                 "This case is blocking, so it fails the gate.",
-		"could not be graded":      "This case is blocking and was not proved either way, so the gate cannot pass.",
-		"tracking":                 "This case is only tracked, so it does not fail the gate.",
-		"passed its fresh repeats": "It then passed most of its fresh repeats, so it does not fail the gate.",
-		"mixed on the baseline":    "It both passed and failed on the baseline, so it does not fail the gate.",
+		"blocking":              "This case is blocking, so it fails the gate.",
+		"could not be graded":   "This case is blocking and was not proved either way, so the gate cannot pass.",
+		"tracking":              "This case is only tracked, so it does not fail the gate.",
+		"passed another repeat": "It also passed, so this failure may be chance and does not fail the gate.",
+		"mixed on the baseline": "What it broke also came and went on the baseline, so this does not fail the gate.",
+		"not run":               "The job stopped first, since every case run had failed for one cause.",
 	},
 	"status": {
 		"unfinished":  "It is still running, or it was killed.",

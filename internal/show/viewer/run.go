@@ -27,7 +27,7 @@ type runView struct {
 	*store.Run
 	Glance *glance
 	Took   time.Duration
-	// FreshRun holds the fresh repeats of this run's failures, if it had any.
+	// FreshRun is the first round of this run's fresh repeats, if it had any.
 	FreshRun string
 	// Escalation is the run that followed this smoke run, if one did.
 	Escalation string
@@ -114,7 +114,7 @@ func (v *viewer) addJob(ctx context.Context, view *runView, run *gradedRun) erro
 		switch {
 		case other.Follows != run.ID:
 		case other.Purpose == store.ConfirmationRun:
-			view.FreshRun = other.RunID
+			view.FreshRun = cmp.Or(view.FreshRun, other.RunID)
 		case other.Purpose == store.EscalationRun:
 			view.Escalation = other.RunID
 		}

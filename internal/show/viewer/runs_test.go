@@ -91,8 +91,8 @@ func TestTheVerdictIsTheOneThatCIGave(t *testing.T) {
 	assert.Contains(t, f.text("/runs/job"), "failed 1 blocking case failed")
 
 	f.runAs(store.Run{ID: "job_fresh", Purpose: store.ConfirmationRun, Follows: "job", Plan: store.Plan{Cases: []benchmark.Case{flaky}, Repeats: 3}}, right, wrong, right)
-	assert.Regexp(t, "passed No blocking case failed.* passed its fresh repeats .* mixed on the baseline", f.text("/runs/job"))
-	assert.Contains(t, f.text("/"), "repeats Fresh repeats of another run's failures")
+	assert.Regexp(t, "passed No blocking case failed.* passed another repeat .* mixed on the baseline", f.text("/runs/job"))
+	assert.Contains(t, f.text("/"), "repeats Fresh repeats of another run's cases")
 	assert.Contains(t, f.html("/"), "Pass rate over 2 runs")
 }
 
@@ -101,7 +101,7 @@ func TestASmokeRunLeadsToWhatFailedInItsEscalation(t *testing.T) {
 	smoke, other := f.record("one"), f.record("two")
 	f.runAs(store.Run{ID: "job", Purpose: store.MainRun, Plan: of(smoke)}, right)
 	f.runAs(store.Run{ID: "wide", Purpose: store.EscalationRun, Follows: "job", Plan: of(smoke, other)}, right, wrong)
-	f.runAs(store.Run{ID: "wide_fresh", Purpose: store.ConfirmationRun, Follows: "wide", Plan: store.Plan{Cases: []benchmark.Case{other}, Repeats: 3}}, wrong)
+	f.runAs(store.Run{ID: "wide_fresh", Purpose: store.ConfirmationRun, Follows: "wide", Plan: store.Plan{Cases: []benchmark.Case{other}, Repeats: 13}}, wrong)
 	f.keepVerdict("job")
 	for _, id := range []string{"job", "wide", "wide_fresh"} {
 		assert.Contains(t, f.text("/runs/"+id), "failed 1 blocking case failed", id)

@@ -40,7 +40,7 @@ func (r *Result) Decide(ctx context.Context, from Evidence, due []benchmark.Case
 	if r.Main, err = d.stage(ctx, mains, due); err != nil || r.Main == nil {
 		return err
 	}
-	r.Escalation, err = d.stage(ctx, d.following(mains, store.EscalationRun), nil)
+	r.Escalation, err = d.stage(ctx, d.following(mains, store.EscalationRun, 0), nil)
 	return err
 }
 
@@ -50,12 +50,19 @@ type decision struct {
 	links []store.Link
 }
 
-// following takes the first of each run's followers, since a job that could try
-// again would clear any failure in the end.
-func (d decision) following(runs []store.Link, purpose store.Purpose) (followers []store.Link) {
+// following gives the nth follower of each run that has so many. Only the first
+// escalation counts, since a job that could try again would clear any failure in the end.
+func (d decision) following(runs []store.Link, purpose store.Purpose, n int) (followers []store.Link) {
 	for _, run := range runs {
-		if at := slices.IndexFunc(d.links, func(link store.Link) bool { return link.Follows == run.RunID && link.Purpose == purpose }); at >= 0 {
-			followers = append(followers, d.links[at])
+		var own []store.Link
+		for _, link := range d.links {
+			isListed := func(other store.Link) bool { return other.RunID == link.RunID }
+			if link.Follows == run.RunID && link.Purpose == purpose && !slices.ContainsFunc(own, isListed) {
+				own = append(own, link)
+			}
+		}
+		if n < len(own) {
+			followers = append(followers, own[n])
 		}
 	}
 	return followers
@@ -66,23 +73,48 @@ func (d decision) stage(ctx context.Context, runs []store.Link, due []benchmark.
 	if run == nil {
 		return nil, err
 	}
-	confirmation, err := d.summarize(ctx, d.following(runs, store.ConfirmationRun))
-	if err != nil {
-		return nil, err
+	stage := &Stage{Run: run.Owing(due)}
+	for n := 0; ; n++ {
+		round, err := d.summarize(ctx, d.following(runs, store.ConfirmationRun, n))
+		if err != nil {
+			return nil, err
+		}
+		if round == nil {
+			break
+		}
+		if n == 0 {
+			stage.Confirmation = round
+		} else {
+			stage.Later = append(stage.Later, round)
+		}
 	}
-	stage := &Stage{Run: run.Owing(due), Confirmation: confirmation}
-	stage.Gate = rule(stage.Run, d.Baseline.Summary(), confirmation, grade.Failed)
-	// Outside a job nothing is confirmed, and an escalation need not pay again for
-	// what the smoke run has confirmed.
-	isNew := func(id string) bool { return d.Main == nil || !slices.Contains(d.Main.Gate.Failed, id) }
-	if runs[0].Purpose == "" || d.Abandoned || d.hadConfirmed || !run.Completed || !slices.ContainsFunc(stage.Gate.Failed, isNew) {
-		return stage, nil
+
+	h := d.hearingOf(stage)
+	switch {
+	case runs[0].Purpose == "":
+		h.repeats, h.compares = neverRepeats, false
+	case d.Abandoned || d.hadConfirmed:
+		h.repeats = doneRepeating
 	}
-	if confirmation == nil {
-		stage.unconfirmed = stage.Gate.Failed
+	// A store of the first release does not say which runs are a job's.
+	if d.Key.Grader == FirstGrader || (h.repeats == neverRepeats && stage.Confirmation != nil) {
+		h.ruleByMajority(stage, d.Baseline.Summary())
+	} else {
+		h.rule(stage)
 	}
-	stage.Gate = rule(stage.Run, d.Baseline.Summary(), confirmation, grade.Unknown)
 	return stage, nil
+}
+
+// hearingOf takes a stage for the escalation if the result has its main one.
+func (r *Result) hearingOf(stage *Stage) hearing {
+	h := hearing{cases: seriesOf(stage, r.Baseline.history()), compares: r.Main == nil, isShard: r.Shard.Count > 1}
+	if h.jobCases = len(h.cases); h.isShard {
+		h.jobCases = max(h.jobCases, r.Scope.Blocking)
+	}
+	if r.Main != nil {
+		h.settled = r.Main.Gate.Failed
+	}
+	return h
 }
 
 // summarize joins runs into one. It gives nil if none was graded.
@@ -106,26 +138,4 @@ func (d decision) summarize(ctx context.Context, runs []store.Link) (*grade.Summ
 		return nil, fmt.Errorf("%w: %w", ErrNotOneJob, err)
 	}
 	return merged, nil
-}
-
-// ToConfirm names the cases whose failures still need fresh repeats, as Decide found.
-func (r *Result) ToConfirm() (cases []string) {
-	for _, stage := range r.Stages() {
-		cases = append(cases, stage.unconfirmed...)
-	}
-	return cases
-}
-
-// ToEscalate names the strata that a smoke run found worse than the baseline, and
-// that the job has yet to run in full.
-func (r *Result) ToEscalate() (strata []string) {
-	if r.Job.Kind != Smoke || r.Job.NoEscalation || r.Baseline == nil || r.Escalation != nil || r.Verdict() == grade.Unknown {
-		return nil
-	}
-	for _, delta := range grade.Compare(r.Main.Run, r.Baseline.Summary()).Strata {
-		if delta.Delta < 0 {
-			strata = append(strata, delta.Stratum)
-		}
-	}
-	return strata
 }

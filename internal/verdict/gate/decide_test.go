@@ -51,7 +51,27 @@ func (j runs) decide(t *testing.T, result Result) *Result {
 	return &result
 }
 
+// streak is enough fresh failures to confirm that of a job's only case.
+var streak = strings.Repeat("f", 12)
+
 func TestTheVerdictOnAJob(t *testing.T) {
+	for name, c := range map[string]struct {
+		runs
+		want grade.Verdict
+	}{
+		"cleared":                      {runs{main: "f", fresh: "ffp"}, grade.Passed},
+		"confirmed, then passed":       {runs{main: "f", fresh: streak}, grade.Failed},
+		"never repeated":               {runs{baseline: "pf", main: "f"}, grade.Unknown},
+		"repeats never graded":         {runs{main: "f", fresh: "open"}, grade.Unknown},
+		"cleared, then never repeated": {runs{main: "f", fresh: "p", escalation: "fff"}, grade.Unknown},
+		"cleared, then confirmed":      {runs{main: "f", fresh: "p", escalation: "fff", escalationFresh: streak}, grade.Failed},
+		"confirmed, then never graded": {runs{main: "f", fresh: streak, escalation: "open"}, grade.Failed},
+	} {
+		assert.Equal(t, c.want, c.decide(t, Result{}).Verdict(), name)
+	}
+}
+
+func TestTheVerdictOnAJobOfGrader1(t *testing.T) {
 	for name, c := range map[string]struct {
 		runs
 		want grade.Verdict
@@ -62,7 +82,8 @@ func TestTheVerdictOnAJob(t *testing.T) {
 		"confirmed":                    {runs{main: "f", fresh: "pff"}, grade.Failed},
 		"never repeated":               {runs{main: "f"}, grade.Unknown},
 		"repeats never graded":         {runs{main: "f", fresh: "open"}, grade.Unknown},
-		"mixed":                        {runs{baseline: "pf", main: "f"}, grade.Passed},
+		"mixed":                        {runs{baseline: "pf", main: "fp"}, grade.Passed},
+		"mixed, and nothing passed":    {runs{baseline: "pf", main: "f"}, grade.Unknown},
 		"cleared, then passed":         {runs{main: "f", fresh: "ppp", escalation: "ppp"}, grade.Passed},
 		"cleared, then unknown":        {runs{main: "f", fresh: "ppp", escalation: "ppu"}, grade.Unknown},
 		"cleared, then never graded":   {runs{main: "f", fresh: "ppp", escalation: "open"}, grade.Unknown},
@@ -71,7 +92,7 @@ func TestTheVerdictOnAJob(t *testing.T) {
 		"confirmed, then passed":       {runs{main: "f", fresh: "fff", escalation: "ppp"}, grade.Failed},
 		"confirmed, then never graded": {runs{main: "f", fresh: "fff", escalation: "open"}, grade.Failed},
 	} {
-		result := c.decide(t, Result{})
+		result := c.decide(t, Result{Key: Key{Grader: FirstGrader}})
 		ruling := result.Ruling()
 		assert.Equal(t, c.want, ruling.Verdict, name)
 		assert.Equal(t, c.want == grade.Failed, len(ruling.Failed) == 1, name)
@@ -82,12 +103,12 @@ func TestTheVerdictOnAJob(t *testing.T) {
 
 func TestAnErrorUndoesAPassAndNoFailure(t *testing.T) {
 	assert.Equal(t, grade.Unknown, runs{main: "p"}.decide(t, Result{Error: "lost"}).Verdict())
-	assert.Equal(t, grade.Failed, runs{main: "f", fresh: "fff"}.decide(t, Result{Error: "lost"}).Verdict())
+	assert.Equal(t, grade.Failed, runs{main: "f", fresh: streak}.decide(t, Result{Error: "lost"}).Verdict())
 	assert.Equal(t, grade.Failed, runs{main: "f"}.decide(t, Result{Error: "gone", Abandoned: true}).Verdict())
 }
 
 func TestStagesThatAResultCameWithAreNotBelieved(t *testing.T) {
-	result := runs{main: "f", fresh: "fff"}.decide(t, Result{Main: stageOf("p"), Escalation: stageOf("p")})
+	result := runs{main: "f", fresh: streak}.decide(t, Result{Main: stageOf("p"), Escalation: stageOf("p")})
 	assert.Equal(t, grade.Failed, result.Verdict())
 	assert.Nil(t, result.Escalation)
 }
@@ -96,11 +117,15 @@ func TestWhatAJobStillOwes(t *testing.T) {
 	smoke := Result{Job: Job{Kind: Smoke}}
 	owed := func(j runs, result Result) [2][]string {
 		decided := j.decide(t, result)
-		return [2][]string{decided.ToConfirm(), decided.ToEscalate()}
+		return [2][]string{decided.NextRound().Cases, decided.ToEscalate()}
 	}
-	assert.Equal(t, [2][]string{{"c0"}}, owed(runs{baseline: "pp", main: "f"}, smoke))
-	assert.Equal(t, [2][]string{1: {"all"}}, owed(runs{baseline: "pp", main: "f", fresh: "ppp"}, smoke))
-	assert.Equal(t, [2][]string{{"c0"}}, owed(runs{baseline: "pp", main: "f", fresh: "ppp", escalation: "pfp"}, smoke))
-	assert.Zero(t, owed(runs{baseline: "pp", main: "f", fresh: "fff", escalation: "fff"}, smoke), "a failure is confirmed once")
-	assert.Zero(t, owed(runs{baseline: "pp", main: "f", fresh: "ppp"}, Result{Job: Job{Kind: Smoke, NoEscalation: true}}))
+	confirm, escalate := [2][]string{{"c000"}}, [2][]string{1: {"all"}}
+	assert.Equal(t, confirm, owed(runs{baseline: "ppp", main: "f"}, smoke))
+	assert.Equal(t, escalate, owed(runs{baseline: "ppp", main: "f", fresh: "p"}, smoke))
+	assert.Equal(t, escalate, owed(runs{baseline: "p", main: "f", fresh: streak}, smoke))
+	assert.Equal(t, confirm, owed(runs{baseline: "ppp", main: "f", fresh: "p", escalation: "fff"}, smoke))
+	assert.Zero(t, owed(runs{baseline: "ppp", main: "f", fresh: streak, escalation: "fff"}, smoke), "a failure is confirmed once")
+	assert.Zero(t, owed(runs{baseline: "ppf", main: "f", fresh: "p"}, smoke), "chance explains the dip")
+	assert.Zero(t, owed(runs{baseline: "ppp", main: "f", fresh: "p"}, Result{Job: smoke.Job, Scope: Scope{AllCases: true}}))
+	assert.Zero(t, owed(runs{baseline: "ppp", main: "f", fresh: "p"}, Result{Job: Job{Kind: Smoke, NoEscalation: true}}))
 }

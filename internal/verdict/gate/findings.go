@@ -2,7 +2,6 @@ package gate
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
@@ -12,10 +11,11 @@ import (
 // Finding is a case that did not pass in some run of the job.
 type Finding struct {
 	Case *grade.CaseSummary
-	// First is the first repeat that failed, or else the first that is unknown.
+	// First is the first repeat that failed, or else the first that is unknown, and
+	// RunID the run that has it.
 	First *grade.RunSummary
-	// RunID is the run that Case is from, and Fresh its confirmation if it had one.
-	RunID    string
+	RunID string
+	// Fresh has the repeats of the rounds that followed Case.
 	Fresh    *grade.CaseSummary
 	Standing Standing
 }
@@ -30,10 +30,11 @@ const (
 	Tracked
 	Cleared
 	Mixed
+	NotRun
 )
 
 func (s Standing) String() string {
-	return [...]string{"blocking", "could not be graded", "tracking", "passed its fresh repeats", "mixed on the baseline"}[s]
+	return [...]string{"blocking", "could not be graded", "tracking", "passed another repeat", "mixed on the baseline", "not run"}[s]
 }
 
 // Detail says what went wrong, and names a miss that may be its cause.
@@ -48,7 +49,21 @@ func (f Finding) Detail() string {
 func (r *Result) Findings() []Finding {
 	var findings []Finding
 	for _, stage := range r.Stages() {
-		findings = append(findings, findingsIn(stage.Run, stage.Confirmation, stage.Gate)...)
+		own, fresh := findingsIn(stage.Run, stage.Gate), stage.freshByID()
+		for i := range own {
+			own[i].Fresh = fresh[own[i].Case.ID]
+		}
+		// A case that got worse may have passed its planned repeats.
+		planned := stage.Run.ByID()
+		for _, round := range stage.rounds() {
+			for _, finding := range findingsIn(round, stage.Gate) {
+				if id := finding.Case.ID; finding.First.Verdict == grade.Failed && planned[id] != nil {
+					finding.Case, finding.Fresh = planned[id], fresh[id]
+					own = append(own, finding)
+				}
+			}
+		}
+		findings = append(findings, own...)
 	}
 	seen := map[string]bool{}
 	return slices.DeleteFunc(worstFirst(findings), func(f Finding) bool {
@@ -60,7 +75,7 @@ func (r *Result) Findings() []Finding {
 // FindingsIn has the cases that did not pass in one of the job's runs, the worst
 // first. Each has the standing that the whole job gave it.
 func (r *Result) FindingsIn(run *grade.Summary) []Finding {
-	return worstFirst(findingsIn(run, nil, r.Ruling()))
+	return worstFirst(findingsIn(run, r.Ruling()))
 }
 
 // FindingsBeyond has those that keep the job from passing, and that this run of
@@ -79,18 +94,20 @@ func worstFirst(findings []Finding) []Finding {
 	return findings
 }
 
-func findingsIn(run, confirmation *grade.Summary, ruling Ruling) (findings []Finding) {
+func findingsIn(run *grade.Summary, ruling Ruling) (findings []Finding) {
 	standings := map[string]Standing{}
 	for standing, ids := range map[Standing][]string{Blocks: ruling.Failed, Ungraded: ruling.Unknown, Cleared: ruling.Cleared, Mixed: ruling.Mixed} {
 		for _, id := range ids {
 			standings[id] = standing
 		}
 	}
-	fresh := confirmation.ByID()
 	for i, c := range run.Cases {
-		finding := Finding{Case: &run.Cases[i], First: c.FirstFailure(), RunID: cmp.Or(c.Shard, run.RunID), Fresh: fresh[c.ID], Standing: Tracked}
+		finding := Finding{Case: &run.Cases[i], First: c.FirstFailure(), RunID: cmp.Or(c.Shard, run.RunID), Standing: Tracked}
 		if standing, ok := standings[c.ID]; ok {
 			finding.Standing = standing
+		}
+		if finding.Standing == Ungraded && ruling.Cause != "" && !run.Completed {
+			finding.Standing = NotRun
 		}
 		if finding.First != nil {
 			findings = append(findings, finding)
@@ -118,7 +135,7 @@ func (r *Result) Reproduce() string {
 			args = append(args, "--case", finding.Case.ID)
 		}
 	}
-	return r.Command(append(args, "--repeats", fmt.Sprint(ConfirmRepeats))...)
+	return r.Command(append(args, "--repeats", "3")...)
 }
 
 // Command spells out one to type at the top of the repository.

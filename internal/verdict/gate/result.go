@@ -27,6 +27,10 @@ type Result struct {
 	// Abandoned means that the job went before it had confirmed its failures, and
 	// that the server let them stand.
 	Abandoned bool `json:"abandoned,omitzero"`
+	// Scope is what was due, in all shards.
+	Scope Scope `json:"scope,omitzero"`
+	// Spending is zero if nothing was to run.
+	Spending Spending `json:"spending,omitzero"`
 	// Error is why the job did not complete.
 	Error string `json:"error,omitzero"`
 
@@ -50,13 +54,40 @@ type Result struct {
 	hadConfirmed bool
 }
 
-// Stage is a run, the fresh repeats of its failures, and the ruling on both.
+// Stage is a run, its rounds of fresh repeats, and the ruling on them.
 type Stage struct {
-	Run          *grade.Summary `json:"run"`
-	Confirmation *grade.Summary `json:"confirmation,omitzero"`
-	Gate         Ruling         `json:"gate"`
+	Run *grade.Summary `json:"run"`
+	// Confirmation is the first round, and Later are the others.
+	Confirmation *grade.Summary   `json:"confirmation,omitzero"`
+	Later        []*grade.Summary `json:"later,omitempty"`
+	Gate         Ruling           `json:"gate"`
 
-	unconfirmed []string
+	owed []debt
+}
+
+func (s *Stage) rounds() []*grade.Summary {
+	if s.Confirmation == nil {
+		return nil
+	}
+	return append([]*grade.Summary{s.Confirmation}, s.Later...)
+}
+
+// freshByID has each case's repeats of all rounds.
+func (s *Stage) freshByID() map[string]*grade.CaseSummary {
+	fresh := map[string]*grade.CaseSummary{}
+	for _, round := range s.rounds() {
+		for _, c := range round.Cases {
+			if fresh[c.ID] == nil {
+				fresh[c.ID] = &grade.CaseSummary{Case: c.Case}
+			}
+			fresh[c.ID].Runs = append(fresh[c.ID].Runs, c.Runs...)
+		}
+	}
+	return fresh
+}
+
+func (s *Stage) isBypassed() bool {
+	return slices.ContainsFunc(append(s.rounds(), s.Run), func(run *grade.Summary) bool { return len(run.BypassedTools) > 0 })
 }
 
 // Stages lists those that the job got to.
@@ -77,8 +108,9 @@ func (r *Result) Runs() (runs []GradedRun) {
 		if stage != r.Main {
 			purpose = store.EscalationRun
 		}
-		if runs = append(runs, GradedRun{purpose, stage.Run}); stage.Confirmation != nil {
-			runs = append(runs, GradedRun{store.ConfirmationRun, stage.Confirmation})
+		runs = append(runs, GradedRun{purpose, stage.Run})
+		for _, round := range stage.rounds() {
+			runs = append(runs, GradedRun{store.ConfirmationRun, round})
 		}
 	}
 	return runs
@@ -112,45 +144,13 @@ func (r *Result) Verdict() grade.Verdict {
 	return verdict
 }
 
-// Ruling joins those of the stages. A case is listed under the worst that it got.
-func (r *Result) Ruling() Ruling {
-	gather := func(listed map[string]bool, list func(Ruling) []string) (ids []string) {
-		for _, stage := range r.Stages() {
-			for _, id := range list(stage.Gate) {
-				if !listed[id] {
-					ids, listed[id] = append(ids, id), true
-				}
-			}
-		}
-		return ids
-	}
-	whole, placed := Ruling{Verdict: r.Verdict()}, map[string]bool{}
-	whole.Blocking = gather(map[string]bool{}, func(g Ruling) []string { return g.Blocking })
-	whole.Failed = gather(placed, func(g Ruling) []string { return g.Failed })
-	whole.Unknown = gather(placed, func(g Ruling) []string { return g.Unknown })
-	whole.Cleared = gather(placed, func(g Ruling) []string { return g.Cleared })
-	whole.Mixed = gather(placed, func(g Ruling) []string { return g.Mixed })
-	switch whole.Verdict {
-	case grade.Failed:
-		whole.Reason = blockingFailed(whole.Failed)
-	case grade.Unknown:
-		whole.Reason = didNotComplete
-		for _, stage := range r.Stages() {
-			if r.Error == "" && stage.Gate.Reason != "" {
-				whole.Reason = stage.Gate.Reason
-			}
-		}
-	}
-	return whole
-}
-
 // Headline is the verdict in a few words, none of them the user's.
 func (r *Result) Headline() string {
 	ruling := r.Ruling()
 	headline := ruling.Reason
 	if ruling.Verdict == grade.Passed {
 		if headline = "no blocking case failed"; len(ruling.Blocking) == 0 {
-			headline = "no case is blocking"
+			headline = noneBlocks
 		}
 		counts := r.Main.Run.Counts()
 		headline += fmt.Sprintf("; %d of %s passed", counts.Passed, terminal.Count(counts.CaseRuns, "case run"))
@@ -167,5 +167,8 @@ func (r *Result) Headline() string {
 // Agrees reports whether two results give one verdict, on account of the same cases.
 func (r *Result) Agrees(other *Result) bool {
 	ours, theirs := r.Ruling(), other.Ruling()
-	return ours.Verdict == theirs.Verdict && slices.Equal(ours.Failed, theirs.Failed) && slices.Equal(ours.Unknown, theirs.Unknown)
+	same := func(a, b []string) bool {
+		return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
+	}
+	return ours.Verdict == theirs.Verdict && same(ours.Failed, theirs.Failed) && same(ours.Unknown, theirs.Unknown)
 }

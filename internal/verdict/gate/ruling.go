@@ -1,100 +1,147 @@
 package gate
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/benchcol/benchcol/internal/base/terminal"
-	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
-// ConfirmRepeats is how often a blocking case that failed is run afresh.
-const ConfirmRepeats = 3
-
-// Ruling is a verdict with the cases behind it. Its lists hold case ids, in the
-// order of the runs.
+// Ruling is a verdict with the cases behind it. Its lists hold case ids.
 type Ruling struct {
 	Verdict grade.Verdict `json:"verdict"`
 	// Reason is a sentence for a verdict other than Passed.
 	Reason string `json:"reason,omitzero"`
-	// Blocking is the blocking set. Mixed are the blocking cases that are out of
-	// it, because they both passed and failed on the baseline.
+	// Blocking is the blocking set.
 	Blocking []string `json:"blocking"`
-	Mixed    []string `json:"mixed"`
-	// Failed, Cleared and Unknown are of the blocking set. A cleared case failed,
-	// and then passed most of its fresh repeats.
+	// A case of that set is in at most one of these. A cleared one failed and also
+	// passed, and a mixed one is in no other list and did both on the baseline.
+	Mixed   []string `json:"mixed"`
 	Failed  []string `json:"failed"`
 	Cleared []string `json:"cleared"`
 	Unknown []string `json:"unknown"`
+	// Worse are those of Failed that together fail more often than on the baseline.
+	Worse []string `json:"worse,omitempty"`
+	// Cause is what the first case runs all failed for, if the job stopped at that.
+	Cause string `json:"cause,omitzero"`
 }
 
-// rule decides one stage. baseline and confirmation may be nil, and unrepeated is
-// what a failure counts as that has no fresh repeats.
-func rule(run, baseline, confirmation *grade.Summary, unrepeated grade.Verdict) Ruling {
-	var gate Ruling
-	before, fresh := baseline.ByID(), confirmation.ByID()
-	for _, c := range run.Cases {
-		if c.Role != benchmark.Blocking {
-			continue
-		}
-		if isMixed(before[c.ID]) {
-			gate.Mixed = append(gate.Mixed, c.ID)
-			continue
-		}
-		gate.Blocking = append(gate.Blocking, c.ID)
-		counts, confirmed := c.Counts(), unrepeated
-		if fresh[c.ID] != nil {
-			confirmed = majority(fresh[c.ID])
+const (
+	didNotComplete = "the run did not complete"
+	noneBlocks     = "no case is blocking"
+)
+
+// rule sets a stage's ruling, and what it is still owed.
+func (h hearing) rule(stage *Stage) {
+	found := h.hear()
+	gate := Ruling{Cause: found.cause}
+	inDoubt, passed := 0, 0
+	for _, s := range h.cases {
+		failures := s.failures(len(s.results))
+		gate.Blocking, passed = append(gate.Blocking, s.id), passed+len(s.results)-failures
+		if found.worse[s.id] {
+			gate.Worse = append(gate.Worse, s.id)
 		}
 		switch {
-		case counts.Failed > 0 && confirmed == grade.Failed:
-			gate.Failed = append(gate.Failed, c.ID)
-		case counts.CaseRuns == 0 || counts.Unknown > 0 || (counts.Failed > 0 && confirmed == grade.Unknown):
-			gate.Unknown = append(gate.Unknown, c.ID)
-		case counts.Failed > 0:
-			gate.Cleared = append(gate.Cleared, c.ID)
+		case found.failed[s.id]:
+			gate.Failed = append(gate.Failed, s.id)
+		case s.ungraded:
+			gate.Unknown = append(gate.Unknown, s.id)
+		case found.inDoubt[s.id]:
+			gate.Unknown, inDoubt = append(gate.Unknown, s.id), inDoubt+1
+		case failures > 0 && !s.neverPassed() && h.repeats != neverRepeats:
+			gate.Cleared = append(gate.Cleared, s.id)
+		case s.past.all.wavers(anyExpectation) || failures > 0:
+			gate.Mixed = append(gate.Mixed, s.id)
 		}
 	}
-	gate.Verdict, gate.Reason = gate.conclude(run, confirmation)
-	return gate
+	gate.Verdict, gate.Reason = gate.conclude(stage)
+	if len(gate.Unknown) == inDoubt && gate.Reason == couldNotGrade(gate.Unknown) {
+		gate.Reason = "too few fresh repeats ran to settle " + terminal.Count(inDoubt, "blocking case")
+	}
+	if reason := h.whyNothingIsProved(stage.Run.Counts(), passed); gate.Verdict == grade.Passed && reason != "" {
+		gate.Verdict, gate.Reason = grade.Unknown, reason
+	}
+	stage.Gate, stage.owed = gate, nil
+	if stage.Run.Completed && !stage.isBypassed() {
+		stage.owed = found.owed
+	}
 }
 
-func (g Ruling) conclude(run, confirmation *grade.Summary) (grade.Verdict, string) {
-	switch counts := run.Counts(); {
-	case len(run.BypassedTools) > 0 || (confirmation != nil && len(confirmation.BypassedTools) > 0):
+// whyNothingIsProved finds a stage in which no failure could have blocked.
+func (h hearing) whyNothingIsProved(counts grade.Counts, blockingPasses int) string {
+	switch {
+	case len(h.cases) > 0 && blockingPasses == 0:
+		return "no blocking case passed"
+	case h.jobCases == 0 && (h.compares || (h.repeats == neverRepeats && counts.Passed < counts.CaseRuns)):
+		return noneBlocks
+	}
+	return ""
+}
+
+func (g Ruling) conclude(stage *Stage) (grade.Verdict, string) {
+	switch counts := stage.Run.Counts(); {
+	case stage.isBypassed():
 		return grade.Unknown, "a tool bypassed the seam"
-	case !run.Completed:
+	case !stage.Run.Completed && g.Cause == "":
 		return grade.Unknown, didNotComplete
 	case len(g.Failed) > 0:
-		return grade.Failed, blockingFailed(g.Failed)
+		return grade.Failed, g.whyFailed()
 	case len(g.Unknown) > 0:
-		return grade.Unknown, terminal.Count(len(g.Unknown), "blocking case") + " could not be graded"
+		return grade.Unknown, couldNotGrade(g.Unknown)
 	case counts.Passed+counts.Failed == 0:
 		return grade.Unknown, "no case could be graded"
 	}
 	return grade.Passed, ""
 }
 
-const didNotComplete = "the run did not complete"
-
-func blockingFailed(ids []string) string {
-	return terminal.Count(len(ids), "blocking case") + " failed"
+func (g Ruling) whyFailed() string {
+	cases := terminal.Count(len(g.Failed), "blocking case")
+	switch {
+	case g.Cause != "":
+		return cases + " failed, the first ones all for one cause"
+	case len(g.Worse) == len(g.Failed):
+		return cases + " failed more often than on the baseline"
+	}
+	return cases + " failed"
 }
 
-func isMixed(c *grade.CaseSummary) bool {
-	if c == nil {
-		return false
-	}
-	counts := c.Counts()
-	return counts.Passed > 0 && counts.Failed > 0
+func couldNotGrade(ids []string) string {
+	return terminal.Count(len(ids), "blocking case") + " could not be graded"
 }
 
-// majority is the verdict of most of the fresh repeats that were due.
-func majority(c *grade.CaseSummary) grade.Verdict {
-	counts := c.Counts()
-	switch due := max(counts.CaseRuns, ConfirmRepeats); {
-	case 2*counts.Failed > due:
-		return grade.Failed
-	case 2*counts.Passed > due:
-		return grade.Passed
+// Ruling joins those of the stages. A case is listed under the worst that it got.
+func (r *Result) Ruling() Ruling {
+	gather := func(listed map[string]bool, list func(Ruling) []string) (ids []string) {
+		for _, stage := range r.Stages() {
+			for _, id := range list(stage.Gate) {
+				if !listed[id] {
+					ids, listed[id] = append(ids, id), true
+				}
+			}
+		}
+		return ids
 	}
-	return grade.Unknown
+	whole, placed := Ruling{Verdict: r.Verdict()}, map[string]bool{}
+	whole.Blocking = gather(map[string]bool{}, func(g Ruling) []string { return g.Blocking })
+	whole.Failed = gather(placed, func(g Ruling) []string { return g.Failed })
+	whole.Unknown = gather(placed, func(g Ruling) []string { return g.Unknown })
+	whole.Cleared = gather(placed, func(g Ruling) []string { return g.Cleared })
+	whole.Mixed = gather(placed, func(g Ruling) []string { return g.Mixed })
+	for _, stage := range r.Stages() {
+		whole.Worse, whole.Cause = slices.Concat(whole.Worse, stage.Gate.Worse), cmp.Or(whole.Cause, stage.Gate.Cause)
+	}
+	switch whole.Verdict {
+	case grade.Failed:
+		whole.Reason = whole.whyFailed()
+	case grade.Unknown:
+		whole.Reason = didNotComplete
+		for _, stage := range r.Stages() {
+			if r.Error == "" && stage.Gate.Reason != "" {
+				whole.Reason = stage.Gate.Reason
+			}
+		}
+	}
+	return whole
 }

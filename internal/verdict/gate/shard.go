@@ -82,7 +82,7 @@ func Merge(ctx context.Context, paths []string, lockfile *benchmark.Lockfile) (*
 		return nil, err
 	}
 	merged := *shards[0].Result
-	merged.MainRuns, merged.Shard = nil, Shard{}
+	merged.MainRuns, merged.Shard, merged.Spending = nil, Shard{}, Spending{}
 	related, graded := map[string][]store.Link{}, map[string]*grade.Summary{}
 	for _, shard := range shards {
 		part := shard.Result
@@ -95,6 +95,8 @@ func Merge(ctx context.Context, paths []string, lockfile *benchmark.Lockfile) (*
 		if part.Main == nil || part.Cached {
 			continue
 		}
+		sum, own := merged.Spending, part.Spending
+		merged.Spending = Spending{sum.Most + own.Most, sum.Spent + own.Spent, sum.Capped || own.Capped}
 		main := part.Main.Run.RunID
 		merged.MainRuns = append(merged.MainRuns, main)
 		for _, run := range part.Runs() {

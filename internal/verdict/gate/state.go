@@ -31,6 +31,8 @@ type Baseline struct {
 	Key    Key    `json:"key"`
 	Commit string `json:"commit,omitzero"`
 	Stage  Stage  `json:"stage"`
+	// History counts this job's results, and those of the jobs before it with its key.
+	History History `json:"history,omitempty"`
 }
 
 // Summary is the baseline's run, or nil if there is no baseline.
@@ -60,15 +62,20 @@ func BaselineOf(run *grade.Summary) *Baseline {
 // Answers reports whether the baseline can stand in for a job, which then runs
 // nothing. While a channel is open, every job owes a probe.
 func (s State) Answers(job Job, key Key) bool {
-	return s.Baseline != nil && s.Baseline.Key == key && job.MayBeCached() && len(s.Isolation.Open) == 0 && !s.Baseline.spared()
-}
-
-// spared reports a green baseline with a case that never passed, and was let off
-// as mixed on the baseline before. A job that ran now would not let it off.
-func (b *Baseline) spared() bool {
-	gate := b.Stage.Gate
-	return gate.Verdict == grade.Passed && slices.ContainsFunc(b.Stage.Run.Cases, func(c grade.CaseSummary) bool {
-		return c.Counts().Passed == 0 && slices.Contains(gate.Mixed, c.ID)
+	b := s.Baseline
+	if b == nil || b.Key != key || !job.MayBeCached() || len(s.Isolation.Open) > 0 {
+		return false
+	}
+	history, gate := b.history(), b.Stage.Gate
+	if job.Trigger == Push && job.DefaultBranch && job.Kind == Full {
+		// Such a push adds to the counts, and gives a red baseline another hearing.
+		isRerun := job.Commit != "" && job.Commit == b.Commit
+		return gate.Verdict != grade.Failed && (isRerun || history.Jobs() >= enoughJobs)
+	}
+	// A red may be chance, unless it is for a case that never passed with this key.
+	return gate.Verdict != grade.Failed || slices.ContainsFunc(gate.Failed, func(id string) bool {
+		counts := history.recordOf(id).all
+		return counts.Failed == counts.Runs && !slices.Contains(gate.Worse, id)
 	})
 }
 
@@ -100,7 +107,11 @@ func (s State) After(result *Result) State {
 
 // AsBaseline is what an admitted result leaves for later jobs.
 func (r *Result) AsBaseline() *Baseline {
-	return &Baseline{Key: r.Key, Commit: r.Job.Commit, Stage: *r.Main}
+	var history History
+	if r.Baseline != nil && r.Baseline.Key == r.Key {
+		history = r.Baseline.history()
+	}
+	return &Baseline{Key: r.Key, Commit: r.Job.Commit, Stage: *r.Main, History: history.with(r.Main)}
 }
 
 func (r *Result) whyNotBaseline() string {
@@ -111,7 +122,8 @@ func (r *Result) whyNotBaseline() string {
 		return "it is not on the default branch"
 	case r.Job.Kind != Full:
 		return "it is not a full run"
-	case r.Error != "" || r.Verdict() == grade.Unknown || len(r.Main.Gate.Unknown) > 0:
+	// Tracking cases prove nothing, and still need a baseline for their deltas.
+	case r.Error != "" || (r.Verdict() == grade.Unknown && r.Ruling().Reason != noneBlocks) || len(r.Main.Gate.Unknown) > 0 || !r.Main.Run.Completed:
 		return "not every blocking case was graded"
 	case len(r.Channels) > 0:
 		return "the world is not frozen, since an isolation channel is open"

@@ -14,20 +14,60 @@ import (
 
 var mainJob = Job{Kind: Full, Trigger: Push, DefaultBranch: true}
 
-func stageOf(patterns ...string) *Stage {
-	run := summaryOf(patterns...)
-	return &Stage{Run: run, Gate: rule(run, nil, nil, grade.Failed)}
+func TestWhatTheCacheAnswers(t *testing.T) {
+	pushes := func(patterns ...string) (state State) {
+		for _, pattern := range patterns {
+			state.Baseline = simulate(t, 1, scripted(pattern)).job(Full, state.Baseline, Shard{}).AsBaseline()
+			state.Baseline.Commit = "first"
+		}
+		return state
+	}
+	pullRequest, rerun := Job{Kind: Smoke, Trigger: PullRequest}, mainJob
+	rerun.Commit = "first"
+	for name, test := range map[string]struct {
+		state State
+		job   Job
+		want  bool
+	}{
+		"a green baseline":               {pushes("fp"), pullRequest, true},
+		"a case that never passed":       {pushes("f"), pullRequest, true},
+		"a red that may be chance":       {pushes("fp", "f"), pullRequest, false},
+		"a push that adds to the counts": {pushes("p"), mainJob, false},
+		"the same commit again":          {pushes("p"), rerun, true},
+		"a red commit again":             {pushes("f"), rerun, false},
+		"enough counts":                  {pushes(each(enoughJobs, "p")...), mainJob, true},
+	} {
+		assert.Equal(t, test.want, test.state.Answers(test.job, Key{}), name)
+	}
 }
 
-func TestTheCacheIsNoGreenerThanARun(t *testing.T) {
-	answers := func(pattern string) bool {
-		run := summaryOf(pattern)
-		stage := Stage{Run: run, Gate: rule(run, summaryOf("pf"), nil, grade.Failed)}
-		require.Equal(t, grade.Passed, stage.Gate.Verdict)
-		return State{Baseline: &Baseline{Stage: stage}}.Answers(mainJob, Key{})
+func TestABaselineCountsTheLastJobsOfItsKey(t *testing.T) {
+	var baseline *Baseline
+	push := func(pattern string, key Key) record {
+		result := simulate(t, 1, scripted(pattern)).job(Full, baseline, Shard{})
+		result.Key = key
+		baseline = result.AsBaseline()
+		return baseline.History.recordOf("c000")
 	}
-	assert.True(t, answers("fp"), "the case is still mixed")
-	assert.False(t, answers("ff"), "the case now blocks")
+	push("ffbp", Key{})
+	assert.Equal(t, record{
+		planned: Counts{6, 4, map[string]int{"write:refund#1": 3, "no_error": 2}},
+		all:     Counts{7, 4, map[string]int{"write:refund#1": 3, "no_error": 2}},
+	}, push("pde", Key{}))
+	for range keptJobs - 1 {
+		push("p", Key{})
+	}
+	assert.Equal(t, Counts{Runs: 3 * keptJobs}, push("p", Key{}).all)
+	assert.Equal(t, Counts{Runs: 3}, push("p", Key{HarnessHash: "another"}).all)
+}
+
+func TestACaseThatBreaksOnTheDefaultBranchStaysRed(t *testing.T) {
+	baseline := baselineOf(t, 2, scripted("pf", "p"))
+	for range keptJobs + 2 {
+		result := simulate(t, 2, scripted("f", "p")).job(Full, baseline, Shard{})
+		require.Equal(t, grade.Failed, result.Verdict())
+		baseline = result.AsBaseline()
+	}
 }
 
 func TestAdmission(t *testing.T) {

@@ -26,7 +26,7 @@ type Settings struct {
 	project.Options
 	Kind                                                    gate.Kind
 	Trigger                                                 gate.Trigger
-	Repeats, Concurrency                                    int
+	Repeats, Concurrency, MaxCaseRuns                       int
 	Remote                                                  project.Remote
 	BaselineFile, Shard                                     string
 	Wait, Poll                                              time.Duration
@@ -97,6 +97,9 @@ func newJob(settings Settings, event *github.Job) (*job, error) {
 	settings.Repeats = cmp.Or(settings.Repeats, defaultFullRepeats)
 	if settings.Wait < 0 || settings.Poll < 0 {
 		return nil, errors.New("a wait cannot be negative")
+	}
+	if settings.MaxCaseRuns < 0 {
+		return nil, fmt.Errorf("--max-case-runs is %d, and must be at least 1, or 0 for no cap", settings.MaxCaseRuns)
 	}
 	if err := project.CheckLimits(settings.Repeats, settings.Concurrency); err != nil {
 		return nil, err

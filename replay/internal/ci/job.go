@@ -83,6 +83,9 @@ func (j *job) run(ctx context.Context) (err error) {
 	if len(due) == 0 {
 		return project.ErrAllErased
 	}
+	if err := j.budget(due, state.Isolation.NeedsProbe(result.Key)); err != nil {
+		return err
+	}
 	if due = j.shard.Of(due); len(due) == 0 {
 		return nil
 	}

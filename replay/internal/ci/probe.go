@@ -36,7 +36,8 @@ func (j *job) probe(ctx context.Context, due []benchmark.Case, open []gate.Chann
 	defer func() { err = errors.Join(err, db.Close()) }()
 
 	j.log("isolation probe: case %s, twice", chosen.ID)
-	run, incomplete := store.Run{ID: runner.NewRunID(), Plan: store.Plan{Cases: []benchmark.Case{chosen}, Repeats: 2}}, false
+	run, incomplete := store.Run{ID: runner.NewRunID(), Plan: store.Plan{Cases: []benchmark.Case{chosen}, Repeats: probeRepeats}}, false
+	j.result.Spending.Spent += probeRepeats
 	work := j.project.Work(run.Plan, 1, func(done *runner.Result) { incomplete = incomplete || done.Error != nil })
 	if _, err := project.Execute(ctx, settings, db, run, work); err != nil {
 		return nil, err

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"sync/atomic"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
 	"github.com/benchcol/benchcol/internal/cases/source"
@@ -17,16 +19,12 @@ import (
 	"github.com/benchcol/benchcol/replay/internal/runner"
 )
 
-// confirmationSuffix follows a run's id in the id of its fresh repeats.
+// confirmationSuffix follows a run's id in the ids of its rounds of fresh repeats.
 const confirmationSuffix = "_fresh"
 
 func (j *job) runStages(ctx context.Context, due []benchmark.Case) error {
-	repeats := j.Repeats
-	if j.result.Job.Kind == gate.Smoke {
-		repeats = 1
-	}
 	mainID := runner.NewRunID()
-	if err := j.runStage(ctx, gate.Run{ID: mainID, Purpose: store.MainRun}, due, repeats); err != nil {
+	if err := j.runStage(ctx, gate.Run{ID: mainID, Purpose: store.MainRun}, due, j.plannedRepeats()); err != nil {
 		return err
 	}
 	db := j.project.Store
@@ -38,6 +36,10 @@ func (j *job) runStages(ctx context.Context, due []benchmark.Case) error {
 		return nil
 	}
 	cases := j.casesWhere(strata, func(c benchmark.Case) string { return c.Stratum })
+	if needed := len(cases) * j.Repeats; needed > j.caseRunsLeft() {
+		j.result.Spending.Capped = true
+		return fmt.Errorf("the escalation needs %d case runs, and --max-case-runs leaves %d", needed, j.caseRunsLeft())
+	}
 	return j.runStage(ctx, gate.Run{ID: runner.NewRunID(), Purpose: store.EscalationRun, Follows: mainID}, cases, j.Repeats)
 }
 
@@ -49,16 +51,37 @@ func (j *job) casesWhere(values []string, field func(benchmark.Case) string) []b
 	})
 }
 
-// runStage runs cases, and then afresh those that would fail the gate.
+// runStage runs cases, and then rounds of fresh repeats while the gate is in doubt.
 func (j *job) runStage(ctx context.Context, run gate.Run, cases []benchmark.Case, repeats int) error {
-	if err := j.runCases(ctx, run, cases, repeats); err != nil {
-		return err
+	err := j.runCases(ctx, run, cases, repeats)
+	for number := 1; err == nil; number++ {
+		owed := j.result.NextRound()
+		round := owed.Within(j.caseRunsLeft())
+		if len(round.Cases) == 0 {
+			j.result.Spending.Capped = j.result.Spending.Capped || len(owed.Cases) > 0
+			return nil
+		}
+		fresh := gate.Run{ID: run.ID + confirmationSuffix, Purpose: store.ConfirmationRun, Follows: run.ID}
+		if number > 1 {
+			fresh.ID += strconv.Itoa(number)
+		}
+		err = j.runCases(ctx, fresh, j.casesWhere(round.Cases, func(c benchmark.Case) string { return c.ID }), round.Repeats)
 	}
-	suspects := j.casesWhere(j.result.ToConfirm(), func(c benchmark.Case) string { return c.ID })
-	if len(suspects) == 0 {
-		return nil
+	return err
+}
+
+// work runs the cases in the order in which the gate reads them, and counts each that starts.
+func (j *job) work(run gate.Run, started *atomic.Int64) runner.Work {
+	plan := run.Plan
+	plan.Cases = slices.SortedFunc(slices.Values(plan.Cases), func(a, b benchmark.Case) int { return cmp.Compare(a.ID, b.ID) })
+	work := j.project.Work(plan, j.Concurrency, func(*runner.Result) {})
+	load := work.Load
+	work.Load = func(ctx context.Context, i int) (*benchmark.Sealed, int, error) {
+		started.Add(1)
+		return load(ctx, i)
 	}
-	return j.runCases(ctx, gate.Run{ID: run.ID + confirmationSuffix, Purpose: store.ConfirmationRun, Follows: run.ID}, suspects, gate.ConfirmRepeats)
+	work.Check = j.newLookout(run).check
+	return work
 }
 
 // runCases brings the result up to date with one more run, also one that was stopped.
@@ -69,7 +92,9 @@ func (j *job) runCases(ctx context.Context, run gate.Run, cases []benchmark.Case
 	if err := j.backend.Open(ctx, run); err != nil {
 		return err
 	}
-	began, runErr := project.Execute(ctx, p.Settings, p.Store, run.Stored(), p.Work(run.Plan, j.Concurrency, func(*runner.Result) {}))
+	var started atomic.Int64
+	began, runErr := project.Execute(ctx, p.Settings, p.Store, run.Stored(), j.work(run, &started))
+	j.result.Spending.Spent += int(started.Load())
 	if began {
 		if j.runIDs = append(j.runIDs, run.ID); run.Purpose == store.MainRun {
 			j.result.MainRuns = []string{run.ID}
@@ -78,15 +103,15 @@ func (j *job) runCases(ctx context.Context, run gate.Run, cases []benchmark.Case
 	if !began || ctx.Err() != nil {
 		return cmp.Or(runErr, context.Cause(ctx))
 	}
-	if runErr != nil {
-		runErr = fmt.Errorf("the run stopped: %w", runErr)
-	}
 	summary, err := j.backend.Grade(ctx, run.ID)
 	if err == nil {
 		j.graded[run.ID] = summary
 		err = j.decide(ctx)
 	}
-	return errors.Join(runErr, err)
+	if runErr == nil || (errors.Is(runErr, errOneCause) && j.result.Ruling().Cause != "") {
+		return err
+	}
+	return errors.Join(fmt.Errorf("the run stopped: %w", runErr), err)
 }
 
 // decide leaves the result as it was if the store fails, since a confirmed failure stands.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/replay/internal/worker"
 )
 
@@ -22,6 +23,9 @@ type Work struct {
 	Load func(ctx context.Context, i int) (*benchmark.Sealed, int, error)
 	// Done receives each result, one at a time.
 	Done func(*Result)
+	// Check, if set, follows each Done, and its error stops the run. Once it has called
+	// flush, the store has the case run's spans.
+	Check func(ctx context.Context, done benchspan.CaseRun, flush func(context.Context) error) error
 }
 
 type pool struct {
@@ -143,5 +147,8 @@ func (p *pool) runNext(ctx context.Context, slot *slot) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.Done(result)
-	return nil
+	if p.Check == nil {
+		return nil
+	}
+	return p.Check(ctx, result.CaseRun, p.session.provider.ForceFlush)
 }
