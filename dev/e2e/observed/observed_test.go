@@ -34,6 +34,7 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", bin+string(filepath.ListSeparator)+env.Getenv("PATH"))
+			env.Setenv("BENCHCOL_LINGER", "0")
 			port, err := porttest.Port()
 			env.Setenv("COLLECTOR", "127.0.0.1:"+port)
 			return err

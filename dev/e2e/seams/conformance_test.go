@@ -64,9 +64,8 @@ var scenarios = map[string]scenario{
 			lookup, answered("listNotes", `{"page":1,"requestId":"1"}`, `["né ✓"]`), answered("searchWeb", `{"q":"x"}`, `"text"`), think, update,
 			answered("getNothing", `{}`, `null`),
 		},
-		status: 1, // for reading order B
-		seen:   `[{"id":"A","status":"open"}, {"ok":true}, {"id":"A","status":"held"}, ["né ✓"], "text", "miss", null]`,
-		tiers:  map[string]int{"captured": 4, "ledger": 1, "approximate": 1, "miss": 1},
+		seen:  `[{"id":"A","status":"open"}, {"ok":true}, {"id":"A","status":"held"}, ["né ✓"], "text", "miss", null]`,
+		tiers: map[string]int{"captured": 4, "ledger": 1, "approximate": 1, "miss": 1},
 	},
 	"the tiers beyond the recording": {
 		script:    script(do("call", "listNotes", `{}`), do("call", "searchWeb", `{"q":"x"}`)),

@@ -19,6 +19,8 @@ class Job {
   /** @type {Set<Promise<unknown>>} */
   #underWay = new Set();
   calledLate = false;
+  /** @type {Promise<unknown> | undefined} */
+  #reported;
 
   /** @param {Order} order */
   constructor(order) {
@@ -30,6 +32,8 @@ class Job {
    * @param {object} body
    */
   async post(path, body) {
+    // A call after the turn is always late, however long the spans take to flush.
+    await this.#reported;
     const reply = post(this.url + path, body, headers);
     this.#underWay.add(reply);
     try {
@@ -45,12 +49,17 @@ class Job {
     }
   }
 
-  /** Waits for the calls that nothing awaited, so that they are always the turn's. */
-  async settle() {
+  /**
+   * Waits for the calls that nothing awaited, so that they are always the turn's.
+   * @param {() => Promise<object>} outcome
+   */
+  async finish(outcome) {
     do {
       await Promise.allSettled(this.#underWay);
       await setImmediate();
     } while (this.#underWay.size > 0);
+    this.#reported = outcome().then((body) => post(`${this.url}/done`, body, headers));
+    await this.#reported;
   }
 
   /** @param {Error} reason */
@@ -101,8 +110,7 @@ async function serve() {
     const job = new Job(order);
     latest = job;
     const outcome = await ownJob.run(job, () => telemetry.under(order.traceparent, () => run(order, job, functionFor(order))));
-    await job.settle();
-    await post(`${job.url}/done`, { ...outcome, warnings: await telemetry.flush() }, headers);
+    await job.finish(async () => ({ ...outcome, warnings: await telemetry.flush() }));
   }
 }
 

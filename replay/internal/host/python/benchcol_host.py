@@ -110,7 +110,7 @@ def serve() -> None:
         job = Job(order["id"])
         with job.in_hand(), telemetry.under(order.get("traceparent")):
             outcome = run(order, job, functions, loop)
-        post_to_runner(job.path + "/done", {**outcome, "warnings": telemetry.flush()})
+        job.finish(outcome, telemetry.flush)
 
 
 if __name__ == "__main__":

@@ -36,10 +36,21 @@ class Job:
     def __init__(self, job_id: str) -> None:
         self.path = "/v1/jobs/" + quote(job_id, safe="")
         self.signal = Signal()
+        self._not_finishing = threading.Event()
+        self._not_finishing.set()
 
     def post(self, path: str, body: dict[str, Any]) -> dict[str, Any]:
+        self._not_finishing.wait()
         # A live result is only reported, so any description of it will do.
         return post_to_runner(self.path + path, body, fallback=None if path == "/calls" else str)
+
+    def finish(self, outcome: dict[str, Any], flush: Callable[[], list[str]]) -> None:
+        """Hold calls meanwhile, so that one after the turn is always late, however long the spans take to flush."""
+        self._not_finishing.clear()
+        try:
+            post_to_runner(self.path + "/done", {**outcome, "warnings": flush()})
+        finally:
+            self._not_finishing.set()
 
     def abort(self, reason: BaseException) -> None:
         self.signal.reason = self.signal.reason or reason
