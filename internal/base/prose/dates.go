@@ -47,7 +47,7 @@ func dateAt(before, text string) (Figure, int) {
 			read(text[:len(text)-len(rest)], year, strconv.Itoa(month), f[1])
 		}
 	}
-	return Figure{Date, slices.Compact(values)}, length
+	return Figure{Kind: Date, Values: slices.Compact(values)}, length
 }
 
 // monthOf finds the name of a month beside the day that starts text.

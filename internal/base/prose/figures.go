@@ -24,6 +24,8 @@ type Figure struct {
 	Kind Kind
 	// Values are its readings, the likeliest first: "1,200" may be 1200 or 1.2.
 	Values []string
+	// Before is the text that leads up to its first digit, and After what follows it.
+	Before, After string
 }
 
 // reach bounds what is looked at around a digit, which keeps the cost linear.
@@ -46,8 +48,10 @@ func Figures(text string) []Figure {
 			return figures
 		}
 		at += done
-		figure, length := figureAt(text[max(done, at-reach):at], text[at:min(len(text), at+reach)])
+		before := text[max(done, at-reach):at]
+		figure, length := figureAt(before, text[at:min(len(text), at+reach)])
 		if figure.Kind != "" {
+			figure.Before, figure.After = before, text[at+length:min(len(text), at+length+reach)]
 			figures = append(figures, figure)
 		}
 		done = at + max(length, 1)
@@ -62,7 +66,7 @@ func figureAt(before, text string) (Figure, int) {
 			return r < utf8.RuneSelf && (unicode.IsLetter(r) || strings.ContainsRune("_.+-", r))
 		})
 		if address := emailAddress.FindString(local + text); address != "" {
-			return Figure{ID, []string{Fold(address)}}, len(address) - len(local)
+			return Figure{Kind: ID, Values: []string{Fold(address)}}, len(address) - len(local)
 		}
 	}
 	if text[0] == '@' {
@@ -79,7 +83,7 @@ func figureAt(before, text string) (Figure, int) {
 	}
 	token := idToken.FindString(prefix + text)
 	if len(token) > len(prefix) && !currencies[Fold(prefix)] && !measure.MatchString(token) && !isRange(token) {
-		return Figure{ID, []string{strings.NewReplacer("-", "", "_", "").Replace(Fold(token))}}, len(token) - len(prefix)
+		return Figure{Kind: ID, Values: []string{strings.NewReplacer("-", "", "_", "").Replace(Fold(token))}}, len(token) - len(prefix)
 	}
 	return numberAt(before, text)
 }

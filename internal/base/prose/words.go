@@ -114,7 +114,10 @@ func ContentWords(text string) []string {
 	var stems []string
 	seen := map[string]bool{}
 	for _, word := range Words(text) {
-		if stem := Stem(word); isContent(word) && !seen[stem] {
+		if !isContent(word) {
+			continue
+		}
+		if stem := Stem(word); !seen[stem] {
 			seen[stem] = true
 			stems = append(stems, stem)
 		}
@@ -129,6 +132,9 @@ func isContent(word string) bool {
 	}
 	return utf8.RuneCountInString(word) > 2 && !grammar[word] && !strings.ContainsFunc(word, unicode.IsDigit)
 }
+
+// IsGrammar reports whether one of Words is a word of grammar that ContentWords knows.
+func IsGrammar(word string) bool { return grammar[word] }
 
 // Stem makes most forms of one of Words alike. Languages mostly inflect a word
 // at its end, so it keeps the start.

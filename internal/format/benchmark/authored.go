@@ -21,6 +21,9 @@ const AuthoredName = "otis-benchmark.cases.json"
 
 const authoredVersion = 1
 
+// AnyAnswer stands in the recording of an authored case that states no answer.
+const AnyAnswer = "Any answer."
+
 // Authored covers what production has not done yet.
 type Authored struct {
 	Schema       string         `json:"$schema,omitzero"`
@@ -40,6 +43,7 @@ type AuthoredCase struct {
 	Trigger  jsontext.Value            `json:"trigger,omitzero" jsonschema:"A headless run's raw input."`
 	Context  map[string]jsontext.Value `json:"context,omitempty"`
 	Calls    []AuthoredCall            `json:"calls,omitempty" jsonschema:"The calls that the agent should make, with their outcomes."`
+	Answer   jsontext.Value            `json:"answer,omitzero" jsonschema:"What the agent should say: a text, in any words, or a structured answer. Left out, any answer will do."`
 }
 
 // AuthoredCall is a tool call with its outcome.
@@ -127,6 +131,9 @@ func (c AuthoredCase) validate(path string) error {
 			}
 		}
 	}
+	if kind := c.Answer.Kind(); c.Answer != nil && kind != '{' && kind != '[' && (kind != '"' || isBlank(jsonvalue.Text(c.Answer))) {
+		errs = append(errs, fmt.Errorf("%s.answer must be some text, an object or a list", path))
+	}
 	for i, call := range c.Calls {
 		errs = append(errs, call.validate(fmt.Sprintf("%s.calls.%d", path, i)))
 	}
@@ -163,8 +170,8 @@ func sortKeys(encoded []byte) ([]byte, error) {
 	return jsonvalue.Encode(value), err
 }
 
-// Seal makes the recording of a case. Only its name, messages, trigger, context
-// and calls go into its id.
+// Seal makes the recording of a case. Only its name, messages, trigger, context,
+// calls and answer go into its id.
 func (c AuthoredCase) Seal() (*Sealed, error) {
 	messages, err := EncodeMessages(c.Messages)
 	if err != nil {
@@ -182,8 +189,15 @@ func (c AuthoredCase) Seal() (*Sealed, error) {
 		recording.Steps = append(recording.Steps, Step{Kind: StepModel},
 			Step{Kind: StepTool, Tool: call.Tool, Args: call.Args, Result: call.Result, Error: call.Error})
 	}
-	// An answer is required, and its wording is never compared.
-	answer := &Message{Role: RoleAssistant, Content: Content{{Type: PartText, Text: "Any answer."}}}
+	text := AnyAnswer
+	if c.Answer != nil {
+		sorted, err := sortKeys(c.Answer)
+		if err != nil {
+			return nil, err
+		}
+		text = jsonvalue.Text(sorted)
+	}
+	answer := &Message{Role: RoleAssistant, Content: Content{{Type: PartText, Text: text}}}
 	recording.Steps = append(recording.Steps, Step{Kind: StepModel, Response: answer})
 
 	sealed, err := Seal(recording)

@@ -1,0 +1,60 @@
+package benchmark
+
+// Said is what an answer says, as keyed digests and fixed words. A list of
+// digests is one string, with spaces between them.
+type Said struct {
+	// Subject lists the words that say what the answer is about.
+	Subject string `json:"subject,omitzero"`
+	// InTurn counts those that the conversation or a result has, and InPrompt those
+	// that only the prompt has.
+	InTurn   int    `json:"inTurn,omitzero"`
+	InPrompt int    `json:"inPrompt,omitzero"`
+	Manner   Manner `json:"manner,omitzero"`
+	// Stated marks an answer that a person wrote or accepted. It is held to more
+	// closely than one sample of a model.
+	Stated  bool         `json:"stated,omitzero"`
+	Figures []SaidFigure `json:"figures,omitzero"`
+	// Fields are a structured answer's. Each has the digest "path:value".
+	Fields []Expectation `json:"fields,omitzero"`
+	// States lists what it says has become of something, as "thing:family:state:stance".
+	States string `json:"states,omitzero"`
+	// Claims names the write tools whose work it calls done, though none did it.
+	Claims []string `json:"claims,omitzero"`
+	// Reads names the tools that the recorded answer drew on, if this one could too.
+	Reads   []string `json:"reads,omitzero"`
+	Recites bool     `json:"recites,omitzero"`
+}
+
+// Manner is the sort of an answer's stock phrases.
+type Manner string
+
+// The manners. An answer with no word that is known has none.
+const (
+	MannerApology  Manner = "apology"
+	MannerFarewell Manner = "farewell"
+	MannerPlain    Manner = "plain"
+)
+
+// SaidFigure is a number, amount, date, time or id in an answer.
+type SaidFigure struct {
+	Kind string `json:"kind"`
+	// Values lists its readings, and Place digests the words around it.
+	Values string `json:"values"`
+	Place  string `json:"place"`
+	// Source is empty if the conversation or a result has the figure.
+	Source Source `json:"source,omitzero"`
+}
+
+// Source says where a figure may have come from.
+type Source string
+
+// The sources, from the surest.
+const (
+	SourceTurn     Source = ""
+	SourcePrompt   Source = "prompt"
+	SourceRecorded Source = "recorded" // only the recorded answer has it
+	SourceWorked   Source = "worked"   // one step of arithmetic from an answer's own amounts
+	SourceToday    Source = "today"    // the clock, or the prompt as it stands
+	SourcePossible Source = "possible" // one step from any figure of the turn, which chance also allows
+	SourceNone     Source = "none"
+)

@@ -1,0 +1,66 @@
+package answer
+
+import (
+	"math"
+	"strings"
+
+	"github.com/benchcol/benchcol/internal/base/prose"
+)
+
+// amounts is a set of sums of money, in hundredths.
+type amounts map[int64]bool
+
+const maxAmount = 1e13
+
+func centsOf(number float64) int64 {
+	return int64(math.Round(min(math.Abs(number), maxAmount) * 100))
+}
+
+func (a amounts) add(number float64) {
+	if cents := centsOf(number); cents > 0 && math.Abs(number) < maxAmount {
+		a[cents] = true
+	}
+}
+
+// operands are amounts, and what they may be multiplied by.
+type operands struct {
+	amounts amounts
+	factors map[float64]bool
+}
+
+// operandsOf takes a small number for a count, or for a rate if it is a percentage.
+func operandsOf(figures []prose.Figure) operands {
+	o := operands{amounts{}, map[float64]bool{}}
+	for _, figure := range figures {
+		switch number := numberOf(figure.Values[0]); {
+		case figure.Kind == prose.Amount:
+			o.amounts.add(number)
+		case figure.Kind != prose.Number || number <= 0 || number >= 100:
+		case strings.HasPrefix(strings.TrimSpace(figure.After), "%"):
+			o.factors[number/100], o.factors[1+number/100], o.factors[1-number/100] = true, true, true
+		default:
+			o.factors[number], o.factors[1/number] = true, true
+		}
+	}
+	return o
+}
+
+// give reports whether a sum, a difference or a product of two operands is the result.
+func (o operands) give(number float64) bool {
+	result := centsOf(number)
+	for amount := range o.amounts {
+		if amount == result {
+			continue
+		}
+		if (o.amounts[result-amount] && result != 2*amount) || o.amounts[result+amount] {
+			return true
+		}
+		for factor := range o.factors {
+			// The product may have been rounded to a cent.
+			if math.Abs(float64(amount)*factor-float64(result)) < 1 {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,55 @@
+package answer
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/benchcol/benchcol/internal/base/prose"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/world"
+)
+
+var (
+	// "I have refunded", "has been cancelled", "I sent".
+	deed         = regexp.MustCompile(`(?:\b(?:i|we)(?:'ve| have)?|\b(?:has|have) (?:now )?been|\b(?:is|are) now)(?: (?:\w+ly|now|just|also|gone ahead and))* (\w+ed|sent|paid|made|set)\b`)
+	carriedOut   = setOf("processed issued completed made initiated submitted")
+	presentTense = map[string]string{"sent": "send", "paid": "pay"}
+)
+
+// claims lists the write tools whose work an answer in English calls done, where no
+// call did that work and no result speaks of it.
+func (t *turn) claims(text string) (tools []string) {
+	for _, clause := range clauseEnd.Split(prose.Fold(text), -1) {
+		found := deed.FindStringSubmatch(clause)
+		if found == nil || hedge.MatchString(clause) || denial.MatchString(clause) {
+			continue
+		}
+		var meant []string
+		for tool := range t.Manifest.Tools {
+			if isWorkOf(tool, found[1], clause) && world.Writes(tool, t.Manifest) {
+				meant = append(meant, tool)
+			}
+		}
+		if len(meant) > 0 && !t.mayHaveDone(found[1]) {
+			tools = append(tools, slices.Min(meant))
+		}
+	}
+	return distinct(tools)
+}
+
+// isWorkOf matches "refunded", and "the refund has been processed", to refund_order and issue_refund.
+func isWorkOf(tool, participle, clause string) bool {
+	words, verb := prose.Words(clause), prose.Stem(cmp.Or(presentTense[participle], participle))
+	return slices.ContainsFunc(world.Words(tool), func(word string) bool {
+		return world.IsVerb(word) && (prose.Stem(word) == verb || (carriedOut[participle] && slices.Contains(words, word)))
+	})
+}
+
+// mayHaveDone is true after any write that succeeded: cancelling may refund as well.
+func (t *turn) mayHaveDone(participle string) bool {
+	return slices.ContainsFunc(slices.Concat(t.earlierCalls, t.Calls), func(call benchmark.Step) bool {
+		return !world.Failed(call) && (world.Writes(call.Tool, t.Manifest) || strings.Contains(prose.Fold(string(call.Result)), participle))
+	})
+}

@@ -1,0 +1,115 @@
+package answer
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/benchcol/benchcol/internal/base/prose"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+)
+
+// maxFigures are kept of an answer, and as many again of those with no source.
+const maxFigures = 200
+
+var listNumber = regexp.MustCompile(`(?m)^[ \t>#*]*\d\d?[.)]\s`)
+
+func figuresOf(text string) []prose.Figure {
+	return prose.Figures(listNumber.ReplaceAllString(text, ""))
+}
+
+func (t *turn) figures(text string) (kept []benchmark.SaidFigure) {
+	figures := figuresOf(text)
+	own := operandsOf(slices.Concat(figures[:min(len(figures), maxFigures)], t.recordedFigures))
+	for i, figure := range figures {
+		if len(kept) == 2*maxFigures {
+			break
+		}
+		if source := t.sourceOf(figure, own); i < maxFigures || source == benchmark.SourceNone {
+			kept = append(kept, benchmark.SaidFigure{Kind: string(figure.Kind), Values: t.valuesOf(figure), Place: t.placeOf(figure), Source: source})
+		}
+	}
+	return kept
+}
+
+func (t *turn) valuesOf(figure prose.Figure) string {
+	values := slices.Clone(figure.Values)
+	if figure.Kind == prose.Date {
+		for i, date := range values {
+			values[i] = dayOf(date)
+		}
+	}
+	return t.digests(values)
+}
+
+// placeOf digests the two words before a figure and the one after it.
+func (t *turn) placeOf(figure prose.Figure) string {
+	before, after := prose.Words(figure.Before), prose.Words(figure.After)
+	if len(after) > 0 && strings.ContainsAny(after[0], "0123456789") {
+		after = nil
+	}
+	return t.digest(strings.Join(before[max(0, len(before)-2):], " ") + "|" + strings.Join(after[:min(1, len(after))], ""))
+}
+
+func (t *turn) sourceOf(figure prose.Figure, own operands) benchmark.Source {
+	const largestCount = 12
+	value := figure.Values[0]
+	switch {
+	case figure.Kind == prose.Number && len(value) <= 2 && numberOf(value) <= largestCount, value == "0":
+		return benchmark.SourceWorked
+	case t.conversation.has(figure) || t.results.has(figure):
+		return benchmark.SourceTurn
+	case t.prompt.has(figure):
+		return benchmark.SourcePrompt
+	case t.recorded.has(figure):
+		return benchmark.SourceRecorded
+	case t.today().has(figure):
+		return benchmark.SourceToday
+	case figure.Kind == prose.Amount && own.give(numberOf(value)):
+		return benchmark.SourceWorked
+	case t.isPossible(figure, own):
+		return benchmark.SourcePossible
+	}
+	return benchmark.SourceNone
+}
+
+// isPossible reports whether a right answer could add a figure that nothing shows.
+func (t *turn) isPossible(figure prose.Figure, own operands) bool {
+	value, sources := figure.Values[0], []*source{t.conversation, t.results, t.prompt.source, t.recorded}
+	switch figure.Kind {
+	case prose.Amount:
+		return mayBeWorkedOut(figure, own, sources)
+	case prose.Date:
+		return slices.ContainsFunc(append(sources, t.today()), func(s *source) bool { return s.leadsTo(value) })
+	case prose.ID:
+		// 2FA and COVID-19 are words, and XXXX-7334 is a part of an id.
+		digits := strings.Join(digitRuns(value), "")
+		return (len(digits) < 3 && !strings.Contains(value, "@")) || t.conversation.parts[digits] || t.results.parts[digits] ||
+			(t.promptIsMasked && (strings.Contains(value, "@") || strings.Trim(value, "0123456789") == ""))
+	}
+	return true
+}
+
+// mayBeWorkedOut tries arithmetic on all the numbers of a turn. Among many, chance
+// leads to any amount, so there the answer must also call it a total or the like.
+func mayBeWorkedOut(amount prose.Figure, own operands, sources []*source) bool {
+	const fewNumbers, manyNumbers, largestCount = 12, 40, 9
+	all := operands{maps.Clone(own.amounts), maps.Clone(own.factors)}
+	for _, source := range sources {
+		for cents := range source.amounts {
+			if len(all.amounts) <= manyNumbers {
+				all.amounts[cents] = true
+			}
+		}
+	}
+	for count := 2.0; count <= largestCount; count++ {
+		all.factors[count], all.factors[1/count] = true, true
+	}
+	sentences := sentenceEnd.Split(amount.Before, -1)
+	isResult := reckoning.areIn(prose.Fold(sentences[len(sentences)-1] + " " + sentenceEnd.Split(amount.After, 2)[0]))
+	if len(all.amounts) > manyNumbers {
+		return isResult
+	}
+	return (isResult || len(all.amounts) <= fewNumbers) && all.give(numberOf(amount.Values[0]))
+}

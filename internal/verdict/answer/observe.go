@@ -1,0 +1,131 @@
+package answer
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/benchcol/benchcol/internal/base/prose"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+)
+
+const (
+	maxSubjectWords = 200
+	// maxText is read of an answer. It is several times what a model can write.
+	maxText = 1 << 20
+)
+
+// Observation is what a run said, beside what its recording did.
+type Observation struct {
+	// Answered is false for no output, an empty envelope or stream, and an error object.
+	Answered bool
+	// Given is nil if there is no answer, and Recorded also if there is none to compare.
+	Given, Recorded *benchmark.Said
+}
+
+var redactionMark = regexp.MustCompile(`\[REDACTED[^\]]*\]`)
+
+// Observe digests a run's answer and the recorded one.
+func Observe(run Run) Observation {
+	recorded, given := closestAnswer(run)
+	// An empty list may be just what production answered.
+	if !hasSubstance(given) && (given == "" || given != recorded) {
+		return Observation{}
+	}
+	t := newTurn(run)
+	shape := t.shapeOf(recorded)
+	t.recordedFigures = figuresOf(shape.text)
+	t.recordedFigures = t.recordedFigures[:min(len(t.recordedFigures), maxFigures)]
+
+	steps := slices.DeleteFunc(slices.Clone(run.Recording.Steps), func(step benchmark.Step) bool { return step.Kind != benchmark.StepTool })
+	then := t.withCalls(steps)
+	now := then
+	if !slices.EqualFunc(steps, run.Calls, isSameCall) {
+		now = t.withCalls(run.Calls)
+	}
+	drawn := then.drawnOn(recorded)
+	observed := Observation{Answered: true, Given: now.said(given, shape, drawn)}
+	if strings.TrimSpace(redactionMark.ReplaceAllString(recorded, "")) != "" {
+		// The agent has the real values of those that stand in the prompt.
+		for _, surrogate := range run.Recording.Redaction.Surrogates {
+			if t.prompt.contains(surrogate) && !strings.Contains(given, surrogate) {
+				recorded = strings.ReplaceAll(recorded, surrogate, "[REDACTED]")
+			}
+		}
+		observed.Recorded = then.said(recorded, shape, drawn)
+		observed.Recorded.Stated = run.Recording.Authored
+	}
+	return observed
+}
+
+func isSameCall(a, b benchmark.Step) bool {
+	return a.Tool == b.Tool && a.Error == b.Error && slices.Equal(a.Args, b.Args) && slices.Equal(a.Result, b.Result)
+}
+
+// closestAnswer opens the output, and picks the recorded answer for it. A model
+// call on the side, such as for a title or a safety check, may follow the answer.
+func closestAnswer(run Run) (recorded, given string) {
+	output, best := gjson.ParseBytes(run.Output), -1.0
+	for _, candidate := range lastResponses(run.Recording.Recording) {
+		structure, _ := structureIn(candidate)
+		o := opener{words: asSet(prose.ContentWords(candidate)), keys: slices.Collect(maps.Keys(structure.Map())), isList: structure.IsArray()}
+		text := o.open(output)
+		text = text[:min(len(text), maxText)]
+		if likeness := float64(o.shared(text)) / float64(1+len(o.words)+len(prose.ContentWords(text))); likeness > best {
+			recorded, given, best = candidate, text, likeness
+		}
+	}
+	return recorded, given
+}
+
+// lastResponses lists what the models said after the last tool call, latest first.
+func lastResponses(recording *benchmark.Recording) (texts []string) {
+	const most = 4
+	if answer := recording.Answer(); answer == "" || (recording.Authored && answer == benchmark.AnyAnswer) {
+		return []string{""}
+	}
+	for _, step := range slices.Backward(recording.Steps) {
+		if step.Kind == benchmark.StepTool || len(texts) == most {
+			break
+		}
+		if step.Response != nil {
+			text := strings.TrimSpace(step.Response.Content.Text())
+			texts = append(texts, text[:min(len(text), maxText)])
+		}
+	}
+	return texts
+}
+
+func (t *turn) said(answer string, shape shape, drawn []drawing) *benchmark.Said {
+	fields, reply, text := t.partsOf(answer, shape)
+	reply = redactionMark.ReplaceAllString(reply, " ")
+	subject := subjectOf(reply)
+	subject = subject[:min(len(subject), maxSubjectWords)]
+	said := &benchmark.Said{
+		Subject: t.digests(subject), Manner: mannerOf(reply), Fields: fields, Figures: t.figures(text), States: t.states(reply),
+		Claims: t.claims(reply), Reads: t.covered(drawn, answer), Recites: t.prompt.isRecitedBy(text, shape.text),
+	}
+	for _, word := range subject {
+		if t.conversation.words[word] || t.results.words[word] {
+			said.InTurn++
+		} else if t.prompt.words[word] {
+			said.InPrompt++
+		}
+	}
+	return said
+}
+
+func mannerOf(text string) benchmark.Manner {
+	switch folded := prose.Fold(text); {
+	case apology.areIn(folded):
+		return benchmark.MannerApology
+	case farewell.areIn(folded):
+		return benchmark.MannerFarewell
+	case slices.ContainsFunc(prose.Words(text), func(word string) bool { return plainWords[word] || prose.IsGrammar(word) || courtesy[prose.Stem(word)] }):
+		return benchmark.MannerPlain
+	}
+	return ""
+}

@@ -1,0 +1,151 @@
+// Package answer compares a turn's answer with the recorded one, without a model.
+// Observe turns both into digests while their text is at hand, and Compare reads
+// nothing else.
+package answer
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/base/prose"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+)
+
+// Run is a turn that was played, unredacted.
+type Run struct {
+	Recording *benchmark.Sealed
+	Manifest  *benchmark.Manifest
+	// Calls are its tool steps.
+	Calls  []benchmark.Step
+	Output jsontext.Value
+	Now    time.Time
+	// Harness gives the text of the agent's files, by path. It may be nil.
+	Harness func() map[string]string
+}
+
+// turn is all that an answer could have been made from.
+type turn struct {
+	Run
+	key    []byte
+	prompt *prompt
+	// promptIsMasked says that the agent sees values which the recording hides.
+	promptIsMasked bool
+	earlierCalls   []benchmark.Step
+	asked          map[string]bool // the user's words
+
+	conversation, results, recorded *source
+	recordedFigures                 []prose.Figure
+	today                           func() *source
+}
+
+func newTurn(run Run) *turn {
+	t := &turn{Run: run, key: run.Recording.DigestKey(), asked: map[string]bool{}, conversation: newSource(), recorded: newSource()}
+	var prompts, descriptions []string
+	messages, _ := run.Recording.DecodeMessages() // a prefix in no known form is no source
+	for _, message := range messages {
+		if message.Role == benchmark.RoleSystem {
+			prompts = append(prompts, message.Content.Text())
+		} else {
+			t.hear(message)
+		}
+	}
+	for _, value := range append(slices.Collect(maps.Values(run.Recording.Context)), run.Recording.Trigger) {
+		t.conversation.add(jsonvalue.Text(value), 0)
+	}
+	for _, step := range run.Recording.Steps {
+		prompts = append(prompts, step.System)
+		for _, tool := range step.Tools {
+			descriptions = append(descriptions, tool.Description, string(tool.Schema))
+		}
+		if step.Response != nil {
+			t.recorded.add(step.Response.Content.Text(), 0)
+		}
+		t.conversation.add(jsonvalue.Text(step.Value), 0)
+		// What the agent's code put into a request, such as documents that it retrieved.
+		if step.Input != nil {
+			for _, message := range step.Input.Messages {
+				if message.Role == benchmark.RoleUser || message.Role == benchmark.RoleSystem {
+					descriptions = append(descriptions, message.Content.Text())
+				}
+			}
+		}
+	}
+	t.prompt = newPrompt(strings.TrimSpace(strings.Join(distinct(prompts), "\n")), distinct(descriptions))
+	t.promptIsMasked = benchmark.IsLossy([]byte(t.prompt.text)) || slices.ContainsFunc(run.Recording.Redaction.Surrogates, t.prompt.contains)
+	t.today = sync.OnceValue(t.readToday)
+	return t
+}
+
+func (t *turn) hear(message benchmark.Message) {
+	for _, part := range message.Content {
+		t.conversation.add(part.Text, 0)
+		t.conversation.add(jsonvalue.Text(part.Input), 0)
+		if part.Output != nil {
+			t.conversation.add(jsonvalue.Text(part.Output.Value), 0)
+			if !part.Output.IsError() {
+				t.earlierCalls = append(t.earlierCalls, benchmark.Step{Tool: part.ToolName, Result: part.Output.Value})
+			}
+		}
+	}
+	if message.Role == benchmark.RoleUser {
+		maps.Copy(t.asked, asSet(prose.Words(message.Content.Text())))
+	}
+}
+
+// withCalls is the turn as it was for the maker of these calls.
+func (t turn) withCalls(calls []benchmark.Step) *turn {
+	var texts []string
+	for _, call := range calls {
+		texts = append(texts, call.Tool, string(call.Args), jsonvalue.Text(call.Result), call.Error)
+	}
+	t.Calls, t.results = calls, newSource(distinct(texts)...)
+	return &t
+}
+
+// readToday has the date, and the harness's files that hold a prompt. Other code
+// is no source: an amount that is written into it is no truer for that.
+func (t *turn) readToday() *source {
+	today := newSource()
+	today.addDaysAround(t.Now)
+	if t.Harness != nil {
+		for path, text := range t.Harness() {
+			if t.prompt.mayBeIn(path, text) {
+				today.add(text, 0)
+			}
+		}
+	}
+	return today
+}
+
+// digest is all consonants, so that no redaction rule takes it for a number or a name.
+func (t *turn) digest(text string) string {
+	const consonants = "bcdfghjklmnpqrst"
+	mac := hmac.New(sha256.New, t.key)
+	mac.Write([]byte("answer " + text))
+	letters := mac.Sum(nil)[:10]
+	for i, b := range letters {
+		letters[i] = consonants[b%16]
+	}
+	return string(letters)
+}
+
+func (t *turn) digests(texts []string) string {
+	all := make([]string, len(texts))
+	for i, text := range texts {
+		all[i] = t.digest(text)
+	}
+	slices.Sort(all)
+	return strings.Join(slices.Compact(all), " ")
+}
+
+func distinct(texts []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(texts)))
+}
