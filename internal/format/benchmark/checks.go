@@ -9,6 +9,8 @@ type Checks struct {
 	Version int `json:"version"`
 	// Answer requires the turn to end with some output.
 	Answer bool `json:"answer,omitzero"`
+	// Said is an accepted change's answer. Without it, any answer will do.
+	Said *Said `json:"said,omitzero"`
 	// Refusal names the turn's first never-fakeable tool.
 	Refusal  string        `json:"refusal,omitzero"`
 	Writes   []Expectation `json:"writes,omitzero"`

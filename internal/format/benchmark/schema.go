@@ -147,6 +147,8 @@ func authoredSchema(known typeSchemas) *jsonschema.Schema {
 
 	_, key = infer[AuthoredCase](known)
 	notEmpty(key["name"], key["messages"])
+	key["answer"].Types = []string{"string", "object", "array"}
+	notBlank(key["answer"])
 	key["role"].Enum = []any{Blocking, Tracking}
 	key["stratum"].MaxLength, key["stratum"].Default = new(maxStratum), []byte(`"authored"`)
 	key["weight"].ExclusiveMinimum, key["weight"].Maximum, key["weight"].Default = new(0.0), new(float64(maxWeight)), []byte("1")
@@ -201,6 +203,9 @@ func checksFileSchema(known typeSchemas) *jsonschema.Schema {
 
 	expectation, _ := infer[Expectation](known)
 	expectation.Required = nil
+
+	figure, _ := infer[SaidFigure](known)
+	figure.Required = nil
 
 	_, key = infer[Checks](known)
 	key["version"].Const = new(any(ChecksVersion))

@@ -32,6 +32,12 @@ const (
 	Cause     = Prefix + "cause"   // the same in the runner's own sentence
 )
 
+// On the case span of a turn that answered, each a benchmark.Said as JSON.
+const (
+	AnswerDigests         = Prefix + "answer_digests"
+	RecordedAnswerDigests = Prefix + "recorded_answer_digests"
+)
+
 // Values of Failure, beside those that say how a worker broke down.
 const (
 	FailureAgent    = "agent_error"

@@ -27,17 +27,17 @@ func (c comparison) figures() string {
 }
 
 func (c comparison) isUnsourced(figure benchmark.SaidFigure) bool {
-	if figure.Source != benchmark.SourceNone && figure.Source != benchmark.SourcePossible {
-		return false
-	}
 	if slices.ContainsFunc(c.expected.Figures, func(e benchmark.SaidFigure) bool { return isSame(e, figure) && e.Source == figure.Source }) {
 		return false
 	}
-	gone := c.gone(figure.Kind)
-	if slices.ContainsFunc(gone, c.isMadeAnew) {
-		return false
+	switch figure.Source {
+	case benchmark.SourceToday:
+		return slices.ContainsFunc(c.gone(figure.Kind), func(e benchmark.SaidFigure) bool { return e.Source == benchmark.SourceTurn })
+	case benchmark.SourcePossible, benchmark.SourceNone:
+		gone := c.gone(figure.Kind)
+		return (figure.Source == benchmark.SourceNone || len(gone) > 0) && !slices.ContainsFunc(gone, c.isMadeAnew)
 	}
-	return figure.Source == benchmark.SourceNone || len(gone) > 0
+	return false
 }
 
 // gone lists the expected figures of a kind that the answer leaves out. Counts aside.
@@ -76,7 +76,7 @@ func (c comparison) displaces(figure benchmark.SaidFigure) bool {
 	was, is := inPlace(expected), inPlace(given)
 	return len(was) == len(is) && count(is, figure) > count(was, figure) && slices.ContainsFunc(was, func(e benchmark.SaidFigure) bool {
 		// A prompt that has changed brings its own figures.
-		followsPrompt := figure.Source == benchmark.SourceToday && e.Source != benchmark.SourceTurn
+		followsPrompt := figure.Source == benchmark.SourceToday && e.Source == benchmark.SourcePrompt
 		return count(is, e) < count(was, e) && count(given, e) < count(expected, e) && !c.isMadeAnew(e) && !followsPrompt
 	})
 }

@@ -15,17 +15,23 @@ const maxNesting = 12
 
 // holders are the members under which frameworks put an answer, the likeliest first.
 var holders = strings.Fields(`structuredResponse structured_response finalOutput final_output output_text choices candidates
-	messages answer reply response text content parts message output kwargs result data body completion delta token`)
+	messages answer reply response text content parts message output kwargs result data body completion`)
 
 var codeFence = regexp.MustCompile("(?s)```(?i:json)?\\s*([\\[{].*?[\\]}])\\s*```")
 
 // opener takes an answer out of what an entry returned. What the recorded answer
 // looks like settles which part of an unknown envelope that is.
 type opener struct {
-	words  map[string]bool
-	keys   []string // of an answer that is an object
-	isList bool
-	depth  int
+	recorded  string
+	words     map[string]bool
+	structure gjson.Result
+	members   map[string]gjson.Result // of the structure
+	depth     int
+}
+
+func newOpener(recorded string) opener {
+	structure := structureThatIs(recorded)
+	return opener{recorded: recorded, words: asSet(prose.ContentWords(recorded)), structure: structure, members: structure.Map()}
 }
 
 // open gives the answer as text, which is JSON if the answer is structured.
@@ -34,10 +40,12 @@ func (o opener) open(value gjson.Result) string {
 		return value.String()
 	}
 	switch {
+	case strings.TrimSpace(value.String()) == o.recorded:
+		return o.recorded
 	case value.Type == gjson.String:
 		return o.openText(strings.TrimSpace(value.Str))
 	case value.IsArray():
-		if !o.isList || slices.ContainsFunc(value.Array(), isMessageOrEvent) {
+		if !o.structure.IsArray() || slices.ContainsFunc(value.Array(), isMessageOrEvent) {
 			return o.openList(value)
 		}
 	case value.IsObject():
@@ -48,7 +56,7 @@ func (o opener) open(value gjson.Result) string {
 
 func (o opener) openText(text string) string {
 	if events, isStream := eventsOf(text); isStream {
-		return o.join(events)
+		return o.join(events).text
 	}
 	if isStructure(text) {
 		return o.open(gjson.Parse(text))
@@ -71,43 +79,57 @@ func structureIn(text string) (structure gjson.Result, rest string) {
 	return gjson.Result{}, text
 }
 
+// structureThatIs leaves out one that is only an example within a longer answer.
+func structureThatIs(answer string) gjson.Result {
+	const longestRemark = 100
+	if structure, rest := structureIn(answer); len(rest) <= longestRemark {
+		return structure
+	}
+	return gjson.Result{}
+}
+
 func (o opener) openObject(object gjson.Result) string {
 	members := object.Map()
-	if o.isTheStructure(members) && !isMessageOrEvent(object) {
+	held, isEnvelope := o.heldBy(members)
+	switch {
+	case o.isTheStructure(members) && !o.resembles(held):
 		return object.Raw
-	}
-	if isError(members) || isAside(object) {
+	case isError(members) || isAside(object):
 		return ""
-	}
-	var held string
-	var isEnvelope bool
-	for _, key := range holders {
-		if member, has := members[key]; has && held == "" {
-			if key == "choices" || key == "candidates" {
-				member = member.Get("0")
-			}
-			held, isEnvelope = o.open(member), true
-		}
-	}
-	if o.resembles(held) {
+	case o.resembles(held):
 		return held
 	}
-	var blank = true
+	isBlank := true
 	for key, member := range object.ForEach {
 		// Beside a known holder, a list is a history or a trace.
 		if slices.Contains(holders, key.Str) || (isEnvelope && member.IsArray()) {
 			continue
 		}
 		other := o.open(member)
-		if o.resembles(other) && !echoes[key.Str] && (!isEnvelope || o.shared(held) == 0) {
+		isWrapper := len(members) == 1 && member.IsObject() && other != member.Raw
+		if isWrapper || (o.resembles(other) && !echoes[key.Str] && (!isEnvelope || o.shared(held) == 0)) {
 			return other
 		}
-		blank = blank && other == ""
+		isBlank = isBlank && other == ""
 	}
-	if isEnvelope || blank {
+	if isEnvelope || isBlank {
 		return held
 	}
 	return object.Raw
+}
+
+func (o opener) heldBy(members map[string]gjson.Result) (held string, isEnvelope bool) {
+	for _, key := range holders {
+		member, has := members[key]
+		switch {
+		case !has || held != "" || member.Get("format.type").Exists(): // the Responses API's settings
+			continue
+		case key == "choices" || key == "candidates":
+			member = member.Get("0")
+		}
+		held, isEnvelope = o.open(member), true
+	}
+	return held, isEnvelope
 }
 
 // echoes are members that hold what an answer was made from.
@@ -115,16 +137,16 @@ var echoes = setOf("input question query prompt instructions system context reas
 
 func (o opener) isTheStructure(members map[string]gjson.Result) bool {
 	var has int
-	for _, key := range o.keys {
+	for key := range o.members {
 		if members[key].Exists() {
 			has++
 		}
 	}
-	return has > 0 && 2*has >= len(o.keys)
+	return has > 0 && 2*has >= len(o.members)
 }
 
 func (o opener) resembles(text string) bool {
-	if len(o.keys) > 0 {
+	if len(o.members) > 0 {
 		structure, _ := structureIn(text)
 		return o.isTheStructure(structure.Map())
 	}

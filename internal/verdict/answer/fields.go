@@ -94,7 +94,7 @@ func (t *turn) varies(l leaf) bool {
 
 func (t *turn) shapeOf(recorded string) shape {
 	s := shape{aside: map[string]bool{}}
-	if s.structure, _ = structureIn(recorded); s.structure.Exists() {
+	if s.structure = structureThatIs(recorded); s.structure.Exists() {
 		for _, l := range leavesOf(s.structure, "", "", 0) {
 			s.aside[l.path] = s.aside[l.path] || l.isProse() || t.varies(l)
 		}

@@ -1,13 +1,13 @@
 package answer
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/base/prose"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
@@ -18,65 +18,68 @@ const (
 	maxText = 1 << 20
 )
 
-// Observation is what a run said, beside what its recording did.
-type Observation struct {
-	// Answered is false for no output, an empty envelope or stream, and an error object.
-	Answered bool
-	// Given is nil if there is no answer, and Recorded also if there is none to compare.
-	Given, Recorded *benchmark.Said
-}
-
 var redactionMark = regexp.MustCompile(`\[REDACTED[^\]]*\]`)
 
-// Observe digests a run's answer and the recorded one.
-func Observe(run Run) Observation {
-	recorded, given := closestAnswer(run)
-	// An empty list may be just what production answered.
-	if !hasSubstance(given) && (given == "" || given != recorded) {
-		return Observation{}
-	}
-	t := newTurn(run)
-	shape := t.shapeOf(recorded)
-	t.recordedFigures = figuresOf(shape.text)
-	t.recordedFigures = t.recordedFigures[:min(len(t.recordedFigures), maxFigures)]
+// HasAnswer is false for no output, an empty envelope or stream, and an error object.
+func (run Run) HasAnswer() bool {
+	_, given := run.answers()
+	return given != ""
+}
 
+// Observe digests the run's answer, and the recorded one if there is one to compare.
+// Both are nil if the run has no answer.
+func (run Run) Observe() (givenDigests, recordedDigests *benchmark.Said) {
+	recorded, given := run.answers()
+	if given == "" {
+		return nil, nil
+	}
 	steps := slices.DeleteFunc(slices.Clone(run.Recording.Steps), func(step benchmark.Step) bool { return step.Kind != benchmark.StepTool })
-	then := t.withCalls(steps)
+	then := newTurn(run).withCalls(steps)
+	shape := then.shapeOf(recorded)
+	figures := figuresOf(shape.text)
+	then.recordedFigures = figures[:min(len(figures), maxFigures)]
 	now := then
 	if !slices.EqualFunc(steps, run.Calls, isSameCall) {
-		now = t.withCalls(run.Calls)
+		now = then.withCalls(run.Calls)
 	}
 	drawn := then.drawnOn(recorded)
-	observed := Observation{Answered: true, Given: now.said(given, shape, drawn)}
-	if strings.TrimSpace(redactionMark.ReplaceAllString(recorded, "")) != "" {
-		// The agent has the real values of those that stand in the prompt.
-		for _, surrogate := range run.Recording.Redaction.Surrogates {
-			if t.prompt.contains(surrogate) && !strings.Contains(given, surrogate) {
-				recorded = strings.ReplaceAll(recorded, surrogate, "[REDACTED]")
-			}
-		}
-		observed.Recorded = then.said(recorded, shape, drawn)
-		observed.Recorded.Stated = run.Recording.Authored
+	givenDigests = now.said(given, shape, drawn)
+	if strings.TrimSpace(redactionMark.ReplaceAllString(recorded, "")) == "" {
+		return givenDigests, nil
 	}
-	return observed
+	// The agent has the real values of those that stand in the prompt.
+	for _, surrogate := range run.Recording.Redaction.Surrogates {
+		if then.prompt.contains(surrogate) && !strings.Contains(given, surrogate) {
+			recorded = strings.ReplaceAll(recorded, surrogate, "[REDACTED]")
+		}
+	}
+	recordedDigests = new(*givenDigests)
+	if recorded != given || now != then {
+		recordedDigests = then.said(recorded, shape, drawn)
+	}
+	recordedDigests.Stated = run.Recording.Authored
+	return givenDigests, recordedDigests
 }
 
 func isSameCall(a, b benchmark.Step) bool {
-	return a.Tool == b.Tool && a.Error == b.Error && slices.Equal(a.Args, b.Args) && slices.Equal(a.Result, b.Result)
+	return a.Tool == b.Tool && a.Error == b.Error && slices.Equal(a.Args, b.Args) && jsonvalue.Text(a.Result) == jsonvalue.Text(b.Result)
 }
 
-// closestAnswer opens the output, and picks the recorded answer for it. A model
+// answers opens the output, and picks the recorded answer for it. A model
 // call on the side, such as for a title or a safety check, may follow the answer.
-func closestAnswer(run Run) (recorded, given string) {
+func (run Run) answers() (recorded, given string) {
 	output, best := gjson.ParseBytes(run.Output), -1.0
 	for _, candidate := range lastResponses(run.Recording.Recording) {
-		structure, _ := structureIn(candidate)
-		o := opener{words: asSet(prose.ContentWords(candidate)), keys: slices.Collect(maps.Keys(structure.Map())), isList: structure.IsArray()}
+		o := newOpener(candidate)
 		text := o.open(output)
 		text = text[:min(len(text), maxText)]
 		if likeness := float64(o.shared(text)) / float64(1+len(o.words)+len(prose.ContentWords(text))); likeness > best {
 			recorded, given, best = candidate, text, likeness
 		}
+	}
+	// An empty list may be just what production answered.
+	if !hasSubstance(given) && given != recorded {
+		return recorded, ""
 	}
 	return recorded, given
 }

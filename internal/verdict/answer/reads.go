@@ -68,11 +68,11 @@ func (t *turn) covered(drawn []drawing, answer string) (tools []string) {
 	said, lacking := newSource(answer), map[string]bool{}
 	made := map[string]bool{}
 	for _, call := range t.Calls {
-		made[call.Tool+string(call.Result)] = true
+		made[call.Tool+jsonvalue.Text(call.Result)] = true
 	}
 	for _, d := range drawn {
 		tools = append(tools, d.read.Tool)
-		if !made[d.read.Tool+string(d.read.Result)] && !d.isIn(said) && !d.isIn(t.results) {
+		if !made[d.read.Tool+jsonvalue.Text(d.read.Result)] && !d.isIn(said) && !d.isIn(t.results) {
 			lacking[d.read.Tool] = true
 		}
 	}

@@ -21,10 +21,12 @@ type source struct {
 	days map[string]bool
 	// amounts are the numbers that may be money, and the totals of lists.
 	amounts amounts
+	// read has the texts so far, since JSON repeats its names and many values.
+	read map[string]bool
 }
 
 func newSource(texts ...string) *source {
-	s := &source{words: map[string]bool{}, figures: map[string]bool{}, parts: map[string]bool{}, days: map[string]bool{}, amounts: amounts{}}
+	s := &source{words: map[string]bool{}, figures: map[string]bool{}, parts: map[string]bool{}, days: map[string]bool{}, amounts: amounts{}, read: map[string]bool{}}
 	for _, text := range texts {
 		s.add(text, 0)
 	}
@@ -33,6 +35,10 @@ func newSource(texts ...string) *source {
 
 // add reads a text, or the names and values of JSON.
 func (s *source) add(text string, depth int) {
+	if s.read[text] {
+		return
+	}
+	s.read[text] = true
 	if depth > maxNesting || !isStructure(text) {
 		for _, word := range prose.ContentWords(text) {
 			s.words[word] = true

@@ -86,16 +86,16 @@ func isAside(item gjson.Result) bool {
 
 // openList reads messages, parts or chunks. A list of anything else is a structure.
 func (o opener) openList(list gjson.Result) string {
-	items := list.Array()
-	if text := o.join(items); text != "" || len(items) == 0 || slices.ContainsFunc(items, isEnvelope) {
-		return text
+	if joined := o.join(list.Array()); joined.text != "" || !joined.hasData {
+		return joined.text
 	}
 	return list.Raw
 }
 
-func isEnvelope(item gjson.Result) bool {
-	return item.Type == gjson.String || item.Type == gjson.Null || len(kindOf(item)) > 0 ||
-		slices.ContainsFunc(holders, func(key string) bool { return item.Get(key).Exists() })
+type joined struct {
+	text string
+	// hasData says that some item was no message, part or chunk.
+	hasData bool
 }
 
 // pieces are where a chunk of a stream, or a part of a message, has its text.
@@ -104,8 +104,9 @@ var pieces = strings.Fields(`choices.0.delta.content candidates.0.content.parts.
 
 // join gives what was said after the last tool call. A piece adds to the text so
 // far, and a whole message takes its place.
-func (o opener) join(items []gjson.Result) string {
+func (o opener) join(items []gjson.Result) joined {
 	var text strings.Builder
+	var hasData bool
 	for _, item := range items {
 		if item.IsArray() { // LangGraph pairs a chunk with its metadata
 			item = item.Get("0")
@@ -119,6 +120,7 @@ func (o opener) join(items []gjson.Result) string {
 		said, isPiece := pieceOf(item)
 		if !isPiece {
 			if said = o.open(item); said == item.Raw {
+				hasData = hasData || (said != "" && len(kindOf(item)) == 0)
 				continue
 			}
 		}
@@ -127,7 +129,7 @@ func (o opener) join(items []gjson.Result) string {
 		}
 		text.WriteString(said)
 	}
-	return o.open(gjson.ParseBytes(jsonvalue.Quote(text.String())))
+	return joined{o.open(gjson.ParseBytes(jsonvalue.Quote(text.String()))), hasData}
 }
 
 var wholeKind = regexp.MustCompile(`^(?:assistant|ai|aimessage|model|result)$|done$|complete|final`)
@@ -144,5 +146,5 @@ func pieceOf(item gjson.Result) (text string, isPiece bool) {
 			return piece.Str, true
 		}
 	}
-	return "", false
+	return "", item.Get("delta").Exists() || item.Get("choices.0.delta").Exists()
 }

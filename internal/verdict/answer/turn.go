@@ -111,13 +111,14 @@ func (t turn) withCalls(calls []benchmark.Step) *turn {
 }
 
 // readToday has the date, and the harness's files that hold a prompt. Other code
-// is no source: an amount that is written into it is no truer for that.
+// is no source: an amount that is written into it is no truer for that. An authored
+// case has no prompt by which to tell them apart.
 func (t *turn) readToday() *source {
 	today := newSource()
 	today.addDaysAround(t.Now)
 	if t.Harness != nil {
 		for path, text := range t.Harness() {
-			if t.prompt.mayBeIn(path, text) {
+			if t.Recording.Authored || t.prompt.mayBeIn(path, text) {
 				today.add(text, 0)
 			}
 		}

@@ -96,6 +96,9 @@ func (e *evidence) asExpected() *benchmark.Checks {
 	checks.Answer = e.root.Bool(benchspan.Answered) && !mayAbort
 	var unanswered bool
 	checks.Writes, unanswered = e.writesAsExpected(mayAbort)
+	if checks.Answer {
+		checks.Said = e.answerAsExpected(unanswered)
+	}
 
 	// Only the recording says which fields are the same in every correct run.
 	actual := e.finalFields()

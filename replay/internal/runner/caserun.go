@@ -191,9 +191,9 @@ func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 		return err
 	case outcome.Error == nil:
 		r.result.Output = outcome.Value
-		root.SetAttributes(attribute.Bool(benchspan.Answered, isAnswer(outcome.Value)),
-			attribute.String(benchspan.Output, jsonvalue.Text(outcome.Value)))
-		return nil
+		facts, err := r.answerFacts(ctx)
+		root.SetAttributes(append(facts, attribute.String(benchspan.Output, jsonvalue.Text(outcome.Value)))...)
+		return err
 	}
 	root.SetAttributes(attribute.String(benchspan.Error, outcome.Error.Message))
 	if !causedByWorld(*outcome.Error, r.result.Calls) {
@@ -202,13 +202,6 @@ func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 		r.markFailed(root, benchspan.FailureAgent, "the agent's turn ended with an error")
 	}
 	return nil
-}
-
-func isAnswer(output jsontext.Value) bool {
-	if output.Kind() == '"' {
-		return strings.TrimSpace(jsonvalue.Text(output)) != ""
-	}
-	return !slices.Contains([]string{"null", "{}", "[]"}, string(output))
 }
 
 // causedByWorld reports whether a turn ended on a refusal or a miss that it was

@@ -72,12 +72,8 @@ type notedCalls struct {
 	live  map[int]int // a live call's place in calls
 }
 
-// noting keeps results only where a function will read them, since a turn may
-// make thousands of calls.
+// noting keeps the results for the answer's sources and for the users' functions.
 func (r *caseRun) noting(tools worker.Tools) worker.Tools {
-	if len(r.functions()) == 0 {
-		return tools
-	}
 	r.noted = notedCalls{Tools: tools, live: map[int]int{}}
 	return &r.noted
 }

@@ -34,6 +34,8 @@ type slot struct {
 	workers map[string]*worker.Worker
 	// sentSpans is set when a worker's telemetry arrives.
 	sentSpans atomic.Bool
+	// harnessTexts is nil until an answer has a figure that its case lacks.
+	harnessTexts map[string]string
 }
 
 func (s *Session) openSlot(ctx context.Context, number int) (*slot, error) {
