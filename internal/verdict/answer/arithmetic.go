@@ -45,13 +45,16 @@ func operandsOf(figures []prose.Figure) operands {
 	return o
 }
 
-// give reports whether a sum, a difference or a product of two operands is the result.
+// give reports whether a number is the sum, difference or product of two operands, or
+// the total of all the other amounts.
 func (o operands) give(number float64) bool {
+	var total int64
 	result := centsOf(number)
 	for amount := range o.amounts {
 		if amount == result {
 			continue
 		}
+		total += amount
 		if (o.amounts[result-amount] && result != 2*amount) || o.amounts[result+amount] {
 			return true
 		}
@@ -62,5 +65,5 @@ func (o operands) give(number float64) bool {
 			}
 		}
 	}
-	return false
+	return total == result
 }

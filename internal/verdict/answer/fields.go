@@ -28,6 +28,7 @@ var (
 	madeKeys  = setOf("id uuid guid at time timestamp date nonce")
 
 	madeValue = regexp.MustCompile(`^(?:\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*|[0-9a-fA-F]{8}-[0-9a-fA-F-]{27}|1\d{9}(?:\d{3}|\.\d+)?)$`)
+	label     = regexp.MustCompile(`^(?:[\p{Lu}\p{Ll}]{3,}|(?i:yes|no)\.?)$`)
 	plainKey  = regexp.MustCompile(`^[a-z][A-Za-z_]{0,39}$`)
 )
 
@@ -39,6 +40,8 @@ type shape struct {
 	text string
 	// aside has each path, and says whether right answers differ there.
 	aside map[string]bool
+	// isLabel marks a bare word, such as a classifier gives.
+	isLabel bool
 }
 
 // leaf is a scalar of a structure. Its path has no indexes.
@@ -93,7 +96,7 @@ func (t *turn) varies(l leaf) bool {
 }
 
 func (t *turn) shapeOf(recorded string) shape {
-	s := shape{aside: map[string]bool{}}
+	s := shape{aside: map[string]bool{}, isLabel: label.MatchString(recorded) && !courtesy[prose.Stem(prose.Fold(recorded))]}
 	if s.structure = structureThatIs(recorded); s.structure.Exists() {
 		for _, l := range leavesOf(s.structure, "", "", 0) {
 			s.aside[l.path] = s.aside[l.path] || l.isProse() || t.varies(l)
@@ -109,6 +112,9 @@ func (t *turn) partsOf(answer string, s shape) (fields []benchmark.Expectation, 
 	if !structure.Exists() || (!s.structure.Exists() && rest != "") {
 		if s.structure.Exists() && s.isToldBy(answer) {
 			fields = t.fieldsOf(s.structure, s)
+		} else if words := prose.Words(answer); s.isLabel && len(words) == 1 {
+			fields = []benchmark.Expectation{t.field("label", "", words[0])}
+			fields[0].Optional = true // a sentence in its place is judged by its subject
 		}
 		return fields, answer, answer
 	}

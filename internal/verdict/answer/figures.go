@@ -58,6 +58,8 @@ func (t *turn) sourceOf(figure prose.Figure, own operands) benchmark.Source {
 	switch {
 	case figure.Kind == prose.Number && len(value) <= 2 && numberOf(value) <= largestCount, value == "0":
 		return benchmark.SourceWorked
+	case figure.Kind == prose.Date && t.hasAnotherYear(value):
+		return benchmark.SourceNone
 	case t.conversation.has(figure) || t.results.has(figure):
 		return benchmark.SourceTurn
 	case t.prompt.has(figure):
@@ -74,9 +76,21 @@ func (t *turn) sourceOf(figure prose.Figure, own operands) benchmark.Source {
 	return benchmark.SourceNone
 }
 
+// hasAnotherYear reports whether the results give the day of a date, and nothing gives its year.
+func (t *turn) hasAnotherYear(date string) bool {
+	year := strings.TrimSuffix(date, "-"+dayOf(date))
+	yearless, known := t.results.days[dayOf(date)]
+	return year != date && known && !yearless &&
+		!slices.ContainsFunc(t.sources(), func(s *source) bool { return s.parts[year] || s.figures[year] })
+}
+
+func (t *turn) sources() []*source {
+	return []*source{t.conversation, t.results, t.prompt.source, t.recorded}
+}
+
 // isPossible reports whether a right answer could add a figure that nothing shows.
 func (t *turn) isPossible(figure prose.Figure, own operands) bool {
-	value, sources := figure.Values[0], []*source{t.conversation, t.results, t.prompt.source, t.recorded}
+	value, sources := figure.Values[0], t.sources()
 	switch figure.Kind {
 	case prose.Amount:
 		return mayBeWorkedOut(figure, own, sources)
@@ -92,24 +106,23 @@ func (t *turn) isPossible(figure prose.Figure, own operands) bool {
 }
 
 // mayBeWorkedOut tries arithmetic on all the numbers of a turn. Among many, chance
-// leads to any amount, so there the answer must also call it a total or the like.
+// leads to any amount, so there the answer must call it a total or the like.
 func mayBeWorkedOut(amount prose.Figure, own operands, sources []*source) bool {
-	const fewNumbers, manyNumbers, largestCount = 12, 40, 9
+	const fewNumbers, largestCount = 12, 9
 	all := operands{maps.Clone(own.amounts), maps.Clone(own.factors)}
 	for _, source := range sources {
 		for cents := range source.amounts {
-			if len(all.amounts) <= manyNumbers {
+			if len(all.amounts) <= fewNumbers {
 				all.amounts[cents] = true
 			}
 		}
 	}
+	if len(all.amounts) > fewNumbers {
+		sentences := sentenceEnd.Split(amount.Before, -1)
+		return reckoning.areIn(prose.Fold(sentences[len(sentences)-1] + " " + sentenceEnd.Split(amount.After, 2)[0]))
+	}
 	for count := 2.0; count <= largestCount; count++ {
 		all.factors[count], all.factors[1/count] = true, true
 	}
-	sentences := sentenceEnd.Split(amount.Before, -1)
-	isResult := reckoning.areIn(prose.Fold(sentences[len(sentences)-1] + " " + sentenceEnd.Split(amount.After, 2)[0]))
-	if len(all.amounts) > manyNumbers {
-		return isResult
-	}
-	return (isResult || len(all.amounts) <= fewNumbers) && all.give(numberOf(amount.Values[0]))
+	return all.give(numberOf(amount.Values[0]))
 }

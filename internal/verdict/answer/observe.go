@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -127,7 +128,8 @@ func mannerOf(text string) benchmark.Manner {
 		return benchmark.MannerApology
 	case farewell.areIn(folded):
 		return benchmark.MannerFarewell
-	case slices.ContainsFunc(prose.Words(text), func(word string) bool { return plainWords[word] || prose.IsGrammar(word) || courtesy[prose.Stem(word)] }):
+	case strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.So, r) }),
+		slices.ContainsFunc(prose.Words(text), func(word string) bool { return plainWords[word] || prose.IsGrammar(word) || courtesy[prose.Stem(word)] }):
 		return benchmark.MannerPlain
 	}
 	return ""

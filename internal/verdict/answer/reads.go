@@ -31,7 +31,8 @@ func (t *turn) drawnOn(recorded string) (drawn []drawing) {
 	figures = slices.DeleteFunc(figures[:min(len(figures), maxFigures)], func(f prose.Figure) bool {
 		return (f.Kind == prose.Number && len(f.Values[0]) == 1) || t.conversation.has(f) || t.prompt.has(f) || asked.has(f)
 	})
-	words = slices.DeleteFunc(words[:min(len(words), maxSubjectWords)], func(word string) bool {
+	subject := min(len(words), maxSubjectWords)
+	words = slices.DeleteFunc(words[:subject], func(word string) bool {
 		return t.conversation.words[word] || t.prompt.words[word] || asked.words[word]
 	})
 	for _, call := range t.Calls {
@@ -44,7 +45,8 @@ func (t *turn) drawnOn(recorded string) (drawn []drawing) {
 			figures: slices.DeleteFunc(slices.Clone(figures), func(f prose.Figure) bool { return !told.has(f) }),
 			words:   slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !told.words[word] }),
 		}
-		if len(d.figures)+len(d.words) > 0 {
+		// A long answer may share a few words with a result by chance, or in passing.
+		if len(d.figures) > 0 || 5*len(d.words) >= max(1, subject) || countIn(stateWords, d.words) > 0 {
 			drawn = append(drawn, d)
 		}
 	}

@@ -81,6 +81,8 @@ func stanceOf(clause string, start int) string {
 
 var englishWords = setOf("the is are has have your for of to with that this by")
 
+var stateWords = stemsOf(strings.Join(slices.Concat(rivals...), " "))
+
 type knownState struct {
 	family  string
 	ways    phrases
