@@ -41,6 +41,9 @@ func (r *Report) writeGrading(out *terminal.Table) {
 		out.Row("Case text", "in the harness, so out of any delta: "+listSome(pasted))
 	}
 	r.writeConsistency(out)
+	for _, cost := range r.Gate.Costs {
+		out.Row("Cost", describeCost(cost, terminal.Shorten))
+	}
 	for _, judge := range r.Judges {
 		out.Row("Judge", describeJudgement(judge))
 	}

@@ -70,6 +70,10 @@ func JUnit(r *gate.Result) ([]byte, error) {
 			}
 		}
 	}
+	if over := r.Ruling().CostThatIs(grade.Failed); over != "" {
+		add(junitCase{Class: "benchcol", Name: "cost", Failure: &junitMessage{over}})
+		report.Failures++
+	}
 	if r.Verdict() == grade.Unknown && (r.Error != "" || report.Errors == 0) {
 		add(junitCase{Class: "benchcol", Name: "run", Error: &junitMessage{cmp.Or(r.Error, r.Headline())}})
 		report.Errors++

@@ -58,6 +58,11 @@ func Notes(r *gate.Result, quote func(string) string) []string {
 	n.addAbout(ruling.Worse, "Together these fail more often than on the baseline, by more than chance explains: %s.")
 	n.addAbout(ruling.Mixed, "Passed and failed on the baseline, so one failure proves little: %s.")
 	n.addAbout(ruling.Cleared, "Failed, and passed another repeat: %s.")
+	if !r.Cached {
+		for _, cost := range r.Main.Gate.Costs {
+			n.add("%s", describeCost(cost, quote))
+		}
+	}
 	n.addAbout(run.UnscoredRetrievalTools, "Retrieval with no pinned snapshot, answered from the recording and unscored: %s.")
 	n.addAbout(run.Retired, "Left out, since their recordings were erased: %s.")
 	n.addAbout(slices.Sorted(maps.Keys(run.EndStateErrors)), "Some case runs were graded on the ledger alone: %s.")

@@ -67,8 +67,8 @@ func (r *Report) writeVerdict(out *terminal.Table) {
 		out.Line("No verdict was stored with this run. If a CI job escalated it, that run is not counted here.")
 	}
 	counts := describeVerdicts(r.Counts)
-	// The run's own counts do not explain a verdict that other runs had a part in.
-	if len(r.Runs) > 1 || len(r.OtherFailures) > 0 {
+	// The run's own counts do not explain a verdict that other runs or a cost had a part in.
+	if len(r.Runs) > 1 || len(r.OtherFailures) > 0 || (r.Gate.Verdict != grade.Passed && r.Gate.CostThatIs(r.Gate.Verdict) != "") {
 		counts = fmt.Sprintf("%s; this run had %s", cmp.Or(r.Gate.Reason, "no blocking case failed"), counts)
 	}
 	out.Line("%s: %s", verdictWords[r.Gate.Verdict], counts)

@@ -40,6 +40,7 @@ func (r *Result) Decide(ctx context.Context, from Evidence, due []benchmark.Case
 	if r.Main, err = d.stage(ctx, mains, due); err != nil || r.Main == nil {
 		return err
 	}
+	r.ruleOnCost()
 	r.Escalation, err = d.stage(ctx, d.following(mains, store.EscalationRun, 0), nil)
 	return err
 }

@@ -25,6 +25,8 @@ type Ruling struct {
 	Worse []string `json:"worse,omitempty"`
 	// Cause is what the first case runs all failed for, if the job stopped at that.
 	Cause string `json:"cause,omitzero"`
+	// Costs has an outcome for each limit of each costLimit check.
+	Costs []grade.Outcome `json:"costs,omitempty"`
 }
 
 const (
@@ -99,6 +101,8 @@ func (g Ruling) conclude(stage *Stage) (grade.Verdict, string) {
 func (g Ruling) whyFailed() string {
 	cases := terminal.Count(len(g.Failed), "blocking case")
 	switch {
+	case len(g.Failed) == 0:
+		return g.CostThatIs(grade.Failed)
 	case g.Cause != "":
 		return cases + " failed, the first ones all for one cause"
 	case len(g.Worse) == len(g.Failed):
@@ -131,6 +135,7 @@ func (r *Result) Ruling() Ruling {
 	whole.Mixed = gather(placed, func(g Ruling) []string { return g.Mixed })
 	for _, stage := range r.Stages() {
 		whole.Worse, whole.Cause = slices.Concat(whole.Worse, stage.Gate.Worse), cmp.Or(whole.Cause, stage.Gate.Cause)
+		whole.Costs = append(whole.Costs, stage.Gate.Costs...)
 	}
 	switch whole.Verdict {
 	case grade.Failed:

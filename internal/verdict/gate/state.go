@@ -23,7 +23,9 @@ type Key struct {
 	HarnessHash    string `json:"harnessHash"`
 	ManifestDigest string `json:"manifestDigest"`
 	ChecksDigest   string `json:"checksDigest"`
-	Grader         int    `json:"grader"`
+	// FunctionsDigest is of the files of the checks that are functions.
+	FunctionsDigest string `json:"functionsDigest,omitzero"`
+	Grader          int    `json:"grader"`
 }
 
 // Baseline is the default branch's last full result on a version, red or green.

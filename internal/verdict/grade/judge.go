@@ -138,6 +138,3 @@ func (p *panel) ask(ctx context.Context, record string) (string, error) {
 	}
 	return reply, err
 }
-
-// Judge does nothing: a run asks its judges before it ends.
-func Judge(context.Context, Store, *Summary, Judging) {}

@@ -60,6 +60,9 @@ func (j *job) run(ctx context.Context) (err error) {
 		return err
 	}
 	result.Key.HarnessHash = h.Hash
+	if result.Key.FunctionsDigest, err = j.project.FunctionsDigest(ctx, j.grader.File()); err != nil {
+		return err
+	}
 	j.warnings = slices.Concat(j.warnings, h.Warnings, j.grader.File().Slips(lockfile, manifest))
 
 	if err := j.openBackend(); err != nil {
@@ -108,7 +111,7 @@ func (j *job) smokeGap() []benchmark.Case {
 	return gap
 }
 
-// readProject reads the job's key, all but the harness hash.
+// readProject reads the job's key, all but the digests of code.
 func (j *job) readProject() (key gate.Key, err error) {
 	if j.project, err = project.Read(j.Options); err != nil {
 		return key, err

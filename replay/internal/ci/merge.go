@@ -48,7 +48,7 @@ func (j *job) merge(ctx context.Context, paths []string) error {
 
 // checkShardsAreOurs refuses the files that an earlier job left in a workspace.
 func (j *job) checkShardsAreOurs(ctx context.Context, merged *gate.Result, key gate.Key) error {
-	key.HarnessHash = merged.Key.HarnessHash
+	key.HarnessHash, key.FunctionsDigest = merged.Key.HarnessHash, merged.Key.FunctionsDigest
 	switch ran := merged.Job; {
 	case j.event != nil && ran.Commit != j.event.SHA:
 		return fmt.Errorf("the shards ran on commit %q, and this job is for %q", ran.Commit, j.event.SHA)

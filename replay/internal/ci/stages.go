@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
-	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/gate"
@@ -27,10 +26,6 @@ func (j *job) runStages(ctx context.Context, due []benchmark.Case) error {
 	if err := j.runStage(ctx, gate.Run{ID: mainID, Purpose: store.MainRun}, due, j.plannedRepeats()); err != nil {
 		return err
 	}
-	db := j.project.Store
-	grade.Judge(ctx, db, j.graded[mainID], grade.Judging{
-		Judges: j.grader.File().Judges, Manifest: j.project.Settings.Manifest, Recordings: source.Find(ctx, db.Recording, j.Sources()),
-	})
 	strata := j.result.ToEscalate()
 	if len(strata) == 0 {
 		return nil
