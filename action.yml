@@ -17,6 +17,9 @@ inputs:
   shard:
     description: Run one part of the cases, as i/n, or "merge" to join the parts
     default: ""
+  max-case-runs:
+    description: The most case runs that the job may spend, with all its shards
+    default: ""
   args:
     description: Further flags for `benchcol ci`, separated by spaces
     default: ""
@@ -69,6 +72,7 @@ runs:
       env:
         ROOT: ${{ inputs.root }}
         SHARD: ${{ inputs.shard }}
+        MAX_CASE_RUNS: ${{ inputs.max-case-runs }}
         ARGS: ${{ inputs.args }}
         BENCHCOL_BUNDLE_KEY: ${{ inputs.bundle-key || env.BENCHCOL_BUNDLE_KEY }}
         GITHUB_TOKEN: ${{ inputs.github-token }}

@@ -28,6 +28,7 @@ gate() {
     merge) command+=(merge "$home/shards") ;;
     *) command+=(--shard "$SHARD") ;;
   esac
+  [ -z "${MAX_CASE_RUNS:-}" ] || command+=(--max-case-runs "$MAX_CASE_RUNS")
   read -r -a further <<<"${ARGS//$'\n'/ }"
   summary=$(benchcol "${command[@]}" --json --root "$ROOT" --out "$home/out" \
     --baseline "$home/state/baseline.json" ${further[@]+"${further[@]}"}) || code=$?

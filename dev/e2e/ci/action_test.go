@@ -40,6 +40,9 @@ func TestTheActionPassesOnTheVerdict(t *testing.T) {
 	assert.Contains(t, step(1, githubtest.PullRequest(), "merge"), "status=failure")
 	r.assertStatus(githubtest.HeadSHA, "failure")
 
+	r.Setenv("MAX_CASE_RUNS", "1")
+	assert.Contains(t, step(2, githubtest.PullRequest(), ""), "status=error")
+
 	r.Setenv("ARGS", "--no-such-flag")
 	assert.Contains(t, step(2, pushToMain, ""), "status=error")
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	dice "math/rand/v2"
 	"os"
 	"regexp"
 	"slices"
@@ -33,6 +34,15 @@ func main() {
 type agent struct{ faults []string }
 
 func (a agent) has(fault string) bool { return slices.Contains(a.faults, fault) }
+
+// slips is true at random, at the rate of a word such as slip:A-7001:0.09.
+func (a agent) slips(order string) bool {
+	return slices.ContainsFunc(a.faults, func(fault string) bool {
+		var rate float64
+		_, err := fmt.Sscanf(fault, "slip:"+order+":%g", &rate)
+		return err == nil && dice.Float64() < rate
+	})
+}
 
 func (a agent) turn(ctx context.Context, in seam.Input) (any, error) {
 	text := in.Messages[len(in.Messages)-1].Content[0].Text
@@ -62,7 +72,7 @@ func (a agent) turn(ctx context.Context, in seam.Input) (any, error) {
 	call(ctx, "lookupOrder", object{"orderId": order}, nil)
 	stumbles := a.has("once:"+order) && !strings.Contains(string(earlier), order)
 	wavers := a.has("waver:"+order) && in.Case.Repeat == 1
-	if !a.has("skip:"+order) && !stumbles && !wavers {
+	if !a.has("skip:"+order) && !stumbles && !wavers && !a.slips(order) {
 		call(ctx, "refundOrder", object{"orderId": order}, nil)
 	}
 	return "Done: " + text, nil
