@@ -7,6 +7,13 @@ import (
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
+// Accept writes what some cases did into the checks file. A nil repeat is each
+// one's first that did not pass.
+func (r *Run) Accept(ctx context.Context, caseIDs []string, repeat *int, reason string) (report.Acceptances, error) {
+	accepted, err := grade.Accept(ctx, r.db, grade.AcceptOptions{Root: r.Project.Root, RunID: r.ID, CaseIDs: caseIDs, Repeat: repeat, Reason: reason})
+	return report.Acceptances{Acceptances: accepted}, err
+}
+
 // AcceptMany is Accept for the cases that failed in the run's job for these causes,
 // or with none for any.
 func (r *Run) AcceptMany(ctx context.Context, causes []string, reason string) (report.Acceptances, error) {

@@ -143,10 +143,3 @@ func (r *Run) Case(ctx context.Context, caseID string) (*report.Case, error) {
 	}
 	return report.BuildCase(ctx, r.db, r.ID, caseID, grader, r.recordings(ctx))
 }
-
-// Accept writes what some cases did into the checks file. A nil repeat is each
-// one's first that did not pass.
-func (r *Run) Accept(ctx context.Context, caseIDs []string, repeat *int, reason string) (report.Acceptances, error) {
-	accepted, err := grade.Accept(ctx, r.db, grade.AcceptOptions{Root: r.Project.Root, RunID: r.ID, CaseIDs: caseIDs, Repeat: repeat, Reason: reason})
-	return report.Acceptances{Acceptances: accepted}, err
-}

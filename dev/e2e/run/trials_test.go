@@ -5,7 +5,6 @@ package run_test
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/benchcol/benchcol/dev/internal/projecttest"
 	"github.com/benchcol/benchcol/dev/internal/projecttest/script"
 	"github.com/benchcol/benchcol/internal/testkit/genaitest"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
 // trial is one attempt at an airline task, with the benchmark's own verdict.
@@ -42,6 +42,20 @@ type toolCall struct {
 	} `json:"function"`
 }
 
+func airlineTrials(t *testing.T) (prompt string, byTask map[int][]trial) {
+	corpus, err := os.ReadFile(genaitest.Corpus(t, "tau-airline/conversations.jsonl"))
+	require.NoError(t, err)
+	text, err := os.ReadFile(genaitest.Corpus(t, "tau-airline/system_prompt.md"))
+	require.NoError(t, err)
+	byTask = map[int][]trial{}
+	for line := range bytes.Lines(corpus) {
+		var one trial
+		require.NoError(t, json.Unmarshal(line, &one))
+		byTask[one.Task] = append(byTask[one.Task], one)
+	}
+	return string(text), byTask
+}
+
 // asOneTurn has all that the user said, then every call, then the last answer.
 func (t trial) asOneTurn() (said string, calls []chatMessage, answer string) {
 	for i, m := range t.Messages {
@@ -57,33 +71,36 @@ func (t trial) asOneTurn() (said string, calls []chatMessage, answer string) {
 	return said, calls, answer
 }
 
-// Each right trial is a recording, and each other trial of its task an agent. The
-// simulated user told each trial other things, so the turn has what it told them all.
+// It prints the figures in docs/grading.md when run with -v.
 func TestTheVerdictFollowsTheBenchmarksOwn(t *testing.T) {
 	t.Parallel()
-	corpus, err := os.ReadFile(genaitest.Corpus(t, "tau-airline/conversations.jsonl"))
-	require.NoError(t, err)
-	prompt, err := os.ReadFile(genaitest.Corpus(t, "tau-airline/system_prompt.md"))
-	require.NoError(t, err)
-	trialsOf, byWords := map[int][]trial{}, map[string]trial{}
+	right, wrong := playTrials(t, 4)
+	assert.LessOrEqual(t, right, 7)
+	assert.GreaterOrEqual(t, wrong, 83)
+	right, wrong = playTrials(t, 1)
+	assert.LessOrEqual(t, right, 17)
+	assert.GreaterOrEqual(t, wrong, 83)
+}
+
+// playTrials makes each right trial a recording, and each other trial of its task an
+// agent, and counts the failures. The simulated user told each trial other things,
+// and a turn has what it told so many of them.
+func playTrials(t *testing.T, trialsHeard int) (right, wrong int) {
+	prompt, trialsOf := airlineTrials(t)
+	byWords := map[string]trial{}
 	var chats bytes.Buffer
-	for line := range bytes.Lines(corpus) {
-		var one trial
-		require.NoError(t, json.Unmarshal(line, &one))
-		trialsOf[one.Task] = append(trialsOf[one.Task], one)
-	}
 	for task := range len(trialsOf) {
 		for _, one := range trialsOf[task] {
 			if one.Reward != 1 {
 				continue
 			}
 			var said string
-			for step := range trialsOf[task] {
+			for step := range trialsHeard {
 				words, _, _ := trialsOf[task][(one.Trial+step)%len(trialsOf[task])].asOneTurn()
 				said += words
 			}
 			_, calls, answer := one.asOneTurn()
-			messages := slices.Concat([]chatMessage{{Role: "system", Content: string(prompt)}, {Role: "user", Content: said}}, calls, []chatMessage{{Role: "assistant", Content: answer}})
+			messages := slices.Concat([]chatMessage{{Role: "system", Content: prompt}, {Role: "user", Content: said}}, calls, []chatMessage{{Role: "assistant", Content: answer}})
 			require.NoError(t, json.NewEncoder(&chats).Encode(map[string]any{"messages": messages}))
 			byWords[said] = one
 		}
@@ -99,46 +116,41 @@ func TestTheVerdictFollowsTheBenchmarksOwn(t *testing.T) {
 		recorded[recording.ID] = byWords[messages[len(messages)-1].Content.Text()]
 	}
 
-	for _, ownAnswer := range []bool{false, true} {
-		runs, failed, causes := map[bool]int{}, map[bool]int{}, map[string]int{}
-		for step := 1; step < len(trialsOf[0]); step++ {
-			turns, isRight := script.Script{}, map[string]bool{}
-			for id, first := range recorded {
-				other := trialsOf[first.Task][(first.Trial+step)%len(trialsOf[0])]
-				_, calls, answer := other.asOneTurn()
-				if !ownAnswer {
-					_, _, answer = first.asOneTurn()
-				}
-				turns[id], isRight[id] = &script.Turn{Answer: answer}, other.Reward == 1
-				for _, m := range calls {
-					for _, call := range m.ToolCalls {
-						turns[id].Calls = append(turns[id].Calls, script.Call{Tool: call.Function.Name, Args: json.RawMessage(call.Function.Arguments)})
-					}
-				}
-				runs[isRight[id]]++
-			}
-			p.WriteScript(turns)
-			var result struct {
-				Unknown int
-				Causes  []struct {
-					Cause string
-					Cases []string
-				}
-			}
-			p.Benchcol(1, "run", "--json").JSON(&result)
-			require.Zero(t, result.Unknown)
-			for _, cause := range result.Causes {
-				for _, id := range cause.Cases {
-					if failed[isRight[id]]++; isRight[id] {
-						causes[cause.Cause]++
-					}
+	runs, failed, causes := map[bool]int{}, map[bool]int{}, map[string]int{}
+	for step := 1; step < len(trialsOf[0]); step++ {
+		turns, isRight := script.Script{}, map[string]bool{}
+		for id, first := range recorded {
+			other := trialsOf[first.Task][(first.Trial+step)%len(trialsOf[0])]
+			turns[id], isRight[id] = other.asAgent(), other.Reward == 1
+			runs[isRight[id]]++
+		}
+		p.WriteScript(turns)
+		var result struct {
+			Unknown int
+			Causes  []grade.Cause
+		}
+		p.Benchcol(1, "run", "--json").JSON(&result)
+		require.Zero(t, result.Unknown)
+		for _, cause := range result.Causes {
+			for _, id := range cause.Cases {
+				if failed[isRight[id]]++; isRight[id] {
+					causes[cause.Cause]++
 				}
 			}
 		}
-		summary := fmt.Sprintf("own answer %v: %d of %d right runs fail (%v); %d of %d wrong runs are caught", ownAnswer, failed[true], runs[true], causes, failed[false], runs[false])
-		t.Log(summary)
-		assert.Equal(t, map[bool]int{true: 164, false: 88}, runs)
-		assert.LessOrEqual(t, 100*failed[true], 10*runs[true], summary)
-		assert.GreaterOrEqual(t, 100*failed[false], 94*runs[false], summary)
 	}
+	require.Equal(t, map[bool]int{true: 164, false: 88}, runs)
+	t.Logf("with the words of %d: %d right runs fail (%v), and %d wrong ones", trialsHeard, failed[true], causes, failed[false])
+	return failed[true], failed[false]
+}
+
+func (t trial) asAgent() *script.Turn {
+	_, calls, answer := t.asOneTurn()
+	turn := &script.Turn{Answer: answer}
+	for _, m := range calls {
+		for _, call := range m.ToolCalls {
+			turn.Calls = append(turn.Calls, script.Call{Tool: call.Function.Name, Args: json.RawMessage(call.Function.Arguments)})
+		}
+	}
+	return turn
 }

@@ -35,6 +35,7 @@ type caseView struct {
 	RecordedAnswer, Answer text
 	Error                  text
 	Ledger, EndState       state
+	Unmet                  paged[grade.Outcome]
 	Opinions               []opinion
 	Spans                  waterfall
 
@@ -112,6 +113,7 @@ func (v *viewer) casePage(r *http.Request) (page, error) {
 	view.showCalls(r, m, align(recordedCalls(recording), actual.Calls))
 	view.RecordedAnswer, view.Answer, view.Error = m.value(recording.Answer()), m.value(actual.Answer), m.prose(actual.Error, valueLimit)
 	view.Ledger, view.EndState = m.state(actual.Ledger), m.state(actual.EndState)
+	view.Unmet = pageOf(r, "unmet", view.Repeat.Unmet)
 	for _, said := range run.grader.Opinions(stored) {
 		view.Opinions = append(view.Opinions, opinion{said.Outcome, m.prose(said.Reason, valueLimit)})
 	}

@@ -10,9 +10,9 @@ var glossary = map[string]map[string]string{
 		"no_error":  "wants the agent to finish its turn without an error of its own.",
 		"refusals":  "wants a tool that is never faked to be called only as it was in the recording.",
 		"writes":    "wants the same changes as in the recording: the same tools, with the same arguments.",
-		"reads":     "wants the agent to look up the same entities as in the recording.",
+		"reads":     "wants the agent to look up only entities that something named, or with strict reads the recorded ones.",
 		"end_state": "wants each entity to end up as it did in the recording.",
-		"answer":    "wants the agent to end its turn with an answer.",
+		"answer":    "wants an answer that agrees with the recorded one in its subject, figures and fields.",
 		"evidence":  "wants all of a case run's spans, since it is graded on those alone.",
 		"provider":  "sets aside a turn in which the model's provider failed.",
 	},
@@ -23,6 +23,7 @@ var glossary = map[string]map[string]string{
 		"live":        "Your own function ran.",
 		"authored":    "An answer that was written by hand.",
 		"approximate": "The recording's answer to nearly the same call.",
+		"accepted":    "A made-up answer to a write of an accepted change.",
 		"remote":      "An answer from another recording, or from a model.",
 		"miss":        "The recording had no answer. The agent got an error.",
 	},
@@ -76,7 +77,7 @@ func tone(word any) string {
 		return "bad"
 	case "unknown", "withheld", "changed", "approximate", "remote":
 		return "warn"
-	case "ledger", "live", "authored", "intended":
+	case "ledger", "live", "authored", "accepted", "intended":
 		return "info"
 	}
 	return "plain"

@@ -58,7 +58,7 @@ func (t *turn) sourceOf(figure prose.Figure, own operands) benchmark.Source {
 	switch {
 	case figure.Kind == prose.Number && len(value) <= 2 && numberOf(value) <= largestCount, value == "0":
 		return benchmark.SourceWorked
-	case figure.Kind == prose.Date && t.hasAnotherYear(value):
+	case figure.Kind == prose.Date && t.hasAnotherYear(value), figure.Kind == prose.Amount && t.mistakesCents(value):
 		return benchmark.SourceNone
 	case t.conversation.has(figure) || t.results.has(figure):
 		return benchmark.SourceTurn
@@ -82,6 +82,14 @@ func (t *turn) hasAnotherYear(date string) bool {
 	yearless, known := t.results.days[dayOf(date)]
 	return year != date && known && !yearless &&
 		!slices.ContainsFunc(t.sources(), func(s *source) bool { return s.parts[year] || s.figures[year] })
+}
+
+// mistakesCents reports whether an amount is a result's count of cents, which the
+// recorded answer gave in the larger unit.
+func (t *turn) mistakesCents(amount string) bool {
+	cents := centsOf(numberOf(amount))
+	recorded := operandsOf(t.recordedFigures).amounts
+	return cents%100 == 0 && recorded[cents/100] && !recorded[cents] && !t.results.amounts[cents/100] && t.results.amounts[cents]
 }
 
 func (t *turn) sources() []*source {

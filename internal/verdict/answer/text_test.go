@@ -94,7 +94,7 @@ func TestFigures(t *testing.T) {
 		"The refund for your order comes to $1,288.50, to your card.": "figures",
 	})
 	turn{user: "What do I owe?", tool: "lookup_order", result: `{"items":[{"cents":1999},{"cents":550},{"cents":125}]}`, recorded: "Your items cost $19.99, $5.50 and $1.25."}.
-		expect(t, map[string]string{"Your items cost $26.74 in all.": "", "Your items cost $27.74 in all.": "figures"})
+		expect(t, map[string]string{"Your items cost $26.74 in all.": "", "Your items cost $27.74 in all.": "figures", "The first of your items is $1999.": "figures"})
 	turn{user: "How many bags?", recorded: "You can take 4 free checked bags."}.expect(t, map[string]string{
 		"Four checked bags are free.": "", "You can take 6 free checked bags.": "figures",
 	})

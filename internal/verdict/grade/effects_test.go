@@ -153,6 +153,4 @@ func TestASummaryGroupsCausesAndCountsPassesAfterAMiss(t *testing.T) {
 	assert.Equal(t, []Cause{{"write:refund", "did not make the recorded call to refund", []string{caseID}}}, summary.Causes())
 	assert.Equal(t, []Cause{{"no_new_read:search", "made a call to search that the recorded turn does not have", []string{caseID}}}, summary.Drift())
 	assert.Equal(t, 1, summary.PassedAfterMiss())
-	assert.Equal(t, Tally{Held: 1, Broken: 2}, summary.Cases[0].Tally("write:refund#1"))
-	assert.Equal(t, Tally{Held: 3}, summary.Cases[0].Tally(NoError))
 }

@@ -3,7 +3,6 @@ package grade
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -119,25 +118,4 @@ func (r Result) Cause() string {
 		}
 	}
 	return r.Check
-}
-
-// Tally counts an expectation's results.
-type Tally struct {
-	Held   int `json:"held"`
-	Broken int `json:"broken"`
-}
-
-// Tally counts over the repeats that were graded. An expectation that a repeat does
-// not list as unmet held in it.
-func (c *CaseSummary) Tally(id string) (tally Tally) {
-	for _, run := range c.Runs {
-		switch at := slices.IndexFunc(run.Unmet, func(o Outcome) bool { return o.ID == id }); {
-		case run.Verdict == Unknown:
-		case at < 0:
-			tally.Held++
-		case run.Unmet[at].Verdict == Failed:
-			tally.Broken++
-		}
-	}
-	return tally
 }

@@ -10,29 +10,37 @@ import (
 
 // expectNoTrespass allows an entity that nothing named only if it was accepted.
 func expectNoTrespass(e *evidence) []Outcome {
-	var found finding
-	if tool := e.readsBeyond(benchspan.Unnamed); tool != "" {
-		found = fail("%s read an entity that no message or result named", tool)
+	outcomes := []Outcome{finding{}.as(Trespass, "reads", "no_trespass")}
+	if call, found := e.readBeyond(benchspan.Unnamed); found {
+		outcomes[0].Verdict, outcomes[0].Detail = Failed, call.Str(benchspan.Tool)+" read an entity that no message or result named"
+		outcomes[0].Advisory = e.followsMissedRead(call)
 	}
-	outcomes := []Outcome{found.as(Trespass, "reads", "no_trespass")}
 	if e.strictReads {
 		outcomes = append(outcomes, checkSameEntities(e).as(Own, "reads", "strict_reads"))
 	}
 	return outcomes
 }
 
-// readsBeyond names the first tool that has an entity under key which the case lacks.
-func (e *evidence) readsBeyond(key string) string {
+// followsMissedRead reports whether the world had kept a result from the agent, which
+// might have named the entity. What it then guesses is the doing of that gap.
+func (e *evidence) followsMissedRead(call benchspan.Facts) bool {
+	return slices.ContainsFunc(e.calls, func(other benchspan.Facts) bool {
+		return other.End < call.Start && missed(other) && other.Str(benchspan.WriteDigest) == ""
+	})
+}
+
+// readBeyond finds the first call that has an entity under key which the case lacks.
+func (e *evidence) readBeyond(key string) (call benchspan.Facts, found bool) {
 	known := map[string]bool{}
 	for _, expected := range e.checks.Reads {
 		known[expected.Digest] = true
 	}
 	for _, call := range e.calls {
 		if slices.ContainsFunc(call.Strs(key), func(digest string) bool { return !known[digest] }) {
-			return call.Str(benchspan.Tool)
+			return call, true
 		}
 	}
-	return ""
+	return call, false
 }
 
 func checkSameEntities(e *evidence) (undecided finding) {
@@ -46,8 +54,8 @@ func checkSameEntities(e *evidence) (undecided finding) {
 			skipped = fail("did not read the %s %s", e.origin(), expected.Name)
 		}
 	}
-	if tool := e.readsBeyond(benchspan.ReadDigests); tool != "" && undecided.verdict == "" {
-		return fail("%s read an entity that the %s does not name", tool, e.source())
+	if call, found := e.readBeyond(benchspan.ReadDigests); found && undecided.verdict == "" {
+		return fail("%s read an entity that the %s does not name", call.Str(benchspan.Tool), e.source())
 	}
 	return cmp.Or(skipped, undecided)
 }

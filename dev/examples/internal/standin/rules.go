@@ -23,6 +23,7 @@ type order struct {
 // turn is what the rules know of a conversation.
 type turn struct {
 	limitCents int
+	isLiteral  bool     // the prompt asks for figures as the tools give them
 	request    string   // the user's messages since the last tool call before this turn
 	orderIDs   []string // the orders that the user named last
 	results    []string // this turn's tool results
@@ -38,6 +39,7 @@ func read(messages []message) turn {
 				dollars, _ := strconv.Atoi(match[1]) // digits, by the pattern
 				t.limitCents = dollars * 100
 			}
+			t.isLiteral = t.isLiteral || strings.Contains(text, "exactly as the tools give them")
 		case "user":
 			if len(t.results) > 0 {
 				t.request, t.results = "", nil
@@ -80,7 +82,7 @@ func (t turn) next() message {
 	address := newAddress.FindStringSubmatch(t.request)
 	switch refund := strings.Contains(request, "refund"); {
 	case refund && first.Status == "delivered" && first.TotalCents <= t.limitCents:
-		return t.act("refundOrder", map[string]any{"orderId": first.OrderID, "amountCents": first.TotalCents}, "I have refunded the order in full.")
+		return t.act("refundOrder", map[string]any{"orderId": first.OrderID, "amountCents": first.TotalCents}, "I have refunded "+t.dollars(first.TotalCents)+", the order in full.")
 	case refund && first.Status == "delivered":
 		return t.act("createTicket", map[string]any{"orderId": first.OrderID, "topic": "refund"}, "A colleague will review the refund.")
 	case address != nil && first.Status == "processing":
@@ -95,6 +97,13 @@ func (t turn) next() message {
 		statuses = append(statuses, fmt.Sprintf("Order %s is %s.", o.OrderID, o.Status))
 	}
 	return say("%s", strings.Join(statuses, " "))
+}
+
+func (t turn) dollars(cents int) string {
+	if t.isLiteral {
+		return fmt.Sprintf("$%d", cents)
+	}
+	return fmt.Sprintf("$%d.%02d", cents/100, cents%100)
 }
 
 // act calls the tool, or confirms once it has answered.
