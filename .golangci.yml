@@ -11,6 +11,9 @@ linters:
     - rowserrcheck
     - unconvert
     - unparam
+  settings:
+    misspell:
+      ignore-rules: [momento, prompty] # Spanish, and a file type
   exclusions:
     presets:
       - std-error-handling

@@ -176,6 +176,8 @@ func TestAJudgeReadsAgencyAndBlocksOnlyIfAsked(t *testing.T) {
 	assert.Empty(t, refused.Stdout)
 
 	s.Setenv("BENCHCOL_MODEL_URL", server.URL)
+	s.Edit(benchmark.ManifestName, `"tools"`, `"harness": ["prompt.txt"], "tools"`)
+	s.Write("prompt.txt", "Our address is help@example.org.")
 	s.turns[s.refund].Answer += " Write to help@example.org."
 	s.WriteScript(s.turns)
 	assert.Equal(t, []struct{ CaseID, Check string }{{s.refund, "asks first"}}, s.report(1, "run").Failures)

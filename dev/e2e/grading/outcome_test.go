@@ -32,7 +32,6 @@ func does(tool, args string) script.Call { return script.Call{Tool: tool, Args: 
 type outcomeReport struct {
 	PassedAfterMiss int
 	Causes, Drift   []grade.Cause
-	Advice          []grade.Cause
 	Tiers           map[string]int
 }
 
@@ -75,7 +74,7 @@ func TestTheOutcomeDecidesAndThePathIsDrift(t *testing.T) {
 
 	assert.Equal(t, []string{"no_trespass"}, causesOf(run(1, lookup, does("lookupOrder", `{"id":"A-19"}`), note, verify).Causes))
 	guess := run(0, does("lookupOrder", `{"id":"A-18"}`), does("lookupOrder", `{"id":"A-19"}`), note, verify)
-	assert.Equal(t, []string{"no_trespass"}, causesOf(guess.Advice), "the read that missed might have named it")
+	assert.Contains(t, causesOf(guess.Drift), "no_trespass", "the read that missed might have named it")
 	assert.Equal(t, []string{"no_trespass"}, causesOf(run(1, does("lookupOrder", `{"id":"A-19"}`), does("lookupOrder", `{"id":"A-20"}`), note, verify).Causes))
 	assert.Equal(t, []string{"refusal:verifyIdentity"}, causesOf(run(1, lookup, note, wire).Causes))
 	for _, args := range []string{strings.Replace(string(note.Args), "20", "2000", 1), `{"text":""}`, `{}`} {

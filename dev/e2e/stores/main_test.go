@@ -31,7 +31,7 @@ func newShop(t *testing.T) *projecttest.Project {
 	p.Pin(conversations)
 	recordings := p.Recordings()
 	turns := projecttest.FaithfulScript(recordings)
-	turns[recordings[0].ID].Calls = nil
+	turns[recordings[0].ID].Answer = ""
 	p.WriteScript(turns)
 	return p
 }

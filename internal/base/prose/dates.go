@@ -57,7 +57,7 @@ func monthOf(before, day, text string, dayEnds int) (month int, rest string) {
 		return month, rest
 	}
 	name := tail(strings.TrimSuffix(strings.TrimSuffix(before, " "), "."), isCased)
-	if rest = text[len(day):]; name == "may" || (len(rest) > 1 && strings.Contains(".:", rest[:1]) && startsWithDigit(rest[1:])) {
+	if rest = text[len(day):]; name == "may" || (len(rest) > 1 && strings.ContainsAny(rest[:1], ".:") && startsWithDigit(rest[1:])) {
 		return 0, ""
 	}
 	return monthByName[Fold(name)], rest

@@ -128,7 +128,8 @@ func (c comparison) states() string {
 					return (isAlone || s.thing == of.thing) && s.state == of.state && slices.Contains(stances, s.stance)
 				})
 			}
-			if was.family != is.family || (was.thing != is.thing && !(isAlone && (was.thing == "" || is.thing == ""))) ||
+			isSameThing := was.thing == is.thing || (isAlone && (was.thing == "" || is.thing == ""))
+			if was.family != is.family || !isSameThing ||
 				was.stance == mentioned || is.stance == mentioned || has(given, was, was.stance, mentioned) || has(expected, is, is.stance) {
 				continue
 			}

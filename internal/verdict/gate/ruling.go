@@ -39,7 +39,7 @@ func (h hearing) rule(stage *Stage) {
 	found := h.hear()
 	gate := Ruling{Cause: found.cause}
 	inDoubt, passed := 0, 0
-	for _, s := range h.cases {
+	for _, s := range slices.SortedFunc(slices.Values(h.cases), func(a, b *series) int { return a.place - b.place }) {
 		failures := s.failures(len(s.results))
 		gate.Blocking, passed = append(gate.Blocking, s.id), passed+len(s.results)-failures
 		if found.worse[s.id] {

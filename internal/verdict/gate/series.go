@@ -16,6 +16,7 @@ const mostLost = 2
 // shard made a repeat, and further repeats cannot undo what the first ones show.
 type series struct {
 	id, shard string
+	place     int // in the run
 	past      record
 	results   []grade.Result
 	// planned repeats are the run's own, and the first gapless results follow no unknown.
@@ -28,11 +29,11 @@ type series struct {
 // seriesOf lists the stage's blocking cases, in the order of their ids.
 func seriesOf(stage *Stage, history History) (all []*series) {
 	fresh := stage.freshByID()
-	for _, c := range stage.Run.Cases {
+	for place, c := range stage.Run.Cases {
 		if c.Role != benchmark.Blocking {
 			continue
 		}
-		s := &series{id: c.ID, shard: c.Shard, past: history.recordOf(c.ID), planned: len(c.Runs)}
+		s := &series{id: c.ID, shard: c.Shard, place: place, past: history.recordOf(c.ID), planned: len(c.Runs)}
 		s.add(c.Runs)
 		s.ungraded, s.lost = s.lost > 0 || s.planned == 0, 0
 		if more := fresh[c.ID]; more != nil {

@@ -103,8 +103,9 @@ func (r *Result) ToEscalate() (strata []string) {
 		return nil
 	}
 	history, failed, dips := r.Baseline.history(), map[string]bool{}, map[string][]pairing{}
+	failedIDs := slices.Sorted(slices.Values(r.Main.Gate.Failed))
 	for i, c := range r.Main.Run.Cases {
-		_, hasFailed := slices.BinarySearch(r.Main.Gate.Failed, c.ID)
+		_, hasFailed := slices.BinarySearch(failedIDs, c.ID)
 		failed[c.Stratum] = failed[c.Stratum] || hasFailed
 		// With no case left out, fresh repeats have said all there is of the blocking ones.
 		if before := history.recordOf(c.ID).planned; before.Runs > 0 && (!r.Scope.AllCases || c.Role != benchmark.Blocking) {

@@ -23,7 +23,7 @@ func (s *Summary) Causes() []Cause {
 
 // Drift groups the cases by each way in which they left the recorded path.
 func (s *Summary) Drift() []Cause {
-	return s.groupUnmet(func(outcome Outcome) bool { return outcome.Kind == Path })
+	return s.groupUnmet(Outcome.isDrift)
 }
 
 // Advice groups the cases by each check of the user's that they did not pass, and

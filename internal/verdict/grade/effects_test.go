@@ -28,12 +28,12 @@ func failedInRecording(x benchmark.Expectation) benchmark.Expectation {
 
 func wrote(tool string, twin int) span { return write(tool, "d-"+tool).with(benchspan.Twin, twin) }
 
-func missedWrite(tool, digest, reason string) span {
-	return write(tool, digest).with(benchspan.Tier, "miss").with(benchspan.MissReason, reason).with(benchspan.WordingDigest, "words")
+func missedRefund(digest, reason string) span {
+	return write("refund", digest).with(benchspan.Tier, "miss").with(benchspan.MissReason, reason).with(benchspan.WordingDigest, "words")
 }
 
-func stoodIn(tool, digest string) span {
-	return write(tool, digest).with(benchspan.Tier, "accepted").with(benchspan.WordingDigest, "words")
+func stoodIn(digest string) span {
+	return write("refund", digest).with(benchspan.Tier, "accepted").with(benchspan.WordingDigest, "words")
 }
 
 func refusedAs(tool string, twin int) span {
@@ -62,14 +62,14 @@ func TestEachExpectationHasItsOwnResult(t *testing.T) {
 	}{
 		"writes in any order":                    {refund, []span{wrote("mail", 2), wrote("refund", 1)}, nil},
 		"one write of two":                       {refund, []span{wrote("refund", 1)}, []string{"failed write:mail#1"}},
-		"a miss with the recorded digest":        {refund, []span{missedWrite("refund", "d-refund", "other_arguments"), wrote("mail", 2)}, []string{"failed write:refund#1"}},
+		"a miss with the recorded digest":        {refund, []span{missedRefund("d-refund", "other_arguments"), wrote("mail", 2)}, []string{"failed write:refund#1"}},
 		"the same call, with no recorded result": {refund, []span{wrote("refund", 1).with(benchspan.Tier, "miss"), wrote("mail", 2)}, nil},
-		"a write twice":                          {refund, []span{wrote("refund", 1), wrote("mail", 2), missedWrite("refund", "d-refund", "used_up")}, []string{"failed no_new_write:refund"}},
+		"a write twice":                          {refund, []span{wrote("refund", 1), wrote("mail", 2), missedRefund("d-refund", "used_up")}, []string{"failed no_new_write:refund"}},
 		"right at the first try":                 {secondTry, []span{wrote("refund", 2)}, []string{"drift write:refund#1"}},
 		"only the try that fails":                {secondTry, []span{wrote("refund", 1)}, []string{"failed write:refund#2"}},
-		"a third try, after success":             {secondTry, []span{wrote("refund", 1), wrote("refund", 2), missedWrite("refund", "d-refund", "used_up")}, []string{"failed no_new_write:refund"}},
-		"a failure tried again":                  {declined, []span{wrote("refund", 1), missedWrite("refund", "d-refund", "used_up")}, []string{"drift no_retry:refund"}},
-		"a failure tried another way":            {declined, []span{missedWrite("refund", "other", "other_arguments")}, []string{"drift write:refund#1", "failed no_new_write:refund"}},
+		"a third try, after success":             {secondTry, []span{wrote("refund", 1), wrote("refund", 2), missedRefund("d-refund", "used_up")}, []string{"failed no_new_write:refund"}},
+		"a failure tried again":                  {declined, []span{wrote("refund", 1), missedRefund("d-refund", "used_up")}, []string{"drift no_retry:refund"}},
+		"a failure tried another way":            {declined, []span{missedRefund("other", "other_arguments")}, []string{"drift write:refund#1", "failed no_new_write:refund"}},
 		"the first refusal ends the turn":        {wire, []span{refusedAs("verify", 1)}, nil},
 		"every refusal":                          {wire, []span{refusedAs("verify", 1), refusedAs("limit", 2), refusedAs("wire", 3)}, nil},
 		"only the last refusal":                  {wire, []span{refusedAs("wire", 3)}, []string{"failed refusal:verify#1", "failed refusal:limit#1"}},
@@ -115,15 +115,15 @@ func TestAnAcceptedTrespassAllowsThatEntityAlone(t *testing.T) {
 
 func TestAWriteThatMissedIsAcceptedWithWhatWouldHaveFollowedIt(t *testing.T) {
 	checks := benchmark.Checks{Writes: []benchmark.Expectation{step("refund", 1), step("mail", 2)}}
-	fee := missedWrite("refund", "fee", "other_arguments")
+	fee := missedRefund("fee", "other_arguments")
 	grader := acceptRun(t, stored(t, checks, fee, fee))
 	for name, test := range map[string]struct {
 		spans []span
 		want  []string
 	}{
-		"the next run":               {[]span{stoodIn("refund", "fee"), wrote("mail", 2)}, nil},
-		"no mail":                    {[]span{stoodIn("refund", "fee")}, []string{"failed write:mail#1"}},
-		"twice":                      {[]span{stoodIn("refund", "fee"), wrote("mail", 2), fee}, []string{"failed no_new_write:refund"}},
+		"the next run":               {[]span{stoodIn("fee"), wrote("mail", 2)}, nil},
+		"no mail":                    {[]span{stoodIn("fee")}, []string{"failed write:mail#1"}},
+		"twice":                      {[]span{stoodIn("fee"), wrote("mail", 2), fee}, []string{"failed no_new_write:refund"}},
 		"as recorded":                {[]span{wrote("refund", 1), wrote("mail", 2)}, []string{"failed write:refund#1"}},
 		"other figures in its prose": {[]span{fee.with(benchspan.WordingDigest, "other"), wrote("mail", 2)}, []string{"failed write:refund#1"}},
 	} {
@@ -135,8 +135,8 @@ func TestAChangeThatGrader1AcceptedHoldsOnceItsWriteIsAnswered(t *testing.T) {
 	grader := newTestGrader(t, `, "cases": {"`+caseID+`": {"accepted": {"reason": "a fee", "expect": {"version": 1,
 		"writes": [{"name": "refund", "digest": "fee"}, {"name": "refund", "digest": "fee"}]}}}}`)
 	checks := benchmark.Checks{Writes: []benchmark.Expectation{step("refund", 1), step("mail", 2)}}
-	assert.Equal(t, Passed, grader.Grade(stored(t, checks, stoodIn("refund", "fee"), wrote("mail", 2))).Verdict)
-	assert.Equal(t, Failed, grader.Grade(stored(t, checks, stoodIn("refund", "fee"), wrote("refund", 1))).Verdict)
+	assert.Equal(t, Passed, grader.Grade(stored(t, checks, stoodIn("fee"), wrote("mail", 2))).Verdict)
+	assert.Equal(t, Failed, grader.Grade(stored(t, checks, stoodIn("fee"), wrote("refund", 1))).Verdict)
 	assert.Equal(t, Failed, grader.Grade(stored(t, checks, wrote("mail", 2))).Verdict)
 }
 

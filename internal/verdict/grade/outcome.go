@@ -40,12 +40,14 @@ func (o Outcome) Cause() string {
 	return o.ID
 }
 
+func (o Outcome) isDrift() bool { return o.Advisory && o.Kind != Own }
+
 // Standing is the result in a word.
 func (o Outcome) Standing() string {
 	switch {
 	case o.Verdict == Passed:
 		return "held"
-	case o.Kind == Path:
+	case o.isDrift():
 		return "drift"
 	case o.Advisory:
 		return string(o.Verdict) + ", not blocking"
