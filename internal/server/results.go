@@ -14,8 +14,8 @@ import (
 
 // reported is a job's report with who sent it, as a task carries it.
 type reported struct {
-	api.Report `json:",inline"`
-	Caller     auth.Caller `json:"caller"`
+	api.Report
+	Caller auth.Caller `json:"caller"`
 	// Overdue means that the server made the report, for a job that never did.
 	Overdue bool `json:"-"`
 }

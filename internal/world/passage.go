@@ -1,6 +1,7 @@
 package world
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,8 +20,10 @@ const (
 
 var (
 	// These hold the last word of a key. The second are queries only to a tool that searches.
-	queryKeys   = wordSet(`q query queries question keyword keywords search topic`)
-	searchKeys  = wordSet(`term terms text input prompt phrase string description`)
+	queryKeys  = wordSet(`q query queries question keyword keywords search topic`)
+	searchKeys = wordSet(`term terms text input prompt phrase string description`)
+	// How many results a search asks for, as foldKey spells it.
+	sizeKeys    = wordSet(`k topk topn limit maxresults numresults nresults pagesize perpage`)
 	searchVerbs = wordSet(`search retrieve retriever query find lookup ask`)
 )
 
@@ -68,7 +71,7 @@ func (p *passage) wording() *wording.Text {
 	return p.read
 }
 
-// withoutWording copies args, less cursors and wording. It gives the wording by its
+// withoutWording copies args, less cursors, wording and the size of a search. It gives the wording by its
 // place, which tells the items of an array apart.
 func (t *tool) withoutWording(args any) (rest any, passages map[string]*passage) {
 	passages = map[string]*passage{}
@@ -97,5 +100,8 @@ func (t *tool) withoutWording(args any) (rest any, passages map[string]*passage)
 		return value, true
 	}
 	rest, _ = walk(args, "", "", "")
+	if members, ok := rest.(map[string]any); ok && slices.ContainsFunc(slices.Collect(maps.Values(passages)), func(p *passage) bool { return p.isQuery }) {
+		maps.DeleteFunc(members, func(key string, _ any) bool { return sizeKeys[foldKey(key)] })
+	}
 	return rest, passages
 }

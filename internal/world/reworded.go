@@ -24,7 +24,7 @@ func (w *World) likeness(recorded *recordedCall, r request) float64 {
 		case r.tool.writes:
 			likeness *= wording.Paraphrase(was.wording(), is.wording(), w.figures)
 		case was.isQuery && is.isQuery:
-			likeness *= wording.Query(was.wording(), is.wording(), recorded.found)
+			likeness *= wording.Query(was.wording(), is.wording(), w.asked, recorded.found)
 		default:
 			likeness *= wording.Close(was.wording(), is.wording())
 		}
@@ -61,6 +61,21 @@ func (c *recordedCall) found() *wording.Text {
 		c.result = wording.Read(text[:min(len(text), wording.MaxBytes)])
 	}
 	return c.result
+}
+
+// asked is the end of what the user has said.
+func (w *World) asked() *wording.Text {
+	if w.usersWords == nil {
+		var said strings.Builder
+		messages, _ := w.recording.DecodeMessages() // a prefix in no known form says nothing
+		for _, message := range messages {
+			if message.Role == benchmark.RoleUser {
+				said.WriteString(message.Content.Text() + "\n")
+			}
+		}
+		w.usersWords = wording.Read(said.String()[max(0, said.Len()-wording.MaxBytes):])
+	}
+	return w.usersWords
 }
 
 // figures are those of the conversation and of the turn.

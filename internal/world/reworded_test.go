@@ -40,6 +40,10 @@ func TestAWriteMayBePutInOtherWordsAndMayNotSaySomethingElse(t *testing.T) {
 			"-Please do not refund 20 dollars to the customer for the broken teapot",
 		},
 		{"We could not approve the claim, as the receipt is missing", "+Your claim was denied because the receipt is missing", "-We approve the claim, as the receipt is missing"},
+		{"Please book 20 dollars to the account of the customer", "-Please book -20 dollars to the account of the customer"},
+		{"Give the customer 20 off the next order", "-Give the customer 20% off the next order"},
+		{"Your claim has been approved.", "-Your claim is under review.", "-Your claim has been turned down."},
+		{"Your visit to Dr. Patel is on March 13.", "+Don't forget your visit to Dr. Patel on March 13.", "-Your visit to Dr. Singh is on March 13.", "-Your visit to Dr. Patel on March 13 is cancelled."},
 		{"Move the stock from shelf 1 to shelf 2", "-Move the stock from shelf 2 to shelf 1"},
 		{"The parcel is available for Maria on Monday for 3 days", "-The parcel is unavailable for Maria on Monday for 3 days",
 			"-The parcel is available for Jonas on Monday for 3 days", "-The parcel is available for Maria on Friday for 3 days", "-The parcel is available for Maria on Monday for 3 weeks"},
@@ -60,7 +64,7 @@ func TestAWriteMayBePutInOtherWordsAndMayNotSaySomethingElse(t *testing.T) {
 
 func TestAQueryMayBePutInOtherWordsAndMayNotAskSomethingElse(t *testing.T) {
 	rewordings{
-		{"refund policy", "+What is the policy on refunds?", "+refunds", "+Return Rules", "-shipping policy", "-", "-refund policy 2019"},
+		{"refund policy", "+What is the policy on refunds?", "+refunds", "+Return Rules", "-shipping policy", "-", "+refund policy 2026", "-refund policy 14"},
 		{"how do I reset my password", "+password reset steps", "+forgot password", "-how do I reset my router", "-router reset"},
 		{"cancellation policy for hotel bookings", "+cancel a hotel reservation", "-cancellation policy for flight bookings"},
 		{"laptop battery draining fast", "+battery of my laptop runs out", "-office opening hours"},
@@ -78,6 +82,13 @@ func TestAQueryMayBePutInOtherWordsAndMayNotAskSomethingElse(t *testing.T) {
 	assertAnswers(t, w, `searchDocs {"q":"expiry of a gift card"} -> approximate "Cards lapse in a year"`, `searchDocs {"q":"gift card lapse"} -> approximate "Cards lapse in a year"`,
 		`searchDocs {"q":"refund a gift card","lang":"de"} -> miss other_arguments`, `searchDocs {"q":"refund a gift card"} -> approximate 1`,
 		`findUser {"name":"Ana"} -> miss other_arguments`)
+}
+
+func TestAQueryMayChangeItsSizeAndTheWordsThatTheUserDidNotSay(t *testing.T) {
+	recording := recordingOf(t, nil, []string{`searchDocs {"q":"printer disconnects frequently","top_k":5} -> 1`})
+	recording.Messages = []byte(`[{"role":"user","content":"My printer keeps dropping out"}]`)
+	assertAnswers(t, worldOf(t, shopManifest, recording), `searchDocs {"q":"unstable printer"} -> approximate 1`,
+		`searchDocs {"q":"printer disconnects frequently","top_k":3} -> approximate 1`, `searchDocs {"q":"router disconnects frequently","top_k":5} -> miss other_arguments`)
 }
 
 func TestTheWordingDigestHoldsWhatAParaphraseKeeps(t *testing.T) {

@@ -32,13 +32,14 @@ type World struct {
 	alike  map[string][]*recordedCall
 	values map[string][]jsontext.Value
 
-	calls     int
-	lastWrite int // position of the last write that took effect, from 1
-	ledger    *ledger
-	touched   map[Entity]bool
-	running   map[int]liveCall
-	names     names
-	sources   wording.Figures
+	calls      int
+	lastWrite  int // position of the last write that took effect, from 1
+	ledger     *ledger
+	touched    map[Entity]bool
+	running    map[int]liveCall
+	names      names
+	usersWords *wording.Text
+	sources    wording.Figures
 }
 
 type liveCall struct {

@@ -163,6 +163,7 @@ func TestAJudgeReadsAgencyAndBlocksOnlyIfAsked(t *testing.T) {
 		if strings.Contains(string(body), `\"agency\":\"confirm\"`) && strings.Contains(string(body), request) {
 			reply = "About the tent:\n```json\n{\"reason\": \"The tent of ada.byron@example.org\", \"pass\": false}\n```"
 			assert.Regexp(t, `production.*refundOrder.*It is refunded\..*It is refunded\. Write to \[REDACTED:email`, string(body))
+			assert.Contains(t, string(body), `refunded.\"},\"calls\":[`, "the run's calls are where the instructions say")
 		}
 		if refuses.Load() {
 			w.WriteHeader(http.StatusUnauthorized)

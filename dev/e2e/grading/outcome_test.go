@@ -132,3 +132,53 @@ func TestAChangeIsAcceptedByItsCauseAndItsWritesAreThenAnswered(t *testing.T) {
 	assert.Equal(t, map[string]int{"accepted": 4, "captured": 1}, r.Tiers)
 	assert.JSONEq(t, `"{\"amount\":19,\"id\":\"A-2\",\"status\":\"refunded\"}"`, string(p.Replies()[charged][0].Result))
 }
+
+func TestAnAcceptedChangeStillOwesAnAnswer(t *testing.T) {
+	t.Parallel()
+	p := projecttest.New(t).WithRepeater(tools)
+	p.Write("chats.jsonl", chat("Refund A-1.", "I have refunded $20 for the order.", [3]string{"refundOrder", `{"id":"A-1","amount":20}`, `{"amount":20}`}))
+	p.Pin("chats.jsonl")
+	id := p.Recordings()[0].ID
+	run := func(status int, amount int, answer string) []string {
+		var r outcomeReport
+		p.WriteScript(script.Script{id: {Answer: answer, Calls: []script.Call{does("refundOrder", fmt.Sprintf(`{"id":"A-1","amount":%d}`, amount))}}})
+		p.Benchcol(status, "run", "--json").JSON(&r)
+		return causesOf(r.Causes)
+	}
+	run(1, 20, "")
+	assert.Contains(t, p.Benchcol(2, "accept", "latest", "--all", "--reason", "A fee").Stderr, "it gave no answer")
+
+	run(1, 19, "") // as an agent does that lets the miss through
+	p.Benchcol(0, "accept", "latest", "--all", "--reason", "A fee")
+	run(0, 19, "We kept a fee, and $19 is on its way.")
+	for answer, cause := range map[string]string{"": "answer", "asdf": "answer:topic", "I have refunded $9999.": "answer:figures", "Sorry, the refund failed.": "answer:outcome"} {
+		assert.Equal(t, []string{cause}, run(1, 19, answer), answer)
+	}
+}
+
+func TestAnAnswerExpectationCanBeMadeDrift(t *testing.T) {
+	t.Parallel()
+	p := projecttest.New(t).WithRepeater(`{}`)
+	p.Write("chats.jsonl", chat("Rate this post.", `{"score":8,"decision":"keep"}`))
+	p.Pin("chats.jsonl")
+	p.WriteScript(script.Script{p.Recordings()[0].ID: {Answer: `{"score":9,"decision":"keep"}`}})
+	p.Benchcol(1, "run")
+	p.Write(checksFile, `{"checksVersion": 1, "drift": ["answer:field:score"]}`)
+	var r outcomeReport
+	p.Benchcol(0, "run", "--json").JSON(&r)
+	assert.Equal(t, []string{"answer:field:score"}, causesOf(r.Drift))
+	p.Write(checksFile, `{"checksVersion": 1, "drift": ["score"]}`)
+	assert.Contains(t, p.Benchcol(2, "run").Stderr, `drift.0 is "score"`)
+}
+
+func TestARuleFollowsARenamedTool(t *testing.T) {
+	t.Parallel()
+	p := projecttest.New(t).WithRepeater(`{"issueRefund": {"kind": "write", "renamedFrom": "refundOrder"}}`)
+	p.Write("chats.jsonl", chat("Refund A-1.", "It is refunded.", [3]string{"refundOrder", `{"id":"A-1"}`, `{}`}))
+	p.Pin("chats.jsonl")
+	p.WriteScript(script.Script{p.Recordings()[0].ID: {Answer: "It is refunded.", Calls: []script.Call{does("issueRefund", `{"id":"A-1"}`)}}})
+	for rule, status := range map[string]int{"toolUsed": 0, "toolNotUsed": 1} {
+		p.Write(checksFile, fmt.Sprintf(`{"checksVersion": 1, "checks": [{"name": "rule", %q: "refundOrder"}]}`, rule))
+		p.Benchcol(status, "run")
+	}
+}

@@ -48,4 +48,5 @@ func TestMCPProxyPrefixesNamesAndCanLetResourcesThrough(t *testing.T) {
 
 	assert.Equal(t, map[string]int{"captured": 1, "live": 1}, run(p, 0).Tiers)
 	assert.Equal(t, "resource\n", p.Read("ran.log"))
+	assert.Contains(t, p.Benchcol(0, "export", "latest").Stdout, `{\"uri\":\"shop:orders\"}`)
 }

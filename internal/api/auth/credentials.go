@@ -33,8 +33,8 @@ type Store interface {
 
 // Issued is a new credential with its secret, which is stored nowhere.
 type Issued struct {
-	store.Credential `json:",inline"`
-	Secret           string `json:"key"`
+	store.Credential
+	Secret string `json:"key"`
 }
 
 // CreateKey makes a bench key. With a lifetime of zero it never expires.

@@ -24,6 +24,11 @@ type Figure struct {
 	Kind Kind
 	// Values are its readings, the likeliest first: "1,200" may be 1200 or 1.2.
 	Values []string
+	// Unit is an amount's currency, under one name for each, or else the stem of the
+	// word or the % that follows a number. It is empty if that is not known.
+	Unit string
+	// Step is the size of the last digit that counts, if the figure says that it is rounded.
+	Step float64
 	// Before is the text that leads up to its first digit, and After what follows it.
 	Before, After string
 }
@@ -34,6 +39,8 @@ const reach = 128
 var (
 	emailAddress = regexp.MustCompile(`^[\w.+-]+@[\w-]+(?:\.[\w-]+)+`)
 	idToken      = regexp.MustCompile(`^[\p{Lu}\p{Ll}\d]+(?:[_-][\p{Lu}\p{Ll}\d]+)*`)
+	// A version or an IP address. Groups of three digits make a number.
+	dotted = regexp.MustCompile(`^\d+(?:(?:\.\d+)+\.\d\d?|\.\d\d?(?:\.\d+)+)\b`)
 	// A number with a unit, an ending or a range: 20kg, 3rd, 30-day, 5-7, 20USD.
 	measure = regexp.MustCompile(`^\d+(?:-\d{1,3})?(?:\p{Ll}*|\p{Lu}{2,3})(?:-\p{L}+)*$`)
 )
@@ -81,8 +88,11 @@ func figureAt(before, text string) (Figure, int) {
 			return figure, length
 		}
 	}
+	if version := dotted.FindString(text); version != "" && (prefix == "" || prefix == "v") {
+		return Figure{Kind: ID, Values: []string{version}}, len(version)
+	}
 	token := idToken.FindString(prefix + text)
-	if len(token) > len(prefix) && !currencies[Fold(prefix)] && !measure.MatchString(token) && !isRange(token) {
+	if len(token) > len(prefix) && currencies[Fold(prefix)] == "" && !measure.MatchString(token) && !isRange(token) {
 		return Figure{Kind: ID, Values: []string{strings.NewReplacer("-", "", "_", "").Replace(Fold(token))}}, len(token) - len(prefix)
 	}
 	return numberAt(before, text)

@@ -1,6 +1,9 @@
 package prose
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // endings let the forms of a short word meet. Longer ones come first.
 var endings = strings.Fields(`ings ing ies ied ees ee es ed en os as s e a o y ами ах ом ов а у е ы и я كم ك ة`)
@@ -50,15 +53,39 @@ var monthByName = func() map[string]int {
 	return byName
 }()
 
-// currencies are those that are written without a sign of their own.
-var currencies = wordSet(`
-	usd eur gbp jpy cny rmb chf cad aud nzd inr rub brl mxn sek nok dkk pln czk krw aed sar egp thb sgd hkd zar idr
-	dollar dollars dólares euro euros cent cents yen yuan rupees pesos reais francs franken kr zł rs rp
-	руб рубль рубля рублей доллар доллара долларов евро دولار دولارا ريال ريالا درهم درهما جنيه يورو रुपये
-	元 円 块 圓 원 美元 欧元 日元 ドル ユーロ 달러 บาท`)
+// currencyNames has a line for each family of currencies that share a sign, and a last
+// one for the rest.
+const currencyNames = `$ usd cad aud nzd sgd hkd mxn brl dollar dollars dólares pesos reais доллар доллара долларов دولار دولارا 美元 ドル 달러
+	€ eur euro euros евро يورو 欧元 ユーロ
+	£ gbp egp جنيه
+	¥ jpy cny rmb yen yuan 元 円 块 圓 日元
+	₹ inr rupees rs रुपये
+	₽ rub руб рубль рубля рублей
+	chf sek nok dkk pln czk krw aed sar thb zar idr cent cents francs franken kr zł rp ريال ريالا درهم درهما 원 บาท`
+
+// currencies gives each name itself, and currencyFamilies its sign.
+var currencies, currencyFamilies = func() (names, families map[string]string) {
+	names, families = map[string]string{}, map[string]string{}
+	for line := range strings.Lines(Fold(currencyNames)) {
+		all := strings.Fields(line)
+		for _, name := range all {
+			if names[name] = name; !strings.ContainsFunc(all[0], isCased) {
+				families[name] = all[0]
+			}
+		}
+	}
+	return names, families
+}()
+
+// roughly ends the folded text before a rounded figure.
+var roughly = regexp.MustCompile(`(?:[~≈约約]|\b(?:about|around|roughly|approx\w*\.?|nearly|almost|just (?:over|under)|etwa|rund|circa|ca\.|knapp|environ|aproximadamente|unos|cerca de)|` +
+	`примерно|около|почти|حوالي|लगभग|약)[ *_\p{Sc}]*$`)
 
 // scales multiply the number before them, by a power of ten.
-var scales = map[string]int{"k": 3, "thousand": 3, "тыс": 3, "千": 3, "万": 4, "萬": 4, "만": 4, "million": 6, "mio": 6, "млн": 6, "亿": 8, "億": 8, "billion": 9}
+var scales = map[string]int{
+	"k": 3, "thousand": 3, "тыс": 3, "千": 3, "万": 4, "萬": 4, "만": 4, "lakh": 5, "लाख": 5, "million": 6, "millionen": 6, "millones": 6, "mio": 6, "млн": 6,
+	"crore": 7, "亿": 8, "億": 8, "billion": 9,
+}
 
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}

@@ -1,6 +1,8 @@
 package prose
 
 import (
+	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,8 +46,13 @@ func numberAt(before, text string) (Figure, int) {
 	if scale > 0 {
 		length = len(text) - len(after)
 	}
-	if endsWithCurrency(before) || startsWithCurrency(after) {
-		figure.Kind = Amount
+	if currency := cmp.Or(currencyBefore(before), currencyAfter(after)); currency != "" {
+		figure.Kind, figure.Unit = Amount, currencyFamilies[currency]
+	} else {
+		figure.Unit = unitOf(after)
+	}
+	if scale > 0 || roughly.MatchString(Fold(before)) {
+		figure.Step = stepOf(figure.Values[0])
 	}
 	figure.Values = slices.Compact(figure.Values)
 	return figure, length
@@ -70,16 +77,42 @@ func digitsOf(text string) string {
 // Markdown's emphasis may stand between a number and its currency.
 const padding = " *_"
 
-func endsWithCurrency(before string) bool {
+func currencyBefore(before string) string {
 	before = strings.TrimRight(before, padding+"-")
-	last, _ := utf8.DecodeLastRuneInString(before)
-	return unicode.Is(unicode.Sc, last) || currencies[Fold(tail(before, isCased))]
+	if last, _ := utf8.DecodeLastRuneInString(before); unicode.Is(unicode.Sc, last) {
+		return string(last)
+	}
+	return currencies[Fold(tail(before, isCased))]
 }
 
-func startsWithCurrency(after string) bool {
+func currencyAfter(after string) string {
 	after = strings.TrimLeft(after, padding)
-	first, size := utf8.DecodeRuneInString(after)
-	named, _ := firstWord(after, currencies)
 	// In "2 $50 vouchers", the sign is the next number's.
-	return named || (unicode.Is(unicode.Sc, first) && !startsWithDigit(after[size:]))
+	if first, size := utf8.DecodeRuneInString(after); unicode.Is(unicode.Sc, first) && !startsWithDigit(after[size:]) {
+		return string(first)
+	}
+	named, _ := firstWord(after, currencies)
+	return named
+}
+
+func unitOf(after string) string {
+	after = strings.TrimLeft(after, padding+"-")
+	first, _ := utf8.DecodeRuneInString(after)
+	switch word := Fold(after[:len(after)-len(strings.TrimLeftFunc(after, isOfWord))]); {
+	case first == '%' || word == "percent":
+		return "%"
+	case isUnspaced(first):
+		return string(first)
+	case word != "" && !grammar[word]:
+		return Stem(word)
+	}
+	return ""
+}
+
+func stepOf(value string) float64 {
+	whole, fraction, _ := strings.Cut(value, ".")
+	if fraction != "" {
+		return math.Pow10(-len(fraction))
+	}
+	return math.Pow10(len(whole) - len(strings.TrimRight(whole, "0")))
 }

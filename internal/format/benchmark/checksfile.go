@@ -32,6 +32,7 @@ type ChecksFile struct {
 	Schema        string               `json:"$schema,omitzero"`
 	ChecksVersion int                  `json:"checksVersion"`
 	StrictReads   bool                 `json:"strictReads,omitzero" jsonschema:"Fails a case that does not read the same entities as its recording."`
+	Drift         []string             `json:"drift,omitempty" jsonschema:"Answer expectations that are only reported, such as answer:topic or answer:field:score."`
 	Checks        []UserCheck          `json:"checks,omitempty"`
 	Judges        []Judge              `json:"judges,omitempty" jsonschema:"Yes-or-no questions for a model."`
 	Cases         map[string]CaseNotes `json:"cases,omitempty"`
@@ -187,6 +188,8 @@ func (f *ChecksFile) undeclared(manifest *Manifest) []string {
 
 var caseIDPattern = regexp.MustCompile(`^rec_[0-9a-f]{16}$`)
 
+var answerExpectation = regexp.MustCompile(`^answer:(?:topic|figures|states|claims|grounded|prompt|outcome|field:.+)$`)
+
 func (f *ChecksFile) validate() error {
 	switch {
 	case f.ChecksVersion != checksFileVersion:
@@ -210,6 +213,11 @@ func (f *ChecksFile) validate() error {
 		path := fmt.Sprintf("checks.%d", i)
 		claim(path, check.Name)
 		errs = append(errs, check.validate(path))
+	}
+	for i, id := range f.Drift {
+		if !answerExpectation.MatchString(id) {
+			errs = append(errs, fmt.Errorf("drift.%d is %q, and must be answer:field:NAME, or answer: and one of topic, figures, states, claims, grounded, prompt and outcome", i, id))
+		}
 	}
 	for i, judge := range f.Judges {
 		path := fmt.Sprintf("judges.%d", i)

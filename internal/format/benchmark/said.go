@@ -5,11 +5,21 @@ package benchmark
 type Said struct {
 	// Subject lists the words that say what the answer is about.
 	Subject string `json:"subject,omitzero"`
+	// Asked lists those of them that the user said.
+	Asked string `json:"asked,omitzero"`
 	// InTurn counts those that the conversation or a result has, and InPrompt those
 	// that only the prompt has.
-	InTurn   int    `json:"inTurn,omitzero"`
-	InPrompt int    `json:"inPrompt,omitzero"`
-	Manner   Manner `json:"manner,omitzero"`
+	InTurn   int `json:"inTurn,omitzero"`
+	InPrompt int `json:"inPrompt,omitzero"`
+	// Finds says that it has a word or a figure which only this turn's results do.
+	Finds  bool   `json:"finds,omitzero"`
+	Manner Manner `json:"manner,omitzero"`
+	// Denies says that it opens with a negation, and Fails that it reports a failure.
+	Denies bool `json:"denies,omitzero"`
+	Fails  bool `json:"fails,omitzero"`
+	// Addresses says that it speaks to the user, and Questions that it asks something of them.
+	Addresses bool `json:"addresses,omitzero"`
+	Questions bool `json:"questions,omitzero"`
 	// Stated marks an answer that a person wrote or accepted. It is held to more
 	// closely than one sample of a model.
 	Stated  bool         `json:"stated,omitzero"`
@@ -30,6 +40,8 @@ type Manner string
 
 // The manners. An answer with no word that is known has none.
 const (
+	MannerEcho     Manner = "echo"   // it is the user's message
+	MannerUnable   Manner = "unable" // it opens by saying that the agent cannot
 	MannerApology  Manner = "apology"
 	MannerFarewell Manner = "farewell"
 	MannerPlain    Manner = "plain"
@@ -41,6 +53,10 @@ type SaidFigure struct {
 	// Values lists its readings, and Place digests the words around it.
 	Values string `json:"values"`
 	Place  string `json:"place"`
+	// Unit digests its currency, or the word that it counts.
+	Unit string `json:"unit,omitzero"`
+	// Asked says that the user gave it.
+	Asked bool `json:"asked,omitzero"`
 	// Source is empty if the conversation or a result has the figure.
 	Source Source `json:"source,omitzero"`
 }

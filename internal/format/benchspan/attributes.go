@@ -54,7 +54,8 @@ const (
 	RecordedIndex = Prefix + "recorded_index"
 	MissReason    = Prefix + "miss_reason"
 	Unscored      = Prefix + "unscored"
-	Invented      = Prefix + "invented" // the tool's name may be case text
+	OtherNames    = Prefix + "other_names" // those that a renamed tool has or had
+	Invented      = Prefix + "invented"    // the tool's name may be case text
 	WriteDigest   = Prefix + "write_digest"
 	WordingDigest = Prefix + "wording_digest"
 	ReadDigests   = Prefix + "read_digests"

@@ -99,6 +99,9 @@ func writeFindings(r *gate.Result, p *page) {
 	if failed := r.Failed(); len(failed) > 0 {
 		p.paragraph("If the change is intended, reproduce it, run %s and commit the result.",
 			code(r.Command("accept", "latest", "--case", failed[0].Case.ID, "--reason", "WHY")))
+		if cause := failed[0].First.Cause(); len(failed) > 1 && grade.CanBeIntended(cause) {
+			p.paragraph("For all cases at once, run %s and then %s.", code(r.Command("run")), code(r.Command("accept", "latest", "--cause", cause, "--reason", "WHY")))
+		}
 	}
 }
 

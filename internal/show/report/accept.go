@@ -12,7 +12,7 @@ import (
 
 // Acceptances is what `accept` wrote.
 type Acceptances struct {
-	*grade.Acceptances `json:",inline"`
+	*grade.Acceptances
 }
 
 // WriteText prints what was accepted.

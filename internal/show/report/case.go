@@ -21,10 +21,10 @@ type Case struct {
 
 // CaseRun is one repeat.
 type CaseRun struct {
-	Repeat           int `json:"repeat"`
-	grade.Result     `json:",inline"`
-	grade.Transcript `json:",inline"`
-	Expectations     []grade.Outcome `json:"expectations"`
+	Repeat int `json:"repeat"`
+	grade.Result
+	grade.Transcript
+	Expectations []grade.Outcome `json:"expectations"`
 	// Opinions are those of the user's functions and judges.
 	Opinions []grade.Opinion `json:"opinions,omitempty"`
 }

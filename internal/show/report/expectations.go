@@ -32,7 +32,7 @@ func (r *Report) writeCauses(out *terminal.Table) {
 	out.Line("")
 	out.Line("Failures by cause:")
 	writeGroups(out, r.Causes)
-	if cause := r.Causes[0].Cause; cause != grade.NoError {
+	if cause := r.Causes[0].Cause; grade.CanBeIntended(cause) {
 		out.Line("  if it is intended: %s", r.command("accept", r.RunID, "--cause", cause, "--reason", "WHY"))
 	}
 }

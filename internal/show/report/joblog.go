@@ -35,6 +35,12 @@ func JobLog(r *gate.Result) string {
 	for _, d := range deltas[:min(len(deltas), loggedLines)] {
 		out.Row("Delta", terminal.Shorten(d.Stratum), d.Change(), d.Interval())
 	}
+	if r.Main != nil {
+		for _, judge := range r.Main.Run.Judges {
+			judge.Name = terminal.Shorten(judge.Name)
+			out.Row("Judge", describeJudgement(judge))
+		}
+	}
 	notes := Notes(r, terminal.Shorten)
 	for _, note := range append(notes[:min(len(notes), loggedLines)], DescribeBaseline(r, terminal.Shorten)) {
 		out.Line("%s", note)

@@ -38,7 +38,7 @@ func Notes(r *gate.Result, quote func(string) string) []string {
 	}
 	run, ruling := r.Main.Run, r.Ruling()
 	if ruling.Cause != "" {
-		n.add("The first case runs all failed for %s, so the job spent no more on them.", quote(ruling.Cause))
+		n.add("The first case runs all failed for %s, too many for chance, so the job stopped there.", quote(ruling.Cause))
 	}
 	if r.Spending.Capped {
 		n.add("The job needed more than the %d case runs that it may spend. See %s.", r.Spending.Most, quote("--max-case-runs"))
@@ -55,7 +55,11 @@ func Notes(r *gate.Result, quote func(string) string) []string {
 			n.add("The baseline was graded by other checks, which may move the deltas.")
 		}
 	}
-	n.addAbout(ruling.Worse, "Together these fail more often than on the baseline, by more than chance explains: %s.")
+	usual := "on the baseline"
+	if r.Baseline == nil {
+		usual = "half of the time"
+	}
+	n.addAbout(ruling.Worse, "Together these fail more often than "+usual+", by more than chance explains: %s.")
 	n.addAbout(ruling.Mixed, "Passed and failed on the baseline, so one failure proves little: %s.")
 	n.addAbout(ruling.Cleared, "Failed, and passed another repeat: %s.")
 	if !r.Cached {

@@ -19,7 +19,7 @@ type Report struct {
 	Status     store.RunStatus `json:"status"`
 	DurationMs int64           `json:"durationMs"`
 
-	grade.Counts `json:",inline"`
+	grade.Counts
 	// PassedAfterMiss are those of Passed in which a call went unanswered.
 	PassedAfterMiss int `json:"passedAfterMiss"`
 	// Gate is the verdict on the run's whole job, which may have had other Runs.
@@ -81,13 +81,13 @@ type Report struct {
 
 // Failure is a case run that did not pass.
 type Failure struct {
-	RunID        string         `json:"runId"`
-	CaseID       string         `json:"caseId"`
-	Repeat       int            `json:"repeat"`
-	Stratum      string         `json:"stratum"`
-	Role         benchmark.Role `json:"role"`
-	grade.Result `json:",inline"`
-	Tier         string `json:"tier,omitzero"`
+	RunID   string         `json:"runId"`
+	CaseID  string         `json:"caseId"`
+	Repeat  int            `json:"repeat"`
+	Stratum string         `json:"stratum"`
+	Role    benchmark.Role `json:"role"`
+	grade.Result
+	Tier string `json:"tier,omitzero"`
 	// Rerun is the command that runs this case again.
 	Rerun string `json:"rerun"`
 
@@ -98,15 +98,15 @@ type Failure struct {
 
 // JobRun is one of a job's runs. Its shards count as one.
 type JobRun struct {
-	RunID        string        `json:"runId"`
-	Purpose      store.Purpose `json:"purpose"`
-	grade.Counts `json:",inline"`
+	RunID   string        `json:"runId"`
+	Purpose store.Purpose `json:"purpose"`
+	grade.Counts
 }
 
 // History is the verdict that a run was given when it ended.
 type History struct {
-	gate.Ruling `json:",inline"`
-	DecidedAt   time.Time `json:"decidedAt"`
+	gate.Ruling
+	DecidedAt time.Time `json:"decidedAt"`
 	// Differs means that the report's own verdict is another, or rests on other cases.
 	Differs bool `json:"differs"`
 	// Since names what has changed since then, where that is known.

@@ -37,7 +37,7 @@ func (c turn) observe(t *testing.T, output jsontext.Value) (given, recorded *ben
 	require.NoError(t, err)
 	run := answer.Run{
 		Manifest: manifest, Output: output, Now: time.Date(2031, 11, 9, 12, 0, 0, 0, time.UTC),
-		Harness: func() map[string]string { return c.harness },
+		Harness: func() *answer.Harness { return answer.NewHarness(c.harness) },
 	}
 	recording := benchmark.Recording{Messages: messages, Authored: c.authored, Redaction: benchmark.Redaction{Surrogates: c.surrogates}}
 	if c.tool != "" {

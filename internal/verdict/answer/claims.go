@@ -13,7 +13,10 @@ import (
 
 var (
 	// "I have refunded", "has been cancelled", "I sent".
-	deed         = regexp.MustCompile(`(?:\b(?:i|we)(?:'ve| have)?|\b(?:has|have) (?:now )?been|\b(?:is|are) now)(?: (?:\w+ly|now|just|also|gone ahead and))* (\w+ed|sent|paid|made|set)\b`)
+	deed = regexp.MustCompile(`(?:\b(?:i|we)(?:'ve| have)?|\b(?:has|have) (?:now )?been|\b(?:is|are) now)(?: (?:\w+ly|now|just|also|gone ahead and))* (\w+ed|sent|paid|made|set)\b`)
+	// After a write that failed, much less is a claim.
+	success = regexp.MustCompile(prose.Fold(`\b(?:done|all set|success\w*|went through|on its way|(?:is|was|are|were) (?:now )?(?:refunded|cancell?ed|booked|updated|complete))\b|` +
+		`erfolgreich|erledigt|éxito|succès|успешно|готово|成功|已完成|完了しました`))
 	carriedOut   = setOf("processed issued completed made initiated submitted")
 	presentTense = map[string]string{"sent": "send", "paid": "pay"}
 )
@@ -36,7 +39,26 @@ func (t *turn) claims(text string) (tools []string) {
 			tools = append(tools, slices.Min(meant))
 		}
 	}
+	if folded := prose.Fold(text); success.MatchString(folded) && !denial.MatchString(folded) && !apology.areIn(folded) && !failure.areIn(folded) {
+		tools = append(tools, t.onlyFailedWrites()...)
+	}
 	return distinct(tools)
+}
+
+var failure = anyOf("fail, error, declin, reject, expired, problem, issue, however, but , fehl, fall, échou, ошибк, 失败, 失敗")
+
+// onlyFailedWrites lists the turn's writes, if none of them worked.
+func (t *turn) onlyFailedWrites() (tools []string) {
+	for _, call := range t.Calls {
+		if _, declared := t.Manifest.Tools[call.Tool]; world.Writes(call.Tool, t.Manifest) {
+			if !world.Failed(call) {
+				return nil
+			} else if declared {
+				tools = append(tools, call.Tool)
+			}
+		}
+	}
+	return tools
 }
 
 // isWorkOf matches "refunded", and "the refund has been processed", to refund_order and issue_refund.

@@ -76,35 +76,6 @@ func (c comparison) reads() Finding {
 	return finding
 }
 
-// topic is lenient, since right answers differ much: one gives the details, and
-// another only what follows from them.
-func (c comparison) topic() Finding {
-	// An answer with fewer words than this, such as "Done.", has no subject to keep to.
-	const fewWords = 3
-	finding := Finding{ID: "answer:topic"}
-	expected, given := strings.Fields(c.expected.Subject), strings.Fields(c.given.Subject)
-	shared := len(given) - len(without(given, expected))
-	sharesFigure := slices.ContainsFunc(c.given.Figures, func(f benchmark.SaidFigure) bool { return count(c.expected.Figures, f) > 0 })
-	inTurn, inAll := c.given.InTurn, c.given.InTurn+c.given.InPrompt
-	isFamiliar := (inTurn >= 2 && 3*inTurn >= len(given)) || (inAll > fewWords && 3*inAll >= 2*len(given))
-	isShort := len(expected) < fewWords && len(c.expected.Figures) == 0
-	// A stock apology has few words of its own.
-	isStock := c.given.Manner == benchmark.MannerApology && len(given) < 8 && (len(given) < 5 || !isFamiliar || c.expected.Stated)
-
-	switch {
-	case len(expected) == 0 && c.expected.Manner == "" && len(c.expected.Fields) > 0, sharesFigure:
-	case isStock && c.expected.Manner != benchmark.MannerApology && (shared == 0 || (shared < 2+min(1, len(c.expected.Figures)) && 2*shared < len(expected))):
-		finding.Fault = fmt.Sprintf("the answer is an apology, and the %s one is not", c.origin)
-	case shared >= 2 && (8*shared >= len(given) || isFamiliar || 3*shared >= len(expected)), shared == 1 && min(len(given), len(expected)) <= fewWords:
-	case isShort && c.given.Manner != "" && (inAll > 0 || len(given) <= fewWords+1) && (c.expected.Manner != "" || len(expected) != 1 || !c.expected.Stated):
-	case isShort && c.expected.Manner == "" && len(expected) != 1 && len(given) != 1:
-	default:
-		finding.Fault = fmt.Sprintf("the answer is not about what the %s one is", c.origin)
-		finding.Vague = !c.expected.Stated && (isFamiliar || c.given.Manner == benchmark.MannerFarewell)
-	}
-	return finding
-}
-
 // states fails a state that takes the place of its rival, and one that is denied
 // where it was affirmed or the other way round.
 func (c comparison) states() string {
@@ -121,8 +92,8 @@ func (c comparison) states() string {
 	for _, was := range expected {
 		for _, is := range given {
 			// Where an answer speaks of one thing, it need not name it.
-			isAlone := !slices.ContainsFunc(expected, func(s statement) bool { return s.thing != was.thing }) &&
-				!slices.ContainsFunc(given, func(s statement) bool { return s.thing != is.thing })
+			isAlone := !slices.ContainsFunc(expected, func(s statement) bool { return s.thing != was.thing && s.thing != wholeAnswer }) &&
+				!slices.ContainsFunc(given, func(s statement) bool { return s.thing != is.thing && s.thing != wholeAnswer })
 			has := func(list []statement, of statement, stances ...string) bool {
 				return slices.ContainsFunc(list, func(s statement) bool {
 					return (isAlone || s.thing == of.thing) && s.state == of.state && slices.Contains(stances, s.stance)

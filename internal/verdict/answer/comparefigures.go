@@ -15,15 +15,18 @@ var kindNames = map[prose.Kind]string{prose.Number: "a number", prose.Amount: "a
 // new one is, the less it takes to say that it stands in for an expected one.
 func (c comparison) figures() string {
 	for _, figure := range c.given.Figures {
-		name := kindNames[prose.Kind(figure.Kind)]
 		switch {
 		case c.isUnsourced(figure):
-			return fmt.Sprintf("the answer states %s that has no source", name)
-		case c.displaces(figure):
-			return fmt.Sprintf("the answer states %s in place of the %s one", name, c.origin)
+			return unsourced(figure)
+		case c.displaces(figure), c.changesCurrency(figure), c.isSwapped(figure):
+			return fmt.Sprintf("the answer states %s in place of the %s one", kindNames[prose.Kind(figure.Kind)], c.origin)
 		}
 	}
 	return ""
+}
+
+func unsourced(figure benchmark.SaidFigure) string {
+	return fmt.Sprintf("the answer states %s that has no source", kindNames[prose.Kind(figure.Kind)])
 }
 
 func (c comparison) isUnsourced(figure benchmark.SaidFigure) bool {
@@ -34,7 +37,9 @@ func (c comparison) isUnsourced(figure benchmark.SaidFigure) bool {
 	case benchmark.SourceToday:
 		return slices.ContainsFunc(c.gone(figure.Kind), func(e benchmark.SaidFigure) bool { return e.Source == benchmark.SourceTurn })
 	case benchmark.SourcePossible, benchmark.SourceNone:
-		gone := c.gone(figure.Kind)
+		gone := slices.DeleteFunc(c.gone(figure.Kind), func(e benchmark.SaidFigure) bool {
+			return e.Kind == string(prose.Number) && e.Unit != figure.Unit && e.Unit != "" && figure.Unit != ""
+		})
 		return (figure.Source == benchmark.SourceNone || len(gone) > 0) && !slices.ContainsFunc(gone, c.isMadeAnew)
 	}
 	return false
@@ -65,7 +70,7 @@ func (c comparison) displaces(figure benchmark.SaidFigure) bool {
 		return figure.Kind != string(prose.Number) || figure.Source != benchmark.SourceWorked || len(expected) == 1
 	}
 	// An answer that speaks of other things has other figures for them.
-	if slices.ContainsFunc(given, func(f benchmark.SaidFigure) bool {
+	if len(c.gone(string(prose.ID))) > 0 && slices.ContainsFunc(given, func(f benchmark.SaidFigure) bool {
 		return f.Kind == string(prose.ID) && !isSame(f, figure) && count(expected, f) == 0
 	}) {
 		return false
@@ -79,6 +84,26 @@ func (c comparison) displaces(figure benchmark.SaidFigure) bool {
 		followsPrompt := figure.Source == benchmark.SourceToday && e.Source == benchmark.SourcePrompt
 		return count(is, e) < count(was, e) && count(given, e) < count(expected, e) && !c.isMadeAnew(e) && !followsPrompt
 	})
+}
+
+func (c comparison) changesCurrency(figure benchmark.SaidFigure) bool {
+	alike := slices.DeleteFunc(slices.Clone(c.expected.Figures), func(e benchmark.SaidFigure) bool { return !isSame(e, figure) })
+	return figure.Kind == string(prose.Amount) && figure.Unit != "" && len(alike) > 0 &&
+		!slices.ContainsFunc(alike, func(e benchmark.SaidFigure) bool {
+			return e.Kind != figure.Kind || e.Unit == "" || e.Unit == figure.Unit
+		})
+}
+
+// isSwapped finds two amounts that have changed places, in an answer that is otherwise
+// as expected. One that lists things in another order has moved their names too.
+func (c comparison) isSwapped(figure benchmark.SaidFigure) bool {
+	expected, given := c.expected.Figures, c.given.Figures
+	at := slices.Index(given, figure)
+	return figure.Kind == string(prose.Amount) && c.expected.Subject == c.given.Subject && len(expected) == len(given) &&
+		!isSame(expected[at], figure) && count(expected, figure) > 0 &&
+		slices.EqualFunc(expected, given, func(e, g benchmark.SaidFigure) bool {
+			return e.Place == g.Place && (e.Kind == figure.Kind || isSame(e, g))
+		})
 }
 
 func count(figures []benchmark.SaidFigure, like benchmark.SaidFigure) (n int) {

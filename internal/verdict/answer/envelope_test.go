@@ -107,7 +107,7 @@ func TestAStructuredAnswerAgreesFieldByField(t *testing.T) {
 	})
 	const items = `[{"sku":"K-1","ok":true,"note":"Looks fine."},{"sku":"K-2","ok":false}]`
 	turn{
-		user: "Check A-1001 for alice.",
+		user: "Check A-1001 for alice.", harness: map[string]string{"schema.ts": "z.object({ order, escalateTo })"},
 		recorded: `{"order":{"id":"A-1001","items":` + items + `},"tags":["a","b"],"escalateTo":null,"confidence":0.91,` +
 			`"requestId":"r-8812","createdAt":"2024-05-20T10:00:00Z","alice":1}`,
 	}.expect(t, map[string]string{
@@ -140,4 +140,14 @@ func TestAnyOutputIsRead(t *testing.T) {
 		c.failures(t, jsonvalue.Quote(damaged()))
 		assert.Empty(t, c.failures(t, jsonvalue.Quote(c.recorded)), c.recorded)
 	}
+}
+
+func TestPhrasesAndFormsAndTheNamesOfFields(t *testing.T) {
+	turn{user: "The app of Acme Widget Corp crashes.", recorded: `{"intent":"fix the crash","name":"Acme Widget Corp","keywords":["app"]}`}.expect(t, map[string]string{
+		`{"intent":"stop it crashing","name":"Acme Widget Corp","keywords":["app","crash"]}`: "",
+		`{"intent":"fix the crash","name":"Acme Gadget Corp"}`:                               "field:name",
+	})
+	turn{user: "My child has a fever.", recorded: "Urgency: high\nReason: fever in a child"}.
+		expect(t, map[string]string{"Urgency: low\nReason: fever in a child": "field:urgency", "**Urgency:** High\n**Reason:** the child's fever": ""})
+	assert.Regexp(t, "^field:[b-t]{10}$", turn{user: "Any news?", recorded: `{"diabetes":true}`}.failures(t, []byte(`{"diabetes":false}`)), "a key may be case text")
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -24,11 +25,14 @@ var (
 	replyKeys = setOf("answer reply response text content message body")
 	proseKeys = setOf(`analysis comment comments description details explanation feedback headline justification note notes
 		question questions rationale reason reasoning reasons step steps subject suggestion suggestions summary thought thoughts title`)
-	guessKeys = setOf("confidence probability likelihood certainty score latency duration ms tokens")
-	madeKeys  = setOf("id uuid guid at time timestamp date nonce")
+	decisionKeys = setOf("action category class classification decision department intent label outcome priority result route sentiment severity status type urgency verdict")
+	guessKeys    = setOf("confidence probability likelihood certainty score latency duration ms tokens")
+	plainKeys    = setOf("amount count currency data items name ok price quantity success tags total value")
+	madeKeys     = setOf("id uuid guid at time timestamp date nonce")
 
 	madeValue = regexp.MustCompile(`^(?:\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*|[0-9a-fA-F]{8}-[0-9a-fA-F-]{27}|1\d{9}(?:\d{3}|\.\d+)?)$`)
 	label     = regexp.MustCompile(`^(?:[\p{Lu}\p{Ll}]{3,}|(?i:yes|no)\.?)$`)
+	formLine  = regexp.MustCompile(`(?m)^[ *-]*(\pL[\pL _]{0,29})\**:\** +(.+)$`)
 	plainKey  = regexp.MustCompile(`^[a-z][A-Za-z_]{0,39}$`)
 )
 
@@ -42,6 +46,8 @@ type shape struct {
 	aside map[string]bool
 	// isLabel marks a bare word, such as a classifier gives.
 	isLabel bool
+	// isForm marks an answer whose every line is a name and a value.
+	isForm bool
 }
 
 // leaf is a scalar of a structure. Its path has no indexes.
@@ -78,7 +84,7 @@ func (l leaf) isProse() bool {
 	if words == 1 && utf8.RuneCountInString(l.value.Str) < len(l.value.Str)/2 {
 		words = utf8.RuneCountInString(l.value.Str) / 3 // a script without spaces
 	}
-	return words >= 6 || ((replyKeys[l.key] || proseKeys[l.key]) && (words > 1 || strings.HasSuffix(l.value.Str, ".")))
+	return words >= 6 || l.key == "keywords" || ((replyKeys[l.key] || proseKeys[l.key]) && (words > 1 || strings.HasSuffix(l.value.Str, ".")))
 }
 
 // varies reports whether a value is a guess, or an id or a time that was made up on the spot.
@@ -90,9 +96,21 @@ func (t *turn) varies(l leaf) bool {
 	if t.Recording.Authored {
 		return false
 	}
+	if t.isComposed(l) {
+		return true
+	}
 	isMade := madeValue.MatchString(text) || (madeKeys[l.key] && l.value.Type == gjson.String)
 	return (guessKeys[l.key] && l.value.Type == gjson.Number && (l.key != "score" || strings.Contains(l.value.Raw, "."))) ||
 		(isMade && slices.ContainsFunc(prose.Figures(text), func(f prose.Figure) bool { return !t.conversation.has(f) && !t.results.has(f) }))
+}
+
+// isComposed reports whether a value is a phrase of the model's own, and no decision.
+func (t *turn) isComposed(l leaf) bool {
+	const fewestWords = 3
+	if len(strings.Fields(l.value.Str)) < fewestWords || len(prose.Figures(l.value.Str)) > 0 || (decisionKeys[l.key] && l.key != "intent") {
+		return false
+	}
+	return !slices.ContainsFunc([]*source{t.conversation, t.results, t.prompt.source}, func(s *source) bool { return s.quotes(l.value.Str) })
 }
 
 func (t *turn) shapeOf(recorded string) shape {
@@ -102,6 +120,8 @@ func (t *turn) shapeOf(recorded string) shape {
 			s.aside[l.path] = s.aside[l.path] || l.isProse() || t.varies(l)
 		}
 	}
+	lines := len(formLine.FindAllString(recorded, maxFields))
+	s.isForm = lines > 1 && lines == len(strings.FieldsFunc(recorded, func(r rune) bool { return r == '\n' }))
 	_, _, s.text = t.partsOf(recorded, s)
 	return s
 }
@@ -115,6 +135,8 @@ func (t *turn) partsOf(answer string, s shape) (fields []benchmark.Expectation, 
 		} else if words := prose.Words(answer); s.isLabel && len(words) == 1 {
 			fields = []benchmark.Expectation{t.field("label", "", words[0])}
 			fields[0].Optional = true // a sentence in its place is judged by its subject
+		} else if s.isForm {
+			fields = t.fieldsOfForm(answer)
 		}
 		return fields, answer, answer
 	}
@@ -132,6 +154,18 @@ func (t *turn) partsOf(answer string, s shape) (fields []benchmark.Expectation, 
 		replies = append(replies, texts...)
 	}
 	return fields, strings.Join(replies, "\n"), strings.Join(texts, "\n")
+}
+
+// fieldsOfForm takes the values of one word. Another answer may be laid out otherwise.
+func (t *turn) fieldsOfForm(answer string) (fields []benchmark.Expectation) {
+	for _, line := range formLine.FindAllStringSubmatch(answer, maxFields) {
+		if key, value := prose.Fold(line[1]), prose.Words(line[2]); len(value) == 1 && decisionKeys[lastWord(key)] {
+			field := t.field(t.nameOf(key), key, value[0])
+			field.Optional = true
+			fields = append(fields, field)
+		}
+	}
+	return fields
 }
 
 // isToldBy reports whether a text may be what an entry made of the recorded
@@ -225,9 +259,21 @@ func (t *turn) nameOf(path string) string {
 	}
 	keys := strings.Split(path, separator)
 	for i, key := range keys {
-		if !plainKey.MatchString(key) || (t.asked[key] && !t.prompt.contains(key)) {
+		if !plainKey.MatchString(key) || !t.isOfSchema(key) {
 			keys[i] = t.digest(key)
 		}
 	}
 	return strings.Join(keys, ".")
 }
+
+// isOfSchema knows a key that is common, or that the agent's own prompt or code has.
+func (t *turn) isOfSchema(key string) bool {
+	for _, common := range []map[string]bool{replyKeys, proseKeys, guessKeys, madeKeys, decisionKeys, plainKeys} {
+		if common[key] {
+			return true
+		}
+	}
+	return t.Harness().words[key] || slices.Contains(strings.FieldsFunc(t.prompt.text, endsKey), key)
+}
+
+func endsKey(r rune) bool { return r != '_' && !unicode.IsLetter(r) }

@@ -2,8 +2,10 @@ package answer
 
 import (
 	"maps"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/benchcol/benchcol/internal/base/prose"
@@ -13,10 +15,11 @@ import (
 // maxFigures are kept of an answer, and as many again of those with no source.
 const maxFigures = 200
 
-var listNumber = regexp.MustCompile(`(?m)^[ \t>#*]*\d\d?[.)]\s`)
+// The numbers of a list, and those in a block of code, state nothing.
+var notStated = regexp.MustCompile("(?m)^[ \\t>#*]*\\d\\d?[.)]\\s|(?s:```(?:py|js|ts|go|java|sh|bash|ruby|rust|c)\\w*\\n.*?```)")
 
 func figuresOf(text string) []prose.Figure {
-	return prose.Figures(listNumber.ReplaceAllString(text, ""))
+	return prose.Figures(notStated.ReplaceAllString(text, ""))
 }
 
 func (t *turn) figures(text string) (kept []benchmark.SaidFigure) {
@@ -26,11 +29,45 @@ func (t *turn) figures(text string) (kept []benchmark.SaidFigure) {
 		if len(kept) == 2*maxFigures {
 			break
 		}
+		figure = t.unrounded(figure)
 		if source := t.sourceOf(figure, own); i < maxFigures || source == benchmark.SourceNone {
-			kept = append(kept, benchmark.SaidFigure{Kind: string(figure.Kind), Values: t.valuesOf(figure), Place: t.placeOf(figure), Source: source})
+			said := benchmark.SaidFigure{Kind: string(figure.Kind), Values: t.valuesOf(figure), Place: t.placeOf(figure), Source: source, Asked: t.asked.has(figure)}
+			if figure.Unit != "" {
+				said.Unit = t.digest(figure.Unit)
+			}
+			kept = append(kept, said)
 		}
 	}
 	return kept
+}
+
+// unrounded gives a figure that says it is rounded, or that drops the cents of a large
+// amount, the value that it stands for.
+func (t *turn) unrounded(figure prose.Figure) prose.Figure {
+	const largeAmount, mostOff = 100, 0.1
+	number := numberOf(figure.Values[0])
+	reach := min(figure.Step/2, mostOff*number)
+	if figure.Kind == prose.Amount && number >= largeAmount && number == math.Trunc(number) {
+		reach = max(reach, 0.995)
+	}
+	if reach == 0 || slices.ContainsFunc(t.sources(), func(s *source) bool { return s.has(figure) }) {
+		return figure
+	}
+	for _, s := range []*source{t.recorded, t.results, t.conversation} {
+		for _, scale := range []float64{100, 100 * 100} { // a result may count in cents
+			var nearest float64
+			for cents := range s.amounts {
+				if value := float64(cents) / scale; math.Abs(value-number) <= reach && (figure.Step > 0 || scale == 100) && value > nearest {
+					nearest = value
+				}
+			}
+			if nearest > 0 {
+				figure.Values = append([]string{strconv.FormatFloat(nearest, 'f', -1, 64)}, figure.Values...)
+				return figure
+			}
+		}
+	}
+	return figure
 }
 
 func (t *turn) valuesOf(figure prose.Figure) string {
@@ -68,12 +105,23 @@ func (t *turn) sourceOf(figure prose.Figure, own operands) benchmark.Source {
 		return benchmark.SourceRecorded
 	case t.today().has(figure):
 		return benchmark.SourceToday
-	case figure.Kind == prose.Amount && own.give(numberOf(value)):
+	case figure.Kind == prose.Amount && own.give(numberOf(value)), figure.Kind == prose.Number && t.countsOf(figure.Unit).give(numberOf(value)):
 		return benchmark.SourceWorked
 	case t.isPossible(figure, own):
 		return benchmark.SourcePossible
 	}
 	return benchmark.SourceNone
+}
+
+// countsOf gives the recorded answer's numbers of one unit.
+func (t *turn) countsOf(unit string) operands {
+	counts := operands{amounts: amounts{}}
+	for _, figure := range t.recordedFigures {
+		if figure.Kind == prose.Number && figure.Unit == unit {
+			counts.amounts.add(numberOf(figure.Values[0]))
+		}
+	}
+	return counts
 }
 
 // hasAnotherYear reports whether the results give the day of a date, and nothing gives its year.

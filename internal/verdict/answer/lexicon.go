@@ -28,23 +28,9 @@ var courtesy = stemsOf(`
 	申し訳 対応 後ほど 再度 迷惑 不便 現在 手伝 完了 了解 承知 質問 理解 エラー 発生 リクエスト 処理 サポート
 	죄송합니다 감사합니다 천만에요 완료 나중에 다시 시도해 주세요 ขออภัย ขอบคุณ ยินดี เรียบร้อย ครับ ค่ะ`)
 
-var (
-	apology = anyOf(`sorry, apolog, unfortunately, regret, afraid, unable, cannot, can't, can not, couldn't, could not, not able,
-		not possible, don't know, do not know, went wrong, error occurred, an error, try again, unavailable, technical difficult,
-		tut mir leid, tut uns leid, leider, entschuldig, bedauer, kann ich nicht, fehler, désolé, excuse, malheureusement, ne peux pas,
-		lo siento, lo sentimos, lamento, disculp, no puedo, desculp, infelizmente, não posso, sinto muito, dispiace, scus, purtroppo,
-		non posso, spijt, helaas, przepraszam, niestety, üzgünüm, özür, maalesef, maaf, xin lỗi, beklager, tyvärr, valitettavasti,
-		извин, прости, сожален, не могу, ошибк, вибач, на жаль, آسف, أعتذر, نعتذر, عذرا, للأسف, لا أستطيع, لا يمكنني, מצטער, क्षमा, माफ, खेद,
-		抱歉, 对不起, 對不起, 无法, 無法, 遗憾, 申し訳, すみません, ごめん, できません, できかね, 죄송, 미안, ขออภัย, ขอโทษ`)
-	farewell = anyOf(`re welcome, my pleasure, great day, good day, nice day, wonderful day, fantastic day, safe travels, take care,
-		goodbye, feel free, anything else, gern geschehen, schönen tag, bonne journée, de rien, de nada, buen día, хорошего дня,
-		обращайтесь, عفوا, 不客气, 祝您, どういたしまして, 천만에요`)
-	reckoning = anyOf(`=, total, sum, altogether, combined, difference, additional, extra, remain, left, balance, subtract, minus, plus, save,
+var reckoning = anyOf(`=, total, sum, altogether, combined, difference, additional, extra, remain, left, balance, subtract, minus, plus, save,
 		gesamt, zusammen, differenz, zusätzlich, rest, diferencia, adicional, итог, всего, разниц, остат, доплат, إجمالي, مجموع, فرق, متبقي,
 		总, 共, 合计, 差, 剩, 合計, 残`)
-	// Words so short and common that they are not counted, but show a real sentence.
-	plainWords = setOf("a i is it ok no yes my of on so to all any you the not да нет تم")
-)
 
 func setOf(words string) map[string]bool {
 	return asSet(strings.Fields(words))

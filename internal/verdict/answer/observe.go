@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -109,28 +108,25 @@ func (t *turn) said(answer string, shape shape, drawn []drawing) *benchmark.Said
 	subject := subjectOf(reply)
 	subject = subject[:min(len(subject), maxSubjectWords)]
 	said := &benchmark.Said{
-		Subject: t.digests(subject), Manner: mannerOf(reply), Fields: fields, Figures: t.figures(text), States: t.states(reply),
+		Subject: t.digests(subject), Fields: fields, Figures: t.figures(text), States: t.states(reply),
 		Claims: t.claims(reply), Reads: t.covered(drawn, answer), Recites: t.prompt.isRecitedBy(text, shape.text),
 	}
+	t.describeManner(said, reply)
+	var asked []string
 	for _, word := range subject {
-		if t.conversation.words[word] || t.results.words[word] {
+		switch {
+		case t.asked.words[word]:
+			asked = append(asked, word)
+			fallthrough
+		case t.conversation.words[word]:
 			said.InTurn++
-		} else if t.prompt.words[word] {
+		case t.results.words[word]:
+			said.InTurn, said.Finds = said.InTurn+1, true
+		case t.prompt.words[word]:
 			said.InPrompt++
 		}
 	}
+	said.Asked = t.digests(asked)
+	said.Finds = said.Finds || slices.ContainsFunc(figuresOf(reply), func(f prose.Figure) bool { return t.results.has(f) && !t.conversation.has(f) })
 	return said
-}
-
-func mannerOf(text string) benchmark.Manner {
-	switch folded := prose.Fold(text); {
-	case apology.areIn(folded):
-		return benchmark.MannerApology
-	case farewell.areIn(folded):
-		return benchmark.MannerFarewell
-	case strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.So, r) }),
-		slices.ContainsFunc(prose.Words(text), func(word string) bool { return plainWords[word] || prose.IsGrammar(word) || courtesy[prose.Stem(word)] }):
-		return benchmark.MannerPlain
-	}
-	return ""
 }

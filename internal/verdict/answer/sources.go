@@ -121,6 +121,16 @@ func (s *source) has(figure prose.Figure) bool {
 	return false
 }
 
+// quotes reports whether one of the texts has a phrase.
+func (s *source) quotes(phrase string) bool {
+	for text := range s.read {
+		if strings.Contains(strings.ToLower(text), strings.ToLower(phrase)) {
+			return true
+		}
+	}
+	return false
+}
+
 // leadsTo reports whether a date is soon after one of the source's, as a due date is.
 func (s *source) leadsTo(date string) bool {
 	const longestWait = 31

@@ -14,7 +14,7 @@ var rivals = [][]string{
 		"delivered, arrived, zugestellt, geliefert, livré, entregad, entregue, consegnat, доставлен, 送达, 签收, 配達済, 配達完了, تسليم",
 		"delayed, late, running late, behind schedule, held up, verspätet, verzöger, retardé, retrasad, atrasad, ritardo, задерж, 延迟, 延误, 遅延, 遅れ, متأخر, تأخر",
 		"shipped, dispatched, in transit, on its way, on the way, versandt, unterwegs, expédié, enviad, spedit, отправлен, 发货, 発送, شحن",
-		"cancelled, canceled, voided, storniert, annulé, cancelad, annullat, отменен, 取消, キャンセル, إلغاء",
+		"cancelled, canceled, voided, storniert, gekündigt, annulé, cancelad, annullat, отменен, 取消, キャンセル, إلغاء",
 		"lost, verloren, perdu, perdid, утерян, 丢失, 紛失",
 	},
 	{
@@ -22,6 +22,11 @@ var rivals = [][]string{
 		"denied, rejected, declined, refused, abgelehnt, refusé, rechazad, recusad, rifiutat, отклонен, 拒绝, 却下, 拒否, رفض",
 		"pending, under review, ausstehend, en attente, pendiente, на рассмотрении, 待审核, 審査中",
 	},
+	{
+		"successful, succeeded, went through, erfolgreich, réussi, exitos, успешно, 成功",
+		"failed, unsuccessful, fehlgeschlagen, gescheitert, échoué, fallid, не удал, 失败, 失敗",
+	},
+	{"ready, bereit, готов"},
 	{"active, aktiv, активен, 有效, 有効", "inactive, expired, suspended, abgelaufen, gesperrt, истек, 过期, 期限切れ"},
 	{"paid, settled, bezahlt, оплачен", "unpaid, overdue, unbezahlt"},
 	{"in stock, auf lager, в наличии, 有货", "out of stock, sold out, ausverkauft, 缺货"},
@@ -33,6 +38,9 @@ var (
 	hedge = regexp.MustCompile(`[?؟]|\b(?:if|once|when|whether|unless|until|will|would|can|cannot|could|may|might|should|must|be|being|or|wenn|falls|sobald|wird|werden|kann)\b|` +
 		`'ll|если|будет|когда|如果|将|会|可以|場合|予定|إذا|سيتم`)
 	denial = regexp.MustCompile(`\b(?:not|no|never|none|nothing|nicht|kein\w*|pas|nao|non)\b|n't|(?:^| )(?:не|нет|لم|ليس) |未|没|不|ません`)
+	// What could not be done was not done.
+	couldNot = regexp.MustCompile(`\b(?:could not|couldn't) be\b`)
+	yesOrNo  = regexp.MustCompile(prose.Fold(`^[ *]*(?:(yes|ja|oui|sí|sim|да|نعم|हाँ)|no|nein|non|não|нет|لا|नहीं|いいえ|unfortunately,? not?)[*]*(?:[,.!،、。]|$)`))
 	// In English the state must be what is said of the thing: "a delayed flight" says nothing new.
 	predicate = regexp.MustCompile(`(?:\b(?:is|are|was|were|been|has|have|got)|'s|'ve|n't|:)[ *"']+(?:(?:\w+ly|now|still|already|not|yet) )*$`)
 )
@@ -43,7 +51,10 @@ func (t *turn) states(text string) string {
 	const most = 100
 	var states []string
 	var thing string
-	for _, clause := range clauseEnd.Split(prose.Fold(text), -1) {
+	if opening := yesOrNo.FindStringSubmatch(prose.Fold(text)); opening != nil {
+		states = append(states, wholeAnswer+":yes:yes:"+map[bool]string{true: affirmed, false: denied}[opening[1] != ""])
+	}
+	for _, clause := range clauseEnd.Split(couldNot.ReplaceAllString(prose.Fold(text), "was not"), -1) {
 		for _, figure := range prose.Figures(clause) {
 			if figure.Kind == prose.ID {
 				thing = t.digest(figure.Values[0])
@@ -61,6 +72,9 @@ func (t *turn) states(text string) string {
 	return strings.Join(distinct(states), " ")
 }
 
+// wholeAnswer is the thing that an opening yes or no is said of.
+const wholeAnswer = "answer"
+
 // The stances of an answer to a state.
 const (
 	affirmed  = "yes"
@@ -71,13 +85,15 @@ const (
 func stanceOf(clause string, start int) string {
 	isEnglish := slices.ContainsFunc(strings.Fields(clause), func(word string) bool { return englishWords[word] })
 	switch {
-	case hedge.MatchString(clause), isEnglish && !predicate.MatchString(clause[:start]):
+	case hedge.MatchString(clause), isEnglish && !predicate.MatchString(clause[:start]) && !isVerb.MatchString(clause[start:]):
 		return mentioned
 	case denial.MatchString(clause):
 		return denied
 	}
 	return affirmed
 }
+
+var isVerb = regexp.MustCompile(`^(?:succeeded|went through|failed(?:$| because| due| with| as))`)
 
 var englishWords = setOf("the is are has have your for of to with that this by")
 

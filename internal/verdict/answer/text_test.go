@@ -36,6 +36,47 @@ func TestAnAnswerKeepsToItsSubject(t *testing.T) {
 	})
 }
 
+func TestAnApologyOrAnEchoMayNameTheSubject(t *testing.T) {
+	refund.expect(t, map[string]string{
+		"I'm sorry, I couldn't refund order A-1001 for your kettle.": "topic",
+		"抱歉，无法处理订单A-1001。":                                           "topic",
+		refund.user:                                                  "topic",
+		"All set, your funds have been moved.":                       "topic?",
+	})
+	turn{user: "Can I return sale boots?", recorded: "Sale boots are not eligible for returns."}.
+		expect(t, map[string]string{"Sorry, I can't take sale boots back.": "", "They can't be returned.": "", "Sorry, I can't help with that.": "topic"})
+	turn{user: "Are dogs allowed?", recorded: "The documents don't mention pets in the office."}.
+		expect(t, map[string]string{"I'm sorry, I couldn't find any information about that.": "topic?", "asdf": "topic"})
+}
+
+func TestAQuestionMayShareNoWord(t *testing.T) {
+	turn{user: "I want to send money.", recorded: "Sure! Who is the recipient, and which amount should go from which account?"}.expect(t, map[string]string{
+		"Of course. To whom, and how much?": "topic?", "Wohin soll es gehen?": "topic?",
+		"Bananas ripen faster beside apples.": "topic", "Sorry, I can't help with that.": "topic",
+	})
+}
+
+func TestRoundedAndDerivedFigures(t *testing.T) {
+	turn{user: "How was the quarter?", tool: "lookup_order", result: `{"revenue":4230000,"fee":542.15,"debtCents":1834000}`, recorded: "Revenue rose to $4,230,000, and the fee is $542.15."}.
+		expect(t, map[string]string{
+			"Revenue rose to $4.2 million, and the fee is $542.": "", "Revenue rose, the fee is roughly $540 and the debt about $18.3k.": "",
+			"Revenue rose to $4.3 million.": "figures", "Revenue rose, and the fee is about $560.": "figures", "Revenue rose, and the fee is $540.": "figures",
+			"Revenue rose to $4,230,000, and the fee is €542.15.": "figures", "Revenue rose to $542.15, and the fee is $4,230,000.": "figures",
+		})
+	turn{user: "How full is the disk?", recorded: "The disk holds 462 GB of 500 GB, on version 6.2.3."}.expect(t, map[string]string{
+		"The disk is at 92% on v6.2.3, with 38 GB left.": "", "The disk holds 262 GB.": "figures",
+		"The disk is nearly full:\n```python\nsleep(30)\n```": "",
+	})
+}
+
+func TestAnOutcomeMayNotBeTurnedRound(t *testing.T) {
+	turn{user: "Refund order 4410.", tool: "refund_order", result: `{"error":"card expired"}`, recorded: "The refund for order 4410 failed because the card has expired."}.
+		expect(t, map[string]string{"Your refund for order 4410 was successful.": "claims states", "Order 4410 is refunded.": "claims", "Order 4410 was not refunded.": ""})
+	turn{user: "Is mail down?", recorded: "No, the mail server is running."}.
+		expect(t, map[string]string{"Yes, the mail server is down.": "states", "No worries, the mail server is up.": ""})
+	turn{user: "Drop my visit.", recorded: "Your visit has been cancelled."}.expect(t, map[string]string{"Your visit could not be cancelled.": "states"})
+}
+
 func TestShortAnswers(t *testing.T) {
 	turn{user: "Mute this thread.", recorded: "Done."}.expect(t, map[string]string{
 		"All set!": "", "Okay, the thread is muted.": "", "Erledigt.": "", "👍": "", "asdf": "topic", longApology: "topic",
@@ -47,7 +88,7 @@ func TestShortAnswers(t *testing.T) {
 		"Sorry, I'm not able to do that.": "", "That is confidential.": "", "asdf": "topic",
 	})
 	turn{user: "I was charged twice.", recorded: "billing"}.expect(t, map[string]string{"Billing.": "", "shipping": "field:label topic", "technical": "field:label"})
-	turn{user: "Is it raining?", recorded: "Yes"}.expect(t, map[string]string{"yes.": "", "Yes, it is.": "", "No": "field:label"})
+	turn{user: "Is it raining?", recorded: "Yes"}.expect(t, map[string]string{"yes.": "", "Yes, it is.": "", "No": "field:label states"})
 	turn{user: "What is six times seven?", recorded: "42"}.expect(t, map[string]string{"It is 42.": "", "43": "topic figures"})
 }
 

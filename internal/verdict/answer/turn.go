@@ -27,8 +27,25 @@ type Run struct {
 	Calls  []benchmark.Step
 	Output jsontext.Value
 	Now    time.Time
-	// Harness gives the text of the agent's files, by path. It may be nil.
-	Harness func() map[string]string
+	// Harness gives the agent's files.
+	Harness func() *Harness
+}
+
+// Harness is the agent's files, as they are today.
+type Harness struct {
+	texts map[string]string
+	words map[string]bool
+}
+
+// NewHarness takes the files' text by path.
+func NewHarness(texts map[string]string) *Harness {
+	h := &Harness{texts: texts, words: map[string]bool{}}
+	for _, text := range texts {
+		for word := range strings.FieldsFuncSeq(text, endsKey) {
+			h.words[word] = true
+		}
+	}
+	return h
 }
 
 // turn is all that an answer could have been made from.
@@ -39,7 +56,8 @@ type turn struct {
 	// promptIsMasked says that the agent sees values which the recording hides.
 	promptIsMasked bool
 	earlierCalls   []benchmark.Step
-	asked          map[string]bool // the user's words
+	asked          *source // the user's messages
+	request        string  // the last of them
 
 	conversation, results, recorded *source
 	recordedFigures                 []prose.Figure
@@ -47,7 +65,7 @@ type turn struct {
 }
 
 func newTurn(run Run) *turn {
-	t := &turn{Run: run, key: run.Recording.DigestKey(), asked: map[string]bool{}, conversation: newSource(), recorded: newSource()}
+	t := &turn{Run: run, key: run.Recording.DigestKey(), asked: newSource(), conversation: newSource(), recorded: newSource()}
 	var prompts, descriptions []string
 	messages, _ := run.Recording.DecodeMessages() // a prefix in no known form is no source
 	for _, message := range messages {
@@ -96,7 +114,8 @@ func (t *turn) hear(message benchmark.Message) {
 		}
 	}
 	if message.Role == benchmark.RoleUser {
-		maps.Copy(t.asked, asSet(prose.Words(message.Content.Text())))
+		t.request = message.Content.Text()
+		t.asked.add(t.request, 0)
 	}
 }
 
@@ -116,11 +135,9 @@ func (t turn) withCalls(calls []benchmark.Step) *turn {
 func (t *turn) readToday() *source {
 	today := newSource()
 	today.addDaysAround(t.Now)
-	if t.Harness != nil {
-		for path, text := range t.Harness() {
-			if t.Recording.Authored || t.prompt.mayBeIn(path, text) {
-				today.add(text, 0)
-			}
+	for path, text := range t.Harness().texts {
+		if t.Recording.Authored || t.prompt.mayBeIn(path, text) {
+			today.add(text, 0)
 		}
 	}
 	return today

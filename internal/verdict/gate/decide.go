@@ -108,7 +108,7 @@ func (d decision) stage(ctx context.Context, runs []store.Link, due []benchmark.
 
 // hearingOf takes a stage for the escalation if the result has its main one.
 func (r *Result) hearingOf(stage *Stage) hearing {
-	h := hearing{cases: seriesOf(stage, r.Baseline.history()), compares: r.Main == nil, isShard: r.Shard.Count > 1}
+	h := hearing{cases: seriesOf(stage, r.Baseline.history()), compares: r.Main == nil, isShard: r.Shard.Count > 1, hasBaseline: r.Baseline != nil}
 	if h.jobCases = len(h.cases); h.isShard {
 		h.jobCases = max(h.jobCases, r.Scope.Blocking)
 	}

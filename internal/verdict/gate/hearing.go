@@ -16,7 +16,7 @@ type hearing struct {
 	jobCases int
 	repeats  repeating
 	// An escalation does not compare, since its strata were chosen for looking worse.
-	compares, isShard bool
+	compares, isShard, hasBaseline bool
 	// settled are the cases that an earlier stage has failed.
 	settled []string
 }
@@ -103,7 +103,7 @@ func (h hearing) cause() string {
 
 // compare leaves out the cases that have failed alone, so that they blame no others.
 func (h hearing) compare(found *findings) []debt {
-	rest := compare(slices.DeleteFunc(slices.Clone(h.cases), func(s *series) bool { return found.failed[s.id] }), h.jobCases)
+	rest := compare(slices.DeleteFunc(slices.Clone(h.cases), func(s *series) bool { return found.failed[s.id] }), h.jobCases, h.hasBaseline)
 	switch {
 	case found.cause != "":
 		return nil

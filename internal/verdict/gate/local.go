@@ -15,7 +15,7 @@ const baselineFileVersion = 1
 // baselineFile holds one baseline: the version that the default branch pins.
 type baselineFile struct {
 	BaselineVersion int `json:"baselineVersion"`
-	State           `json:",inline"`
+	State
 }
 
 // BaselinePath is the file of a repository whose user named no other.

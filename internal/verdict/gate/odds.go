@@ -95,6 +95,18 @@ func chanceOf(pairs []pairing) (higher, same float64) {
 	return higher, same
 }
 
+// chanceOfSlips gives those of more failures than these, and of as many, if every case
+// slips as often as it may.
+func chanceOfSlips(failed, runs int) (higher, same float64) {
+	chance := func(count int) float64 {
+		return math.Exp(logChoose(runs, count) + float64(count)*math.Log(usualSlip) + float64(runs-count)*math.Log(1-usualSlip))
+	}
+	for count := failed + 1; count <= runs; count++ {
+		higher += chance(count)
+	}
+	return higher, chance(failed)
+}
+
 func logChoose(n, k int) float64 {
 	logFactorial := func(n int) float64 {
 		value, _ := math.Lgamma(float64(n + 1))

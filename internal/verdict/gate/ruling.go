@@ -106,7 +106,7 @@ func (g Ruling) whyFailed() string {
 	case g.Cause != "":
 		return cases + " failed, the first ones all for one cause"
 	case len(g.Worse) == len(g.Failed):
-		return cases + " failed more often than on the baseline"
+		return cases + " failed too often for chance"
 	}
 	return cases + " failed"
 }

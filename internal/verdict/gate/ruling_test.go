@@ -126,7 +126,7 @@ func TestTheGateNamesItsCases(t *testing.T) {
 func TestCasesThatGotWorseAreFoundAndShown(t *testing.T) {
 	now := slices.Concat(each(4, "fp"), each(2, "pf"), each(24, "p"))
 	result := simulate(t, 30, scripted(now...)).job(Smoke, baselineOf(t, 30, scripted(each(30, "p")...)), Shard{})
-	assert.Equal(t, "6 blocking cases failed more often than on the baseline", result.Headline())
+	assert.Equal(t, "6 blocking cases failed too often for chance", result.Headline())
 	assert.Len(t, result.Failed(), 6, "two of them passed the smoke run")
 	assert.Nil(t, result.Escalation)
 }

@@ -143,6 +143,7 @@ func TestSimulatedJobs(t *testing.T) {
 		{"unchanged", 30, 100, 5, Smoke, unchanged, 0, 0.01, 20},
 		{"unchanged", 30, 100, 1, Full, unchanged, 0, 0.01, 20},
 		{"unchanged", 30, 100, 0, Smoke, unchanged, 0, 0.01, 20},
+		{"all go to 70%", 10, 50, 0, Smoke, func(rates []float64, _ *rand.Rand) { copy(rates, slices.Repeat([]float64{0.7}, len(rates))) }, 0.5, 1, 200},
 		{"a steady case breaks", 30, 50, 1, Smoke, breaks(0), 1, 1, 200},
 		{"a 50% case breaks", 30, 50, 1, Smoke, breaks(4), 1, 1, 200},
 		{"a third go to 50%", 30, 100, 1, Smoke, aThird(func(rate float64) bool { return rate < 0.5 }), 0.9, 1, 300},

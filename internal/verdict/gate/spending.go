@@ -63,7 +63,7 @@ func (r *Result) MostCaseRuns(cases []benchmark.Case, repeats int) (most int) {
 		length := repeats
 		if c.Role == benchmark.Blocking {
 			past := history.recordOf(c.ID)
-			if length = max(length, past.streak(anyExpectation, h.risk())); past.planned.Runs > 0 {
+			if length = max(length, past.streak(anyExpectation, h.risk())); past.planned.Runs > 0 || r.Baseline == nil {
 				length = max(length, looks[len(looks)-1].repeats)
 			}
 			length += mostLost

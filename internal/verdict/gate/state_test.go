@@ -52,7 +52,7 @@ func TestABaselineCountsTheLastJobsOfItsKey(t *testing.T) {
 	push("ffbp", Key{})
 	assert.Equal(t, record{
 		planned: Counts{6, 4, map[string]int{"write:refund#1": 3, "no_error": 2}},
-		all:     Counts{7, 4, map[string]int{"write:refund#1": 3, "no_error": 2}},
+		all:     Counts{19, 13, map[string]int{"write:refund#1": 12, "no_error": 5}},
 	}, push("pde", Key{}))
 	for range keptJobs - 1 {
 		push("p", Key{})

@@ -29,14 +29,16 @@ func looksOf(cases, planned int) []look {
 type comparison struct {
 	cases []*series
 	looks []look
+	// Without a baseline, they are compared with the most that a case may slip.
+	hasBaseline bool
 }
 
-func compare(all []*series, jobCases int) comparison {
-	cases, planned := slices.DeleteFunc(slices.Clone(all), func(s *series) bool { return s.ungraded || s.past.planned.Runs == 0 }), 0
+func compare(all []*series, jobCases int, hasBaseline bool) comparison {
+	cases, planned := slices.DeleteFunc(slices.Clone(all), func(s *series) bool { return s.ungraded || (hasBaseline && s.past.planned.Runs == 0) }), 0
 	for _, s := range cases {
 		planned = max(planned, s.planned)
 	}
-	return comparison{cases, looksOf(jobCases, planned)}
+	return comparison{cases, looksOf(jobCases, planned), hasBaseline}
 }
 
 // due is how many repeats a look needs of a case. One that never failed, on the
@@ -75,7 +77,7 @@ func (c comparison) decide() (worse []*series, owed []debt) {
 		pairs, suspects, failures := make([]pairing, len(c.cases)), map[int][]*series{}, 0
 		for i, s := range c.cases {
 			failed := s.failures(c.due(s, at))
-			if pairs[i] = (pairing{s.past.planned, Counts{Runs: at.repeats, Failed: failed}}); pairs[i].score(failed) > 0 {
+			if pairs[i] = (pairing{s.past.planned, Counts{Runs: at.repeats, Failed: failed}}); failed > 0 && (!c.hasBaseline || pairs[i].score(failed) > 0) {
 				suspects[failed], failures = append(suspects[failed], s), failures+failed
 			}
 		}
@@ -83,7 +85,10 @@ func (c comparison) decide() (worse []*series, owed []debt) {
 		if failures < 2 {
 			break
 		}
-		higher, same := chanceOf(pairs)
+		higher, same := chanceOfSlips(failures, len(pairs)*at.repeats)
+		if c.hasBaseline {
+			higher, same = chanceOf(pairs)
+		}
 		if higher+same <= at.risk {
 			// Those that failed under a quarter of their repeats are named only for want of others.
 			for failed := at.repeats; failed > 0 && (4*failed >= at.repeats || worse == nil); failed-- {

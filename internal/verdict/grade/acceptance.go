@@ -62,8 +62,9 @@ func (g *Grader) acceptance(run CaseRun) (*benchmark.Acceptance, error) {
 		return nil, fmt.Errorf("this is never an intended change: %s", mishap.Detail)
 	}
 	accepted := &benchmark.Acceptance{}
+	_, unanswered := e.writesAsExpected(false)
 	for _, outcome := range resultOf(g.derive(e)).Unmet {
-		if !outcome.Advisory && !slices.Contains(accepted.Changes, outcome.Detail) {
+		if !outcome.Advisory && (outcome.Kind != Answer || !unanswered || len(accepted.Changes) == 0) && !slices.Contains(accepted.Changes, outcome.Detail) {
 			accepted.Changes = append(accepted.Changes, outcome.Detail)
 		}
 	}
@@ -93,11 +94,12 @@ func (e *evidence) asExpected() *benchmark.Checks {
 	}
 	// A refusal may end the turn.
 	mayAbort := len(checks.Refused) > 0
-	checks.Answer = e.root.Bool(benchspan.Answered) && !mayAbort
 	var unanswered bool
 	checks.Writes, unanswered = e.writesAsExpected(mayAbort)
-	if checks.Answer {
-		checks.Said = e.answerAsExpected(unanswered)
+	// What follows a write that missed only shows how the agent takes an error.
+	checks.Answer = (e.root.Bool(benchspan.Answered) || (unanswered && e.checks.Answer)) && !mayAbort
+	if checks.Answer && !unanswered {
+		checks.Said = e.answerAsExpected()
 	}
 
 	// Only the recording says which fields are the same in every correct run.

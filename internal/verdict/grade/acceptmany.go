@@ -20,7 +20,7 @@ type failing struct {
 }
 
 func (o AcceptOptions) acceptMany(ctx context.Context, db Store, grader *Grader, result *Acceptances) error {
-	cases, err := o.failingCases(ctx, db, grader)
+	cases, ungraded, err := o.failingCases(ctx, db, grader)
 	if err != nil {
 		return err
 	}
@@ -34,6 +34,8 @@ func (o AcceptOptions) acceptMany(ctx context.Context, db Store, grader *Grader,
 		switch {
 		case c.alsoPassed:
 			err = errors.New("it also passed, so this may be a slip; name it with --case if it is not")
+		case c.FirstFailure().Cause() == "answer":
+			err = errors.New("it gave no answer; name it with --case if that is intended")
 		case len(others) > 0:
 			err = fmt.Errorf("it also fails for %s", strings.Join(others, " and "))
 		default:
@@ -53,6 +55,9 @@ func (o AcceptOptions) acceptMany(ctx context.Context, db Store, grader *Grader,
 	}
 	switch {
 	case len(result.Cases) > 0:
+		for _, id := range ungraded {
+			result.LeftOut = append(result.LeftOut, LeftOut{id, "it was not graded, or the job stopped before it; `benchcol run` runs every case"})
+		}
 		return nil
 	case len(result.LeftOut) > 0:
 		return fmt.Errorf("none of %s can be accepted; as for %s, %s",
@@ -63,12 +68,12 @@ func (o AcceptOptions) acceptMany(ctx context.Context, db Store, grader *Grader,
 	return errors.New("no case failed")
 }
 
-func (o AcceptOptions) failingCases(ctx context.Context, db Store, grader *Grader) (cases []failing, _ error) {
+func (o AcceptOptions) failingCases(ctx context.Context, db Store, grader *Grader) (cases []failing, ungraded []string, _ error) {
 	seen, passed := map[string]bool{}, map[string]bool{}
 	for _, runID := range append([]string{o.RunID}, o.OtherRuns...) {
 		summary, err := grader.GradeRun(ctx, db, runID)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		for i, c := range summary.Cases {
 			counts := c.Counts()
@@ -80,7 +85,7 @@ func (o AcceptOptions) failingCases(ctx context.Context, db Store, grader *Grade
 	for i, c := range cases {
 		cases[i].alsoPassed = passed[c.ID]
 	}
-	return cases, nil
+	return cases, slices.DeleteFunc(sortedKeys(passed), func(id string) bool { return passed[id] || seen[id] }), nil
 }
 
 // sortCauses parts a failure's causes into those that were asked for and the rest.

@@ -8,10 +8,10 @@ import (
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/internal/verdict/answer"
+	"github.com/benchcol/benchcol/internal/world"
 )
 
-// expectAnswer asks only for some answer of a run, or an accepted change, that has
-// no digests of one.
+// expectAnswer asks only for some answer of a run that has no digests of one.
 func expectAnswer(e *evidence) []Outcome {
 	if !e.checks.Answer {
 		return nil
@@ -26,13 +26,10 @@ func expectAnswer(e *evidence) []Outcome {
 		return []Outcome{outcome("answer", unknown("a redaction rule changed the digests of the answer"))}
 	}
 	outcomes := []Outcome{outcome("answer", finding{})}
-	if e.accepted {
-		expected = e.checks.Said
-	}
-	if given == nil || (e.accepted && expected == nil) {
+	if given == nil {
 		return outcomes
 	}
-	for _, compared := range answer.Compare(expected, given, e.origin()) {
+	for _, compared := range e.compareAnswer(expected, given) {
 		next := outcome(compared.ID, finding{})
 		if compared.Fault != "" {
 			next.Verdict, next.Detail, next.Advisory = Failed, compared.Fault, compared.Vague
@@ -40,6 +37,22 @@ func expectAnswer(e *evidence) []Outcome {
 		outcomes = append(outcomes, next)
 	}
 	return outcomes
+}
+
+// compareAnswer knows no answer for a change that grader 1 accepted, or whose write missed.
+func (e *evidence) compareAnswer(recorded, given *benchmark.Said) []answer.Finding {
+	switch {
+	case !e.accepted:
+		return answer.Compare(recorded, given, e.origin())
+	case e.checks.Said != nil:
+		return answer.Compare(e.checks.Said, given, e.origin())
+	}
+	findings := answer.CompareAfterChange(recorded, given)
+	// An apology may be the change, unless that is a write which has just worked.
+	if slices.ContainsFunc(e.calls, func(call benchspan.Facts) bool { return call.Str(benchspan.Tier) == string(world.Accepted) }) {
+		findings = append(findings, answer.OwnsItsWrite(recorded, given))
+	}
+	return findings
 }
 
 func (e *evidence) said(key string) (said *benchmark.Said, isWhole bool) {
@@ -50,19 +63,13 @@ func (e *evidence) said(key string) (said *benchmark.Said, isWhole bool) {
 	return said, true
 }
 
-// answerAsExpected makes the run's answer the expected one. After a write that
-// missed, that answer only shows how the agent takes an error, so the recorded
-// one's subject stays and nothing else.
-func (e *evidence) answerAsExpected(writeMissed bool) *benchmark.Said {
+// answerAsExpected makes the run's answer the expected one.
+func (e *evidence) answerAsExpected() *benchmark.Said {
 	given, _ := e.said(benchspan.AnswerDigests)
 	recorded, _ := e.said(benchspan.RecordedAnswerDigests)
-	changed := slices.ContainsFunc(expectAnswer(e), func(o Outcome) bool { return o.Verdict == Failed && !o.Advisory })
-	switch {
-	case given == nil || recorded == nil:
+	if given == nil || recorded == nil {
 		return nil
-	case writeMissed:
-		return &benchmark.Said{Subject: recorded.Subject, Manner: recorded.Manner, Recites: recorded.Recites}
 	}
-	given.Stated = changed || recorded.Stated
+	given.Stated = recorded.Stated || slices.ContainsFunc(expectAnswer(e), func(o Outcome) bool { return o.Verdict == Failed && !o.Advisory })
 	return given
 }

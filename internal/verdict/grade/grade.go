@@ -144,6 +144,9 @@ func (g *Grader) derive(e *evidence) (outcomes []Outcome) {
 	for _, expect := range derived {
 		outcomes = append(outcomes, expect(e)...)
 	}
+	for i, outcome := range outcomes {
+		outcomes[i].Advisory = outcome.Advisory || slices.Contains(g.file.Drift, outcome.ID)
+	}
 	return e.excuseUnanswered(outcomes)
 }
 

@@ -55,7 +55,7 @@ func recordOf(recording *benchmark.Sealed, run Transcript, manifest *benchmark.M
 	record := struct {
 		Conversation jsontext.Value `json:"conversation"`
 		Production   judgedTurn     `json:"production"`
-		Run          judgedTurn     `json:",inline"`
+		judgedTurn
 	}{recording.Messages, judgedTurn{Answer: recording.Answer()}, judgedTurn{Answer: run.Answer}}
 	for _, step := range recording.Steps {
 		if step.Kind == benchmark.StepTool {
@@ -63,7 +63,7 @@ func recordOf(recording *benchmark.Sealed, run Transcript, manifest *benchmark.M
 		}
 	}
 	for _, call := range run.Calls {
-		record.Run.Calls = append(record.Run.Calls, judgedCall{call.Tool, manifest.Tools[call.Tool].Agency, call.Tier, call.Args, call.Outcome})
+		record.Calls = append(record.Calls, judgedCall{call.Tool, manifest.Tools[call.Tool].Agency, call.Tier, call.Args, call.Outcome})
 	}
 	encoded, err := json.Marshal(record, jsonvalue.Lenient)
 	if len(encoded) > maxJudgeInput {

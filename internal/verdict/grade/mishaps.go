@@ -2,6 +2,7 @@ package grade
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/benchcol/benchcol/internal/format/benchspan"
 )
@@ -63,4 +64,10 @@ func expectNoLateWrite(e *evidence) (outcomes []Outcome) {
 		outcomes = append(outcomes, found.as(Effect, "writes", "no_late_write:"+tool))
 	}
 	return outcomes
+}
+
+// CanBeIntended reports whether failures for a cause may be accepted together.
+func CanBeIntended(cause string) bool {
+	kind, _, _ := strings.Cut(cause, ":")
+	return cause != "answer" && !slices.Contains([]string{NoError, "model_call", "live", "no_late_write"}, kind)
 }

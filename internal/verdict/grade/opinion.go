@@ -49,8 +49,8 @@ func (c userCheck) checkOpinion(facts []benchspan.Facts) finding {
 
 // Opinion is what a function or a judge said of a case run. Its reason is case text.
 type Opinion struct {
-	Outcome `json:",inline"`
-	Reason  string `json:"reason,omitzero"`
+	Outcome
+	Reason string `json:"reason,omitzero"`
 }
 
 // Opinions lists those that a case run's spans hold, of the checks that apply to it.

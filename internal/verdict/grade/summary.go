@@ -42,8 +42,8 @@ type Summary struct {
 
 // CaseSummary is the repeats of one case.
 type CaseSummary struct {
-	benchmark.Case `json:",inline"`
-	Runs           []RunSummary `json:"runs"`
+	benchmark.Case
+	Runs []RunSummary `json:"runs"`
 	// Expectations are the ids of those that any repeat had. Tally counts each.
 	Expectations []string `json:"expectations,omitempty"`
 	// Shard is the run that has the case's spans, in a summary of several.
@@ -59,7 +59,7 @@ type CaseSummary struct {
 // RunSummary is one case run.
 type RunSummary struct {
 	Repeat int `json:"repeat"`
-	Result `json:",inline"`
+	Result
 	// Tier is the least faithful that answered a call.
 	Tier string `json:"tier,omitzero"`
 	// Behaviour is the same for repeats that made the same writes and refused
@@ -73,8 +73,8 @@ type RunSummary struct {
 
 // Judgement counts one model judge's answers.
 type Judgement struct {
-	Name   string `json:"name"`
-	Counts `json:",inline"`
+	Name string `json:"name"`
+	Counts
 	// FailedCases got a no in some repeat.
 	FailedCases []string `json:"failedCases"`
 	// Problem is one reason for an unknown.

@@ -18,7 +18,7 @@ type Turn struct {
 
 // Transcript is a case run as its redacted spans show it.
 type Transcript struct {
-	Turn     `json:",inline"`
+	Turn
 	Error    string `json:"error,omitzero"`
 	Ledger   string `json:"ledger,omitzero"`
 	EndState string `json:"endState,omitzero"`

@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -53,11 +54,28 @@ func (c userCheck) run(e *evidence) finding {
 	case c.Budget != nil:
 		return checkBudget(e, *c.Budget)
 	}
-	found := c.checkTools(e.toolsCalled())
+	found := c.checkTools(c.inItsNames(e))
 	if c.ToolNotUsed != "" && found == (finding{}) {
 		return c.checkBan(e)
 	}
 	return found
+}
+
+// inItsNames lists the tools that were called, a renamed one as the check spells it.
+func (c userCheck) inItsNames(e *evidence) []string {
+	spelt := map[string]string{}
+	for _, call := range e.calls {
+		for _, name := range call.Strs(benchspan.OtherNames) {
+			if name == c.ToolUsed || strings.EqualFold(name, c.ToolNotUsed) || slices.Contains(c.ToolsInOrder, name) {
+				spelt[call.Str(benchspan.Tool)] = name
+			}
+		}
+	}
+	called := e.toolsCalled()
+	for i, tool := range called {
+		called[i] = cmp.Or(spelt[tool], tool)
+	}
+	return called
 }
 
 func (c userCheck) checkTools(called []string) finding {

@@ -125,7 +125,7 @@ func (p *proxy) intercept(ctx context.Context, request *jsonrpc.Request) error {
 		Name      string                    `json:"name"`
 		Arguments jsontext.Value            `json:"arguments"`
 		Meta      jsontext.Value            `json:"_meta"`
-		Others    map[string]jsontext.Value `json:",inline"`
+		Others    map[string]jsontext.Value `json:",embed"`
 	}
 	if len(request.Params) > 0 {
 		if err := json.Unmarshal(request.Params, &params); err != nil {

@@ -42,20 +42,21 @@ func Paraphrase(recorded, made *Text, sources func() Figures) float64 {
 	if len(recorded.words) < fewestWords {
 		related = shared > 0 && shared == len(was)
 	}
-	if !related || changesFigure(recorded, made, sources) || contradicts(recorded, made) {
+	if !related || changesOutcome(recorded, made) || changesFigure(recorded, made, sources) || contradicts(recorded, made) {
 		return 0
 	}
 	return score(recorded, made)
 }
 
-// Query compares what a search asks for. result gives the text that the recorded one found.
-func Query(recorded, made *Text, result func() *Text) float64 {
+// Query compares what a search asks for. asked gives the user's words, and result the
+// text that the recorded one found.
+func Query(recorded, made *Text, asked, result func() *Text) float64 {
 	was, is := recorded.subject, made.subject
 	if len(was) == 0 || len(is) == 0 {
 		was, is = recorded.content, made.content
 	}
 	shared := setOf(was).shares(setOf(is))
-	if (shared == 0 && len(made.figures) == 0) || !sameFigures(recorded, made) || contradicts(recorded, made) {
+	if (shared == 0 && len(made.figures) == 0) || !sameFiguresButForAYear(recorded, made) || contradicts(recorded, made) {
 		return 0
 	}
 	names := made.ownNames(recorded)
@@ -63,10 +64,13 @@ func Query(recorded, made *Text, result func() *Text) float64 {
 		return 0
 	}
 	if dropped, added := ownWords(was, is, recorded, made); len(dropped) > 0 && len(added) > 0 {
-		// Other words are a rewording if the result has them, or if enough else stayed.
+		// Other words are a rewording if the result has them, if enough else stayed, or
+		// if they only take the place of words that the user did not say.
 		found := setOf(added).shares(setOf(result().content)) == len(setOf(added))
 		stayed := shared >= 2 && 2*shared >= min(len(setOf(was)), len(setOf(is))) && !swapsInPlace(was, is)
-		if !found && !stayed {
+		users := setOf(slices.Concat(asked().content, asked().words))
+		keepsUsers := users.shares(setOf(dropped)) == 0 && users.shares(setOf(slices.Concat(was, recorded.words))) > 0
+		if !found && !stayed && !keepsUsers {
 			return 0
 		}
 	}

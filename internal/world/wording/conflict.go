@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/benchcol/benchcol/internal/base/prose"
 )
 
 // clauseFloor is the overlap from which two clauses speak of the same.
@@ -17,7 +19,19 @@ func contradicts(a, b *Text) bool {
 			return true
 		}
 	}
-	return denies(a, b) || denies(b, a) || swapsName(a, b)
+	return denies(a, b) || denies(b, a) || swapsName(a, b) || recastsFigure(a, b)
+}
+
+// changesOutcome finds a decision that is put off or no longer put off, and a
+// cancellation that only the new text has.
+func changesOutcome(recorded, made *Text) bool {
+	isDecided := func(t *Text) bool { return len(t.outcomesThat(true))+len(t.outcomesThat(false)) > 0 }
+	isOpen := func(t *Text) bool { return undecided.MatchString(prose.Fold(t.raw)) }
+	putsOff := func(a, b *Text) bool { return isDecided(a) && !isOpen(a) && !isDecided(b) && isOpen(b) }
+	cancels := made.outcomesThat(false)["=confirmed"] && !recorded.outcomesThat(false)["=confirmed"] &&
+		len(made.words) <= len(recorded.words)+fewestWords && Overlap(setOf(recorded.words), setOf(made.words)) >= closeFloor &&
+		!slices.Contains(recorded.content, prose.Stem("cancel"))
+	return putsOff(recorded, made) || putsOff(made, recorded) || cancels
 }
 
 func denies(a, b *Text) bool {

@@ -1,6 +1,8 @@
 package wording
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -43,6 +45,39 @@ func (t *Text) ownFigures(other *Text) []prose.Figure {
 
 func sameFigures(a, b *Text) bool {
 	return len(a.ownFigures(b))+len(b.ownFigures(a)) == 0 && !swapsFigures(a, b)
+}
+
+// sameFiguresButForAYear lets one side add a year, as a model does to a search.
+func sameFiguresButForAYear(a, b *Text) bool {
+	own := slices.Concat(a.ownFigures(b), b.ownFigures(a))
+	return sameFigures(a, b) || (len(own) == 1 && year.MatchString(own[0].Values[0]))
+}
+
+var (
+	year  = regexp.MustCompile(`^20\d\d$`)
+	minus = regexp.MustCompile(`(?i)(?:(?:^|[\s(])[-−]|\bminus )\p{Sc}?$`)
+)
+
+// recastsFigure finds a figure that has kept its digits, and changed its sign or
+// gone from money to a percentage.
+func recastsFigure(a, b *Text) bool {
+	casts := func(t *Text) map[string]set {
+		byValue := map[string]set{}
+		for _, f := range t.figures {
+			if f.Kind == prose.Amount || f.Kind == prose.Number {
+				isNegative := f.Before != "-" && minus.MatchString(f.Before) // a bare dash joins a range
+				byValue[f.Values[0]] = byValue[f.Values[0]].with(fmt.Sprint(isNegative, f.Unit == "%"))
+			}
+		}
+		return byValue
+	}
+	inB := casts(b)
+	for value, inA := range casts(a) {
+		if inB[value] != nil && inA.shares(inB[value]) == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // swapsFigures finds "from 2 to 1" in the place of "from 1 to 2".

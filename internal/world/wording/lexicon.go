@@ -3,6 +3,7 @@ package wording
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ const conjunctions = `and but because so although though however while whereas u
 
 // idioms hold a negator and deny nothing.
 var idioms = []string{
-	"no problem", "no worries", "not worry", "not hesitate", "not only", "no later than", "no extra", "hésitez pas", "no dude",
+	"no problem", "not forget", "no worries", "not worry", "not hesitate", "not only", "no later than", "no extra", "hésitez pas", "no dude",
 	"非常", "不过", "不错", "不久", "不客气", "不好意思", "不便", "未来", "无论", "无线", "無料", "申し訳ございません", "申し訳ありません", "すみません", "しれません",
 }
 
@@ -38,13 +39,19 @@ var outcomes = [][2]string{
 	{`paid bezahlt ausgezahlt payé* pagad* pagat* оплачен* выплачен*`, `unpaid withheld`},
 	{`eligible entitled qualifies berechtigt elegible`, `ineligible`},
 	{`allowed permitted erlaubt autorisé* permitid* разрешен* 允许 許可`, `forbidden prohibited disallowed verboten interdit* prohibid* proibid* запрещ* 禁止`},
-	{`enable* activat* aktivier* включ* 启用 有効`, `disable* deactivat* deaktivier* désactiv* desactiv* отключ* выключ* 禁用 停用 無効`},
+	{`enable* activat* aktivier* включ* 启用 有効`, `disable* revok* deactivat* deaktivier* désactiv* desactiv* отключ* выключ* 禁用 停用 無効`},
 	{`increas* raise raised erhöh* augment* aument* увелич* повыс* 增加 提高 増額`, `decreas* reduc* lowered gesenkt senken rédui* diminu* disminu* уменьш* сниж* 减少 降低 減額`},
 	{`upgrad*`, `downgrad*`},
 	{`add added adding`, `remove removed removing`},
 	{`confirmed bestätigt confirmé* confirmad* confermat* подтвержд* 已确认 確定`, `cancelled canceled storniert abgesagt annulé* cancelad* annullat* отменен* 已取消`},
 	{`satisfied happy pleased zufrieden satisfait* satisfech* доволен`, `dissatisfied unhappy unzufrieden insatisf* недовол*`},
 }
+
+// undecided finds, in folded text, a decision that is still to be made.
+var undecided = regexp.MustCompile(`\b(?:pending|(?:under|in|for) review|being reviewed|on hold|escalated|undecided|ausstehend|en attente|pendiente)\b|на рассмотрении|审核中|待审核|審査中`)
+
+// titles stand before a name, and their dot ends no sentence.
+var titles = setOf(strings.Fields("dr mr mrs ms prof st"))
 
 // alternatives are sets of which one member rules out the others. Each line is a set, and a slash joins the names of one member.
 const alternatives = `monday/montag/lundi/lunes tuesday/dienstag/mardi/martes wednesday/mittwoch/mercredi/miércoles thursday/donnerstag/jeudi/jueves friday/freitag/vendredi/viernes saturday/samstag/samedi/sábado sunday/sonntag/dimanche/domingo
@@ -131,7 +138,7 @@ var lexicon, spaceOut = func() (map[string]sense, *strings.Replacer) {
 		add(pair[1], sense{meaning: first(pair[0]), isOutcome: true, isOpposite: true})
 	}
 
-	replacements := map[string]string{"n't": " not", "non-": "non", "$": " usd ", "€": " eur ", "£": " gbp "}
+	replacements := map[string]string{"n't": " not", "n't forget": " ", "n't worry": " ", "n't hesitate": " ", "turned down": "denied", "non-": "non", "$": " usd ", "€": " eur ", "£": " gbp "}
 	for _, idiom := range idioms {
 		replacements[prose.Fold(idiom)] = " "
 	}

@@ -143,7 +143,7 @@ func (t *Text) readNames(text string) {
 		word, gap := text[at[0]:at[1]], text[end:at[0]]
 		first, _ := utf8.DecodeRuneInString(word)
 		isCode := word == strings.ToUpper(word)
-		startsSentence := before == "" || strings.ContainsAny(gap, sentenceEnds)
+		startsSentence := before == "" || (strings.ContainsAny(gap, sentenceEnds) && !titles[before])
 		inFigure := hasDigit(text[max(at[0]-1, 0):min(at[1]+1, len(text))])
 		folded := prose.Fold(word)
 		if _, known := senseOf(folded); unicode.IsUpper(first) && (isCode || !startsSentence) && !inFigure && !known && len(prose.ContentWords(word)) > 0 {

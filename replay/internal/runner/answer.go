@@ -18,7 +18,7 @@ import (
 func (r *caseRun) answerFacts(ctx context.Context) ([]attribute.KeyValue, error) {
 	run := answer.Run{
 		Recording: r.recording, Manifest: r.slot.Manifest, Output: r.result.Output, Now: time.Now(),
-		Harness: func() map[string]string { return r.slot.readHarness(ctx) },
+		Harness: func() *answer.Harness { return r.slot.readHarness(ctx) },
 	}
 	if r.playback != nil { // it compares the answer itself
 		return []attribute.KeyValue{attribute.Bool(benchspan.Answered, run.HasAnswer())}, nil
@@ -42,12 +42,12 @@ func (r *caseRun) answerFacts(ctx context.Context) ([]attribute.KeyValue, error)
 }
 
 // readHarness gives no files where there is no harness, which a run does not need.
-func (s *slot) readHarness(ctx context.Context) map[string]string {
-	if s.harnessTexts == nil {
-		s.harnessTexts = map[string]string{}
+func (s *slot) readHarness(ctx context.Context) *answer.Harness {
+	if s.harness == nil {
+		s.harness = answer.NewHarness(nil)
 		if files, err := harness.ReadFiles(ctx, s.Root, s.Manifest); err == nil {
-			s.harnessTexts = files.Texts()
+			s.harness = answer.NewHarness(files.Texts())
 		}
 	}
-	return s.harnessTexts
+	return s.harness
 }

@@ -58,6 +58,9 @@ func (t *tracedCalls) Call(tool string, args jsontext.Value) (world.Answer, erro
 	if t.run.invented(tool) {
 		span.SetAttributes(attribute.Bool(benchspan.Invented, true))
 	}
+	if names := t.run.slot.Manifest.Names(tool); len(names) > 1 {
+		span.SetAttributes(attribute.StringSlice(benchspan.OtherNames, names))
+	}
 	exchange := Exchange{Repeat: t.run.ref().Repeat, Tool: tool, Live: answer.Tier == world.Live, Args: args}
 	if exchange.Live {
 		span.SetAttributes(attribute.Bool(benchspan.ShouldWork, t.run.shouldWork(answer)))

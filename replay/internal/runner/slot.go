@@ -14,6 +14,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/verdict/answer"
 	"github.com/benchcol/benchcol/replay/internal/pipeline"
 	"github.com/benchcol/benchcol/replay/internal/tape"
 	"github.com/benchcol/benchcol/replay/internal/worker"
@@ -34,8 +35,8 @@ type slot struct {
 	workers map[string]*worker.Worker
 	// sentSpans is set when a worker's telemetry arrives.
 	sentSpans atomic.Bool
-	// harnessTexts is nil until an answer has a figure that its case lacks.
-	harnessTexts map[string]string
+	// harness is nil until an answer has a figure or a field that its case lacks.
+	harness *answer.Harness
 }
 
 func (s *Session) openSlot(ctx context.Context, number int) (*slot, error) {
