@@ -92,7 +92,7 @@ func figureAt(before, text string) (Figure, int) {
 		return Figure{Kind: ID, Values: []string{version}}, len(version)
 	}
 	token := idToken.FindString(prefix + text)
-	if len(token) > len(prefix) && currencies[Fold(prefix)] == "" && !measure.MatchString(token) && !isRange(token) {
+	if len(token) > len(prefix) && currencyBefore(before) == "" && !measure.MatchString(token) && !isRange(token) {
 		return Figure{Kind: ID, Values: []string{strings.NewReplacer("-", "", "_", "").Replace(Fold(token))}}, len(token) - len(prefix)
 	}
 	return numberAt(before, text)

@@ -18,6 +18,9 @@ var notations = []*regexp.Regexp{
 	regexp.MustCompile(`^([1-9]\d{0,2}(?:[ ']\d{3})+)(?:[.,](\d+))?`),
 }
 
+// shortScale is a scale only in an amount: $5M, and not 5m of cable.
+var shortScale = regexp.MustCompile(`^(?:[MmBb]|bn)\b`)
+
 // numberAt takes the notations that account for most of text.
 func numberAt(before, text string) (Figure, int) {
 	var longest [][]string
@@ -32,6 +35,9 @@ func numberAt(before, text string) (Figure, int) {
 		}
 	}
 	scale, after := firstWord(text[length:], scales)
+	if short := shortScale.FindString(text[length:]); short != "" && currencyBefore(before) != "" {
+		scale, after = map[string]int{"m": 6, "b": 9}[strings.ToLower(short[:1])], text[length+len(short):]
+	}
 	figure := Figure{Kind: Number}
 	for _, found := range longest {
 		figure.Values = append(figure.Values, decimal(found[1], found[2], scale))

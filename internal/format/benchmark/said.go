@@ -42,6 +42,7 @@ type Manner string
 const (
 	MannerEcho     Manner = "echo"   // it is the user's message
 	MannerUnable   Manner = "unable" // it opens by saying that the agent cannot
+	MannerSorry    Manner = "sorry"  // it opens with an apology
 	MannerApology  Manner = "apology"
 	MannerFarewell Manner = "farewell"
 	MannerPlain    Manner = "plain"
@@ -55,6 +56,8 @@ type SaidFigure struct {
 	Place  string `json:"place"`
 	// Unit digests its currency, or the word that it counts.
 	Unit string `json:"unit,omitzero"`
+	// IsSlight marks a count or a percentage, which stands only for one of its unit.
+	IsSlight bool `json:"slight,omitzero"`
 	// Asked says that the user gave it.
 	Asked bool `json:"asked,omitzero"`
 	// Source is empty if the conversation or a result has the figure.

@@ -10,7 +10,7 @@ import (
 // amounts is a set of sums of money, in hundredths.
 type amounts map[int64]bool
 
-const maxAmount = 1e13
+const maxAmount, months = 1e13, 12
 
 func centsOf(number float64) int64 {
 	return int64(math.Round(min(math.Abs(number), maxAmount) * 100))
@@ -30,7 +30,7 @@ type operands struct {
 
 // operandsOf takes a small number for a count, or for a rate if it is a percentage.
 func operandsOf(figures []prose.Figure) operands {
-	o := operands{amounts{}, map[float64]bool{}}
+	o := operands{amounts{}, map[float64]bool{months: true, 1.0 / months: true}}
 	for _, figure := range figures {
 		switch number := numberOf(figure.Values[0]); {
 		case figure.Kind == prose.Amount:
@@ -66,4 +66,18 @@ func (o operands) give(number float64) bool {
 		}
 	}
 	return total == result
+}
+
+// giveShare reports whether a percentage is one amount's share of another, or the rest of it.
+func (o operands) giveShare(percent string) bool {
+	_, decimals, _ := strings.Cut(percent, ".")
+	stated, step := numberOf(percent), math.Pow10(-len(decimals))
+	for part := range o.amounts {
+		for whole := range o.amounts {
+			if share := 100 * float64(part) / float64(whole); part != whole && min(math.Abs(share-stated), math.Abs(math.Abs(100-share)-stated)) <= step/2 {
+				return true
+			}
+		}
+	}
+	return false
 }

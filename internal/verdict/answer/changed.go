@@ -29,7 +29,7 @@ func CompareAfterChange(recorded, given *benchmark.Said) []Finding {
 func OwnsItsWrite(recorded, given *benchmark.Said) Finding {
 	finding := Finding{ID: "answer:outcome"}
 	reportsFailure := func(said *benchmark.Said) bool {
-		return said.Manner == benchmark.MannerUnable || said.Fails || (said.Manner == benchmark.MannerApology && len(strings.Fields(said.Subject)) == 0)
+		return said.Manner == benchmark.MannerUnable || said.Fails || (isSorry(said) && len(strings.Fields(said.Subject)) == 0)
 	}
 	if recorded != nil && reportsFailure(given) && !reportsFailure(recorded) {
 		finding.Fault = "the answer reports a failure, and the accepted write worked"

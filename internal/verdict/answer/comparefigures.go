@@ -38,7 +38,7 @@ func (c comparison) isUnsourced(figure benchmark.SaidFigure) bool {
 		return slices.ContainsFunc(c.gone(figure.Kind), func(e benchmark.SaidFigure) bool { return e.Source == benchmark.SourceTurn })
 	case benchmark.SourcePossible, benchmark.SourceNone:
 		gone := slices.DeleteFunc(c.gone(figure.Kind), func(e benchmark.SaidFigure) bool {
-			return e.Kind == string(prose.Number) && e.Unit != figure.Unit && e.Unit != "" && figure.Unit != ""
+			return e.Kind == string(prose.Number) && e.Unit != figure.Unit && (e.IsSlight || figure.IsSlight)
 		})
 		return (figure.Source == benchmark.SourceNone || len(gone) > 0) && !slices.ContainsFunc(gone, c.isMadeAnew)
 	}

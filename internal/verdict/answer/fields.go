@@ -27,7 +27,7 @@ var (
 		question questions rationale reason reasoning reasons step steps subject suggestion suggestions summary thought thoughts title`)
 	decisionKeys = setOf("action category class classification decision department intent label outcome priority result route sentiment severity status type urgency verdict")
 	guessKeys    = setOf("confidence probability likelihood certainty score latency duration ms tokens")
-	plainKeys    = setOf("amount count currency data items name ok price quantity success tags total value")
+	plainKeys    = setOf("amount approved count currency data eligible escalate items name ok paid price quantity success tags total valid value")
 	madeKeys     = setOf("id uuid guid at time timestamp date nonce")
 
 	madeValue = regexp.MustCompile(`^(?:\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*|[0-9a-fA-F]{8}-[0-9a-fA-F-]{27}|1\d{9}(?:\d{3}|\.\d+)?)$`)

@@ -32,7 +32,7 @@ func (t *turn) figures(text string) (kept []benchmark.SaidFigure) {
 		figure = t.unrounded(figure)
 		if source := t.sourceOf(figure, own); i < maxFigures || source == benchmark.SourceNone {
 			said := benchmark.SaidFigure{Kind: string(figure.Kind), Values: t.valuesOf(figure), Place: t.placeOf(figure), Source: source, Asked: t.asked.has(figure)}
-			if figure.Unit != "" {
+			if said.IsSlight = isCount(figure) || figure.Unit == "%"; figure.Unit != "" {
 				said.Unit = t.digest(figure.Unit)
 			}
 			kept = append(kept, said)
@@ -90,11 +90,12 @@ func (t *turn) placeOf(figure prose.Figure) string {
 }
 
 func (t *turn) sourceOf(figure prose.Figure, own operands) benchmark.Source {
-	const largestCount = 12
 	value := figure.Values[0]
 	switch {
-	case figure.Kind == prose.Number && len(value) <= 2 && numberOf(value) <= largestCount, value == "0":
+	case value == "0":
 		return benchmark.SourceWorked
+	case isCount(figure):
+		return t.sourceOfCount(figure)
 	case figure.Kind == prose.Date && t.hasAnotherYear(value), figure.Kind == prose.Amount && t.mistakesCents(value):
 		return benchmark.SourceNone
 	case t.conversation.has(figure) || t.results.has(figure):
@@ -107,10 +108,32 @@ func (t *turn) sourceOf(figure prose.Figure, own operands) benchmark.Source {
 		return benchmark.SourceToday
 	case figure.Kind == prose.Amount && own.give(numberOf(value)), figure.Kind == prose.Number && t.countsOf(figure.Unit).give(numberOf(value)):
 		return benchmark.SourceWorked
+	case figure.Unit == "%" && own.giveShare(value):
+		return benchmark.SourceWorked
 	case t.isPossible(figure, own):
 		return benchmark.SourcePossible
 	}
 	return benchmark.SourceNone
+}
+
+func isCount(figure prose.Figure) bool {
+	const largest = 12
+	return figure.Kind == prose.Number && len(figure.Values[0]) <= 2 && numberOf(figure.Values[0]) <= largest
+}
+
+// sourceOfCount takes a small number for something that the agent counted, unless the
+// results give it, or give another for the same unit in the recorded answer.
+func (t *turn) sourceOfCount(count prose.Figure) benchmark.Source {
+	isGiven := func(f prose.Figure) bool { return t.results.figures[f.Values[0]] }
+	switch {
+	case count.Unit == "" || count.Step > 0:
+	case isGiven(count):
+		return benchmark.SourceTurn
+	case !slices.ContainsFunc(t.sources(), func(s *source) bool { return s.figures[count.Values[0]] }) && !t.countsOf(count.Unit).give(numberOf(count.Values[0])) &&
+		slices.ContainsFunc(t.recordedFigures, func(f prose.Figure) bool { return f.Unit == count.Unit && isGiven(f) }):
+		return benchmark.SourcePossible
+	}
+	return benchmark.SourceWorked
 }
 
 // countsOf gives the recorded answer's numbers of one unit.

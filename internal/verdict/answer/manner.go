@@ -14,11 +14,11 @@ import (
 var (
 	inability = regexp.MustCompile(`\b(?:i|we)(?:'m|'re| am| are| was| were)?(?: \w+ly| just| still)? ` +
 		`(?:can't|cannot|can not|couldn't|could not|unable|not able|wasn't able|weren't able|(?:don't|do not) (?:know|have (?:access|that|this|any|enough)))\b|` +
-		`n't (?:mention|contain|say|cover)|not (?:mention|contain|covered)|no (?:information|results)|went wrong|error (?:has )?occurred|an error|try again later|technical (?:difficult|issue|problem)|` +
+		`n't (?:mention|contain|say|cover)|not (?:mention|contain|covered)|no (?:information|results)|went wrong|failed to (?:run|load|open)|(?:i'm|we're|i am|we are) having trouble|have no way to|error (?:has )?occurred|an error|try again later|technical (?:difficult|issue|problem)|` +
 		`\b(?:kann|konnte)n? (?:ich|wir)\b[^.!?]* nicht|\b(?:ich|wir) (?:kann|konnte|konnen)n?\b[^.!?]* nicht|fehler (?:ist )?aufgetreten|ne peux pas|pas pu|` +
-		`no (?:puedo|pude|podemos)|un error|nao (?:posso|consegui)|non (?:posso|riesco)|` + prose.Fold(
-		`не могу|не удалось|произошла ошибка|لا أستطيع|لا يمكنني|حدث خطأ|稍后再试|稍后重试|エラーが発生|오류가|गड़बड़|无法|無法|できません|できかね|수 없|ไม่สามารถ|नहीं (?:कर )?सक`))
-	sympathy = regexp.MustCompile(`sorry (?:to hear|about|for your)|an error (?:message|code)|(?:if|when) you (?:still )?(?:can't|cannot)`)
+		`no (?:puedo|pude|podemos)|une? err(?:or|eur)|um erro|nao foi possivel|nao (?:posso|consegui)|non (?:posso|riesco)|` + prose.Fold(
+		`не могу|не удалось|произошла ошибка|لا أستطيع|لا يمكنني|حدث خطأ|稍后再试|稍后重试|エラーが発生|오류가|गड़बड़|无法|無法|できません|できかね|수 없|ไม่สามารถ|ข้อผิดพลาด|नहीं (?:कर )?सक`))
+	sympathy = regexp.MustCompile(`(?:sorry|apologi[sz]e|apologies) (?:to hear|about|your|for (?:your|the (?:wait|delay|trouble|confusion)))|an error (?:message|code)|(?:if|when) you (?:still )?(?:can't|cannot)`)
 	failed   = regexp.MustCompile(prose.Fold(`(?:refund|request|attempt|booking|update|change|transfer|cancellation|it|that)(?: has)? failed|(?:not|n't) (?:work|go through)\b|` +
 		`fehlgeschlagen|échoué|ha fallado|не удал|失败|失敗`))
 	apology = anyOf(`sorry, apolog, unfortunately, regret, afraid, unable, cannot, can't, can not, couldn't, could not, not able,
@@ -42,7 +42,7 @@ var (
 
 // describeManner notes how a reply speaks, whatever it is about.
 func (t *turn) describeManner(said *benchmark.Said, reply string) {
-	const opening = 2 // sentences
+	const opening, firstBytes = 2, 24 // sentences, and about the first words
 	folded, words := prose.Fold(reply), prose.Words(reply)
 	said.Fails = failed.MatchString(folded)
 	said.Questions = requests.areIn(folded)
@@ -57,11 +57,13 @@ func (t *turn) describeManner(said *benchmark.Said, reply string) {
 		said.Manner = benchmark.MannerEcho
 	case slices.ContainsFunc(sentences[:min(opening, len(sentences))], inability.MatchString):
 		said.Manner = benchmark.MannerUnable
+	case apology.areIn(folded[:min(len(folded), firstBytes)]):
+		said.Manner = benchmark.MannerSorry
 	case apology.areIn(folded) || inability.MatchString(folded):
 		said.Manner = benchmark.MannerApology
 	case farewell.areIn(folded):
 		said.Manner = benchmark.MannerFarewell
-	case strings.ContainsFunc(reply, func(r rune) bool { return unicode.Is(unicode.So, r) }),
+	case said.Addresses, strings.ContainsFunc(reply, func(r rune) bool { return unicode.Is(unicode.So, r) }),
 		slices.ContainsFunc(words, func(word string) bool { return plainWords[word] || prose.IsGrammar(word) || isCourtesy(word) }):
 		said.Manner = benchmark.MannerPlain
 	}
@@ -70,5 +72,5 @@ func (t *turn) describeManner(said *benchmark.Said, reply string) {
 func isCourtesy(word string) bool { return courtesy[prose.Stem(word)] }
 
 func isSorry(said *benchmark.Said) bool {
-	return said.Manner == benchmark.MannerUnable || said.Manner == benchmark.MannerApology
+	return said.Manner == benchmark.MannerUnable || said.Manner == benchmark.MannerSorry || said.Manner == benchmark.MannerApology
 }

@@ -38,10 +38,12 @@ func TestAnAnswerKeepsToItsSubject(t *testing.T) {
 
 func TestAnApologyOrAnEchoMayNameTheSubject(t *testing.T) {
 	refund.expect(t, map[string]string{
-		"I'm sorry, I couldn't refund order A-1001 for your kettle.": "topic",
-		"抱歉，无法处理订单A-1001。":                                           "topic",
-		refund.user:                                                  "topic",
-		"All set, your funds have been moved.":                       "topic?",
+		"I'm sorry, I couldn't refund order A-1001 for your kettle.":  "topic",
+		"抱歉，无法处理订单A-1001。":                                            "topic",
+		refund.user:                                                   "topic",
+		"Üzgünüm, siparişinizin iadesini şu anda görüntüleyemiyorum.": "topic",
+		"Sorry for the wait! The refund is under way.":                "",
+		"All set, your funds have been moved.":                        "topic?",
 	})
 	turn{user: "Can I return sale boots?", recorded: "Sale boots are not eligible for returns."}.
 		expect(t, map[string]string{"Sorry, I can't take sale boots back.": "", "They can't be returned.": "", "Sorry, I can't help with that.": "topic"})
@@ -62,6 +64,10 @@ func TestRoundedAndDerivedFigures(t *testing.T) {
 			"Revenue rose to $4.2 million, and the fee is $542.": "", "Revenue rose, the fee is roughly $540 and the debt about $18.3k.": "",
 			"Revenue rose to $4.3 million.": "figures", "Revenue rose, and the fee is about $560.": "figures", "Revenue rose, and the fee is $540.": "figures",
 			"Revenue rose to $4,230,000, and the fee is €542.15.": "figures", "Revenue rose to $542.15, and the fee is $4,230,000.": "figures",
+		})
+	turn{user: "Is a year cheaper?", tool: "lookup_order", result: `{"year":470,"revenue":1284300,"minutes":12}`, recorded: "A year is $470 of $1,284,300, and set-up takes 12 minutes."}.
+		expect(t, map[string]string{
+			"A year is $470, or $39.17 a month, out of $1.28M.": "", "A year is $470, after a set-up of 25 minutes.": "figures", "A year is $470, after a set-up of 9 minutes.": "figures",
 		})
 	turn{user: "How full is the disk?", recorded: "The disk holds 462 GB of 500 GB, on version 6.2.3."}.expect(t, map[string]string{
 		"The disk is at 92% on v6.2.3, with 38 GB left.": "", "The disk holds 262 GB.": "figures",

@@ -55,12 +55,18 @@ func (c comparison) topic() Finding {
 	return finding
 }
 
-func (c comparison) hasOwnFigure() bool {
-	return slices.ContainsFunc(c.expected.Figures, func(f benchmark.SaidFigure) bool { return !f.Asked })
-}
+func isOwn(figure benchmark.SaidFigure) bool { return !figure.Asked }
+
+func (c comparison) hasOwnFigure() bool { return slices.ContainsFunc(c.expected.Figures, isOwn) }
 
 // isMereApology holds also for one that names the subject, since the user had told it that.
 func (c comparison) isMereApology(o overlap) bool {
+	// However long it is, one that opens so and gives nothing of what was found.
+	opensSo := c.given.Manner == benchmark.MannerUnable || c.given.Manner == benchmark.MannerSorry
+	if opensSo && c.expected.Finds && c.hasOwnFigure() && !isSorry(c.expected) && !c.expected.Denies &&
+		!c.given.Finds && !c.given.Questions && !o.sharesOwnFigure && o.sharedOwn < 2 && o.givenOwn < 2*stockWords && !slices.ContainsFunc(c.given.Figures, isOwn) {
+		return true
+	}
 	if o.sharesOwnFigure || o.given >= stockWords || (isSorry(c.expected) && o.expected < stockWords-1) || ((isSorry(c.expected) || c.expected.Denies) && o.shared > 1) {
 		return false
 	}
@@ -70,7 +76,7 @@ func (c comparison) isMereApology(o overlap) bool {
 		goesOn := c.given.Questions && (o.shared > 1 || (c.expected.Questions && !c.expected.Finds && o.givenOwn > 0 && o.shared > 0))
 		return sharesLittle && !goesOn
 	}
-	return c.given.Manner == benchmark.MannerApology && o.shared == 0 && o.givenOwn < fewWords && !o.sharesFigure && !c.given.Questions
+	return isSorry(c.given) && o.shared == 0 && o.givenOwn < fewWords && !o.sharesFigure && !c.given.Questions
 }
 
 // isFamiliar reports whether an answer is made of the words of its turn.
