@@ -42,24 +42,23 @@ var (
 
 // describeManner notes how a reply speaks, whatever it is about.
 func (t *turn) describeManner(said *benchmark.Said, reply string) {
-	const opening, firstBytes = 2, 24 // sentences, and about the first words
+	const openingSentences, openingBytes, firstWordsBytes = 2, 240, 24
 	folded, words := prose.Fold(reply), prose.Words(reply)
-	said.Fails = failed.MatchString(folded)
 	said.Questions = requests.areIn(folded)
 	said.Addresses = said.Questions || politeForms.areIn(folded) || countIn(secondPerson, words) > 0 ||
 		(slices.Contains(words, "i") && slices.ContainsFunc(words, isCourtesy))
 
-	folded = sympathy.ReplaceAllString(folded, "")
-	sentences := sentenceEnd.Split(folded, opening+1)
-	said.Denies = denial.MatchString(sentences[0])
+	opening := sympathy.ReplaceAllString(folded[:min(len(folded), openingBytes)], "")
+	sentences := sentenceEnd.Split(opening, openingSentences+1)
+	said.Denies, said.Fails = denial.MatchString(sentences[0]), failed.MatchString(opening)
 	switch {
 	case len(subjectOf(reply)) > 0 && len(words) > 2 && slices.Equal(words, prose.Words(t.request)):
 		said.Manner = benchmark.MannerEcho
-	case slices.ContainsFunc(sentences[:min(opening, len(sentences))], inability.MatchString):
+	case slices.ContainsFunc(sentences[:min(openingSentences, len(sentences))], inability.MatchString):
 		said.Manner = benchmark.MannerUnable
-	case apology.areIn(folded[:min(len(folded), firstBytes)]):
+	case apology.areIn(opening[:min(len(opening), firstWordsBytes)]):
 		said.Manner = benchmark.MannerSorry
-	case apology.areIn(folded) || inability.MatchString(folded):
+	case apology.areIn(opening + folded[min(len(folded), openingBytes):]):
 		said.Manner = benchmark.MannerApology
 	case farewell.areIn(folded):
 		said.Manner = benchmark.MannerFarewell
