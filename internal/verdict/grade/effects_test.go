@@ -32,8 +32,8 @@ func missedRefund(digest, reason string) span {
 	return write("refund", digest).with(benchspan.Tier, "miss").with(benchspan.MissReason, reason).with(benchspan.WordingDigest, "words")
 }
 
-func stoodIn(digest string) span {
-	return write("refund", digest).with(benchspan.Tier, "accepted").with(benchspan.WordingDigest, "words")
+func stoodIn() span {
+	return write("refund", "fee").with(benchspan.Tier, "accepted").with(benchspan.WordingDigest, "words")
 }
 
 func refusedAs(tool string, twin int) span {
@@ -121,9 +121,9 @@ func TestAWriteThatMissedIsAcceptedWithWhatWouldHaveFollowedIt(t *testing.T) {
 		spans []span
 		want  []string
 	}{
-		"the next run":               {[]span{stoodIn("fee"), wrote("mail", 2)}, nil},
-		"no mail":                    {[]span{stoodIn("fee")}, []string{"failed write:mail#1"}},
-		"twice":                      {[]span{stoodIn("fee"), wrote("mail", 2), fee}, []string{"failed no_new_write:refund"}},
+		"the next run":               {[]span{stoodIn(), wrote("mail", 2)}, nil},
+		"no mail":                    {[]span{stoodIn()}, []string{"failed write:mail#1"}},
+		"twice":                      {[]span{stoodIn(), wrote("mail", 2), fee}, []string{"failed no_new_write:refund"}},
 		"as recorded":                {[]span{wrote("refund", 1), wrote("mail", 2)}, []string{"failed write:refund#1"}},
 		"other figures in its prose": {[]span{fee.with(benchspan.WordingDigest, "other"), wrote("mail", 2)}, []string{"failed write:refund#1"}},
 	} {
@@ -135,8 +135,8 @@ func TestAChangeThatGrader1AcceptedHoldsOnceItsWriteIsAnswered(t *testing.T) {
 	grader := newTestGrader(t, `, "cases": {"`+caseID+`": {"accepted": {"reason": "a fee", "expect": {"version": 1,
 		"writes": [{"name": "refund", "digest": "fee"}, {"name": "refund", "digest": "fee"}]}}}}`)
 	checks := benchmark.Checks{Writes: []benchmark.Expectation{step("refund", 1), step("mail", 2)}}
-	assert.Equal(t, Passed, grader.Grade(stored(t, checks, stoodIn("fee"), wrote("mail", 2))).Verdict)
-	assert.Equal(t, Failed, grader.Grade(stored(t, checks, stoodIn("fee"), wrote("refund", 1))).Verdict)
+	assert.Equal(t, Passed, grader.Grade(stored(t, checks, stoodIn(), wrote("mail", 2))).Verdict)
+	assert.Equal(t, Failed, grader.Grade(stored(t, checks, stoodIn(), wrote("refund", 1))).Verdict)
 	assert.Equal(t, Failed, grader.Grade(stored(t, checks, wrote("mail", 2))).Verdict)
 }
 

@@ -125,7 +125,7 @@ func (p *proxy) intercept(ctx context.Context, request *jsonrpc.Request) error {
 		Name      string                    `json:"name"`
 		Arguments jsontext.Value            `json:"arguments"`
 		Meta      jsontext.Value            `json:"_meta"`
-		Others    map[string]jsontext.Value `json:",embed"`
+		Others    map[string]jsontext.Value `json:",embed"` //nolint:staticcheck // the linter does not know this library's option
 	}
 	if len(request.Params) > 0 {
 		if err := json.Unmarshal(request.Params, &params); err != nil {
