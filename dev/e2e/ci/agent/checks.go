@@ -15,7 +15,7 @@ import (
 
 var checks = map[string]func(context.Context, seam.CheckInput) (seam.CheckResult, error){
 	// noted asks a model, whose tokens are not the agent's.
-	"noted": func(_ context.Context, in seam.CheckInput) (seam.CheckResult, error) {
+	"noted": func(_ context.Context, in seam.CheckInput) (seam.CheckResult, error) { //nolint:unparam // the seam sets the signature
 		sendModelSpan("99999")
 		return seam.CheckResult{Pass: len(in.Run.Calls) == len(in.Recording.Calls), Reason: in.Run.Answer}, nil
 	},
