@@ -9,14 +9,17 @@ import (
 )
 
 var (
-	yearFirst = regexp.MustCompile(`^(\d{4})[-/.](\d\d?)[-/.](\d\d?)`)
-	yearLast  = regexp.MustCompile(`^(\d\d?)[-/.](\d\d?)[-/.](\d{4})`)
-	shortYear = regexp.MustCompile(`^(\d\d?)[/.](\d\d?)[/.](\d\d)\b`)
-	eastAsian = regexp.MustCompile(`^(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日号號일]`)
-	dayOf     = regexp.MustCompile(`^(\d\d?)(?:st|nd|rd|th|er|\.|º|o\b)?(?: of | de |-)?`)
-	ofYear    = regexp.MustCompile(`^\.?,?(?: de)?[ -]((?:19|20)\d\d)\b`)
-	clock     = regexp.MustCompile(`^(\d\d?)(?::(\d\d)(?::\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?)?)?(?: ?([AaPp])\.?[Mm]\b)?`)
+	yearFirst  = regexp.MustCompile(`^(\d{4})[-/.](\d\d?)[-/.](\d\d?)`)
+	yearLast   = regexp.MustCompile(`^(\d\d?)[-/.](\d\d?)[-/.](\d{4})`)
+	shortYear  = regexp.MustCompile(`^(\d\d?)[/.](\d\d?)[/.](\d\d)\b`)
+	eastAsian  = regexp.MustCompile(`^(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日号號일]`)
+	ordinalDay = regexp.MustCompile(`^(\d\d?)(?:st|nd|rd|th|er|\.|º|o\b)?(?: of | de |-)?`)
+	ofYear     = regexp.MustCompile(`^\.?,?(?: de)?[ -]((?:19|20)\d\d)\b`)
+	clock      = regexp.MustCompile(`^(\d\d?)(?::(\d\d)(?::\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?)?)?(?: ?([AaPp])\.?[Mm]\b)?`)
 )
+
+// DayOf gives the month and day of a Date's value.
+func DayOf(date string) string { return date[max(0, len(date)-len("05-20")):] }
 
 func dateAt(before, text string) (Figure, int) {
 	var values []string
@@ -38,7 +41,7 @@ func dateAt(before, text string) (Figure, int) {
 	} else if f := shortYear.FindStringSubmatch(text); f != nil {
 		read(f[0], "20"+f[3], f[2], f[1])
 		read(f[0], "20"+f[3], f[1], f[2])
-	} else if f := dayOf.FindStringSubmatch(text); f != nil && !startsWithDigit(text[len(f[1]):]) {
+	} else if f := ordinalDay.FindStringSubmatch(text); f != nil && !startsWithDigit(text[len(f[1]):]) {
 		if month, rest := monthOf(before, strings.TrimRight(f[0], ".-"), text, len(f[0])); month > 0 {
 			var year string
 			if y := ofYear.FindStringSubmatch(rest); y != nil {

@@ -14,7 +14,9 @@ import (
 var (
 	inability = regexp.MustCompile(`\b(?:i|we)(?:'m|'re| am| are| was| were)?(?: \w+ly| just| still)? ` +
 		`(?:can't|cannot|can not|couldn't|could not|unable|not able|wasn't able|weren't able|(?:don't|do not) (?:know|have (?:access|that|this|any|enough)))\b|` +
-		`n't (?:mention|contain|say|cover)|not (?:mention|contain|covered)|no (?:information|results)|went wrong|failed to (?:run|load|open)|(?:i'm|we're|i am|we are) having trouble|have no way to|error (?:has )?occurred|an error|try again later|technical (?:difficult|issue|problem)|` +
+		`n't (?:mention|contain|say|cover)|not (?:mention|contain|covered)|no (?:information|results)|` +
+		`went wrong|failed to (?:run|load|open)|(?:i'm|we're|i am|we are) having trouble|have no way to|` +
+		`error (?:has )?occurred|an error|try again later|technical (?:difficult|issue|problem)|` +
 		`\b(?:kann|konnte)n? (?:ich|wir)\b[^.!?]* nicht|\b(?:ich|wir) (?:kann|konnte|konnen)n?\b[^.!?]* nicht|fehler (?:ist )?aufgetreten|ne peux pas|pas pu|` +
 		`no (?:puedo|pude|podemos)|une? err(?:or|eur)|um erro|nao foi possivel|nao (?:posso|consegui)|non (?:posso|riesco)|` + prose.Fold(
 		`не могу|не удалось|произошла ошибка|لا أستطيع|لا يمكنني|حدث خطأ|稍后再试|稍后重试|エラーが発生|오류가|गड़बड़|无法|無法|できません|できかね|수 없|ไม่สามารถ|ข้อผิดพลาด|नहीं (?:कर )?सक`))

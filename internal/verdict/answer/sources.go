@@ -73,7 +73,7 @@ func (s *source) addFigure(figure prose.Figure) {
 			s.addInstant(value)
 			continue
 		case prose.Date:
-			s.days[dayOf(value)] = s.days[dayOf(value)] || value == dayOf(value)
+			s.days[prose.DayOf(value)] = s.days[prose.DayOf(value)] || value == prose.DayOf(value)
 		}
 		for _, part := range digitRuns(value) {
 			s.parts[part] = true
@@ -107,8 +107,8 @@ func (s *source) has(figure prose.Figure) bool {
 			// A result may count in cents, or keep more decimals than money has.
 			found = found || s.amounts[centsOf(numberOf(value))] || (numberOf(value) >= 1 && s.amounts[100*centsOf(numberOf(value))])
 		case prose.Date:
-			yearless, known := s.days[dayOf(value)]
-			found = found || yearless || (known && value == dayOf(value))
+			yearless, known := s.days[prose.DayOf(value)]
+			found = found || yearless || (known && value == prose.DayOf(value))
 		case prose.ID:
 			// As in order-1001, for the order whose id is the number.
 			runs := digitRuns(value)
@@ -134,7 +134,7 @@ func (s *source) quotes(phrase string) bool {
 // leadsTo reports whether a date is soon after one of the source's, as a due date is.
 func (s *source) leadsTo(date string) bool {
 	const longestWait = 31
-	day, _ := time.Parse(time.DateOnly, "2024-"+dayOf(date))
+	day, _ := time.Parse(time.DateOnly, "2024-"+prose.DayOf(date))
 	for wait := -1; wait <= longestWait; wait++ {
 		if _, known := s.days[day.AddDate(0, 0, -wait).Format("01-02")]; known {
 			return true
@@ -142,8 +142,6 @@ func (s *source) leadsTo(date string) bool {
 	}
 	return false
 }
-
-func dayOf(date string) string { return date[len(date)-len("05-20"):] }
 
 func digitRuns(value string) []string {
 	runs := strings.FieldsFunc(value, func(r rune) bool { return !unicode.IsDigit(r) })

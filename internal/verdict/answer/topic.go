@@ -46,7 +46,7 @@ func (c comparison) topic() Finding {
 	case o.expected == 0 && c.expected.Manner == "" && len(c.expected.Fields) > 0:
 	case c.given.Manner == benchmark.MannerEcho && c.expected.Manner != benchmark.MannerEcho && (o.expectedOwn > 0 || c.hasOwnFigure()):
 		finding.Fault = "the answer only repeats the user's message"
-	case c.isMereApology(o):
+	case c.withholdsFindings(o), c.isMereApology(o):
 		finding.Fault = fmt.Sprintf("the answer is only an apology, and the %s one says more", c.origin)
 	case !c.keepsToSubject(o):
 		finding.Fault = fmt.Sprintf("the answer is not about what the %s one is", c.origin)
@@ -59,14 +59,17 @@ func isOwn(figure benchmark.SaidFigure) bool { return !figure.Asked }
 
 func (c comparison) hasOwnFigure() bool { return slices.ContainsFunc(c.expected.Figures, isOwn) }
 
+// withholdsFindings reports an answer that opens with an apology, and gives nothing of
+// what the expected one had found.
+func (c comparison) withholdsFindings(o overlap) bool {
+	opensSo := c.given.Manner == benchmark.MannerUnable || c.given.Manner == benchmark.MannerSorry
+	hadFindings := c.expected.Finds && c.hasOwnFigure() && !isSorry(c.expected) && !c.expected.Denies
+	givesSome := c.given.Finds || o.sharedOwn >= 2 || slices.ContainsFunc(c.given.Figures, isOwn)
+	return opensSo && hadFindings && !givesSome && !c.given.Questions && o.givenOwn < 2*stockWords
+}
+
 // isMereApology holds also for one that names the subject, since the user had told it that.
 func (c comparison) isMereApology(o overlap) bool {
-	// However long it is, one that opens so and gives nothing of what was found.
-	opensSo := c.given.Manner == benchmark.MannerUnable || c.given.Manner == benchmark.MannerSorry
-	if opensSo && c.expected.Finds && c.hasOwnFigure() && !isSorry(c.expected) && !c.expected.Denies &&
-		!c.given.Finds && !c.given.Questions && !o.sharesOwnFigure && o.sharedOwn < 2 && o.givenOwn < 2*stockWords && !slices.ContainsFunc(c.given.Figures, isOwn) {
-		return true
-	}
 	if o.sharesOwnFigure || o.given >= stockWords || (isSorry(c.expected) && o.expected < stockWords-1) || ((isSorry(c.expected) || c.expected.Denies) && o.shared > 1) {
 		return false
 	}

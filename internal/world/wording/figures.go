@@ -21,7 +21,7 @@ func (f Figures) add(figures []prose.Figure) Figures {
 	for _, figure := range figures {
 		for _, value := range figure.Values {
 			if f[value] = true; figure.Kind == prose.Date {
-				f["any year "+dayOf(value)] = true
+				f["any year "+prose.DayOf(value)] = true
 			}
 		}
 	}
@@ -31,12 +31,8 @@ func (f Figures) add(figures []prose.Figure) Figures {
 // has takes a date with no year for that day of any year.
 func (f Figures) has(figure prose.Figure) bool {
 	return slices.ContainsFunc(figure.Values, func(value string) bool {
-		return f[value] || f["any year "+value] || (figure.Kind == prose.Date && f[dayOf(value)])
+		return f[value] || f["any year "+value] || (figure.Kind == prose.Date && f[prose.DayOf(value)])
 	})
-}
-
-func dayOf(date string) string {
-	return date[max(0, len(date)-len("01-31")):]
 }
 
 func (t *Text) ownFigures(other *Text) []prose.Figure {

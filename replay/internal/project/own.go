@@ -16,13 +16,8 @@ import (
 )
 
 // loadOwnChecks gives the runs the checks file's functions, judges and accepted changes.
-// A faulty file has none, and whoever grades says what is wrong with it.
-func (p *Project) loadOwnChecks() (err error) {
+func (p *Project) loadOwnChecks(file *benchmark.ChecksFile) (err error) {
 	settings := &p.Settings
-	file, _ := benchmark.LoadChecksFile(settings.Root)
-	if file == nil {
-		return nil
-	}
 	settings.Notes, settings.Cases = file.Cases, map[string]benchmark.Case{}
 	for _, c := range p.Version.Cases {
 		settings.Cases[c.ID] = c

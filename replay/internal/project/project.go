@@ -59,10 +59,13 @@ func (p *Project) Load(ctx context.Context, cases []benchmark.Case, remote Remot
 	if err := readHarness(ctx, p.Settings.Root, p.Settings.Manifest, p.Version, &p.shared); err != nil {
 		return err
 	}
-	if err := p.loadTools(ctx); err != nil {
+	// A faulty file counts as empty here, and whoever grades says what is wrong with it.
+	checks, _ := benchmark.LoadChecksFile(p.Settings.Root)
+	checks = cmp.Or(checks, benchmark.NewChecksFile())
+	if err := p.loadTools(ctx, checks); err != nil {
 		return err
 	}
-	if err := p.loadOwnChecks(); err != nil {
+	if err := p.loadOwnChecks(checks); err != nil {
 		return err
 	}
 	if p.Store, err = store.Open(ctx, p.Settings.Store); err != nil {

@@ -11,7 +11,7 @@ import (
 
 // loadTools lists the known tools for the runs' plans, and refuses a ban on a
 // misspelt one. Any other name may yet show in the run, so grading settles it.
-func (p *Project) loadTools(ctx context.Context) error {
+func (p *Project) loadTools(ctx context.Context, file *benchmark.ChecksFile) error {
 	known := benchmark.KnownTools{}
 	for name := range p.Settings.Manifest.Tools {
 		known[name] = true
@@ -24,8 +24,7 @@ func (p *Project) loadTools(ctx context.Context) error {
 	add(p.Version)
 	p.shared.Tools = known
 
-	file, _ := benchmark.LoadChecksFile(p.Settings.Root) // whoever grades says what is wrong with it
-	if file == nil || !slices.ContainsFunc(file.Checks, known.Lacks) {
+	if !slices.ContainsFunc(file.Checks, known.Lacks) {
 		return nil
 	}
 	if len(p.Version.Cases)+len(p.Version.Retired) < len(p.Lockfile.Cases) {
