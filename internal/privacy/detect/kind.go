@@ -20,15 +20,17 @@ const (
 	Email       Kind = "email"
 	IBAN        Kind = "iban"
 	IP          Kind = "ip"
+	MemberID    Kind = "member_id"
 	Name        Kind = "name"
 	NationalID  Kind = "national_id"
 	Phone       Kind = "phone"
 	Secret      Kind = "secret"
+	Username    Kind = "username"
 )
 
 // Kinds lists the built-in kinds.
 func Kinds() []Kind {
-	return []Kind{Address, BankAccount, BirthDate, Card, Email, IBAN, IP, Name, NationalID, Phone, Secret}
+	return []Kind{Address, BankAccount, BirthDate, Card, Email, IBAN, IP, MemberID, Name, NationalID, Phone, Secret, Username}
 }
 
 // Match is a value of some kind at text[Start:End]. Matches may overlap.
