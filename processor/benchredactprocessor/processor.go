@@ -13,6 +13,7 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/metric"
 
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 	"github.com/benchcol/benchcol/internal/privacy/redact"
 	"github.com/benchcol/benchcol/processor/benchredactprocessor/internal/metadata"
 )
@@ -20,30 +21,21 @@ import (
 type redactProcessor struct {
 	config    *Config
 	redactor  *redact.Redactor
-	spanRules conditions[*ottlspan.TransformContext]
-	logRules  conditions[*ottllog.TransformContext]
+	spanRules policy.Conditions[*ottlspan.TransformContext]
+	logRules  policy.Conditions[*ottllog.TransformContext]
 	telemetry *metadata.TelemetryBuilder
 }
 
 func newRedactProcessor(cfg *Config, set component.TelemetrySettings) (*redactProcessor, error) {
-	options := redact.Options{
-		NoDetectors:    cfg.Content == ContentPass,
-		MaskSurrogates: cfg.Surrogates == SurrogatesMask,
-		CacheBytes:     cfg.CacheSizeMiB << 20,
-	}
-	for i, ruleConfig := range cfg.Rules {
-		rule, err := ruleConfig.compile()
-		if err != nil {
-			return nil, fmt.Errorf("rules::%d: %w", i, err)
-		}
-		options.Rules = append(options.Rules, rule)
-	}
-	p := &redactProcessor{config: cfg, redactor: redact.New(options)}
-	var err error
-	if p.spanRules, err = newConditions(cfg.Rules, set, parseSpanConditions); err != nil {
+	compiled, err := policy.New(cfg.asPolicy())
+	if err != nil {
 		return nil, err
 	}
-	if p.logRules, err = newConditions(cfg.Rules, set, parseLogConditions); err != nil {
+	p := &redactProcessor{config: cfg, redactor: compiled.Redactor()}
+	if p.spanRules, err = compiled.SpanConditions(set); err != nil {
+		return nil, err
+	}
+	if p.logRules, err = compiled.LogConditions(set); err != nil {
 		return nil, err
 	}
 	p.telemetry, err = metadata.NewTelemetryBuilder(set)
@@ -61,17 +53,17 @@ func (p *redactProcessor) processTraces(ctx context.Context, traces ptrace.Trace
 		for _, resource := range traces.ResourceSpans().All() {
 			for _, scope := range resource.ScopeSpans().All() {
 				for _, span := range scope.Spans().All() {
-					rules := p.spanRules.always
-					if len(p.spanRules.scoped) > 0 {
+					rules := p.spanRules.Always
+					if p.spanRules.Any() {
 						subject := ottlspan.NewTransformContext(resource, scope, span)
-						rules = v.counted(p.spanRules.eval(ctx, subject))
+						rules = v.counted(p.spanRules.Eval(ctx, subject))
 						subject.Close()
 					}
 					v.redact(v.records.take(span.Attributes()), rules, func() { v.span(span) })
 				}
-				v.redact(nil, p.spanRules.always, func() { v.instrumentation(scope.Scope(), scope) })
+				v.redact(nil, p.spanRules.Always, func() { v.instrumentation(scope.Scope(), scope) })
 			}
-			v.redact(nil, p.spanRules.always, func() { v.resource(resource.Resource(), resource) })
+			v.redact(nil, p.spanRules.Always, func() { v.resource(resource.Resource(), resource) })
 		}
 	})
 }
@@ -81,17 +73,17 @@ func (p *redactProcessor) processLogs(ctx context.Context, logs plog.Logs) (plog
 		for _, resource := range logs.ResourceLogs().All() {
 			for _, scope := range resource.ScopeLogs().All() {
 				for _, record := range scope.LogRecords().All() {
-					rules := p.logRules.always
-					if len(p.logRules.scoped) > 0 {
+					rules := p.logRules.Always
+					if p.logRules.Any() {
 						subject := ottllog.NewTransformContext(resource, scope, record)
-						rules = v.counted(p.logRules.eval(ctx, subject))
+						rules = v.counted(p.logRules.Eval(ctx, subject))
 						subject.Close()
 					}
 					v.redact(v.records.take(record.Attributes()), rules, func() { v.log(record) })
 				}
-				v.redact(nil, p.logRules.always, func() { v.instrumentation(scope.Scope(), scope) })
+				v.redact(nil, p.logRules.Always, func() { v.instrumentation(scope.Scope(), scope) })
 			}
-			v.redact(nil, p.logRules.always, func() { v.resource(resource.Resource(), resource) })
+			v.redact(nil, p.logRules.Always, func() { v.resource(resource.Resource(), resource) })
 		}
 	})
 }

@@ -8,7 +8,6 @@
 package redact
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/benchcol/benchcol/internal/privacy/detect"
@@ -40,6 +39,8 @@ type Options struct {
 	MaskSurrogates bool
 	// Rules holds at most MaxRules rules.
 	Rules []Rule
+	// Standalone says which rules apply to a text that is in no span.
+	Standalone ActiveRules
 	// CacheBytes bounds the memory for findings in texts that repeat.
 	CacheBytes int
 }
@@ -55,34 +56,4 @@ type Redactor struct {
 // New returns a Redactor.
 func New(options Options) *Redactor {
 	return &Redactor{options: options, rules: compileRules(options.Rules), cache: newCache(options.CacheBytes)}
-}
-
-var defaults = New(Options{})
-
-// read returns a scope of the default redactor that has read text.
-func read(text string) *Scope {
-	scope := defaults.Scope()
-	scope.Begin(nil, ActiveRules{})
-	scope.Read(text, Key{})
-	return scope
-}
-
-// Text redacts s with the built-in detectors and no surrogates. It is safe for concurrent use.
-func Text(s string) string {
-	scope := read(s)
-	defer scope.Close()
-	return scope.Replace(s, Key{})
-}
-
-// Values returns the distinct values that Text would redact, decoded and
-// sorted. As surrogates, they keep text as it is.
-func Values(text string) []string {
-	scope := read(text)
-	defer scope.Close()
-	var values []string
-	for _, f := range scope.uncovered(scope.next(text, Key{})) {
-		values = append(values, f.value())
-	}
-	slices.Sort(values)
-	return slices.Compact(values)
 }

@@ -3,29 +3,9 @@ package redact
 import (
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/benchcol/benchcol/internal/privacy/detect"
 )
-
-// Found is a value that Text would redact, decoded.
-type Found struct {
-	Kind  Kind
-	Value string
-}
-
-// Find returns what the detectors find in text, in order. Values may overlap.
-func Find(text string) []Found {
-	scope := read(text)
-	defer scope.Close()
-	findings := scope.uncovered(scope.next(text, Key{}))
-	slices.SortFunc(findings, byPosition)
-	found := make([]Found, len(findings))
-	for i, f := range findings {
-		found[i] = Found{f.kind, strings.Clone(f.value())}
-	}
-	return found
-}
 
 // Finder appends its matches in a decoded text, which it must not keep.
 type Finder func(matches []detect.Match, text string) []detect.Match
@@ -39,20 +19,19 @@ type Substitution struct {
 	Replace func(Found) string
 }
 
-// Apply returns text with each value replaced, escaped as the value was. Values
+// Substitute returns text with each value replaced, escaped as the value was. Values
 // that overlap count as one, which is a secret if any of them is. It reports
 // false, and no text, if text is past a limit.
-func (sub Substitution) Apply(text string) (string, bool) {
+func (r *Redactor) Substitute(sub Substitution, text string, key Key) (string, bool) {
 	if len(text) > MaxValueBytes {
 		return "", false
 	}
-	scope := defaults.Scope()
+	scope := r.standalone(nil)
 	defer scope.Close()
-	scope.Begin(nil, ActiveRules{})
 	var findings []finding
 	if sub.Detects != nil {
-		scope.Read(text, Key{})
-		findings = slices.DeleteFunc(scope.uncovered(scope.next(text, Key{})), func(f finding) bool {
+		scope.Read(text, key)
+		findings = slices.DeleteFunc(scope.uncovered(scope.next(text, key)), func(f finding) bool {
 			return !sub.Detects(Found{f.kind, f.value()})
 		})
 	}

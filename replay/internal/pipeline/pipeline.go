@@ -24,6 +24,7 @@ import (
 
 	"github.com/benchcol/benchcol/exporter/benchstoreexporter"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 	"github.com/benchcol/benchcol/processor/benchobserveprocessor"
 	"github.com/benchcol/benchcol/processor/benchredactprocessor"
 	"github.com/benchcol/benchcol/processor/benchstampprocessor"
@@ -32,9 +33,8 @@ import (
 // Settings configure a Pipeline.
 type Settings struct {
 	Store string
-	// CollectorConfig is the path of a collector config whose processors'
-	// settings apply. It may be empty.
-	CollectorConfig string
+	// Config has the user's settings for the processors.
+	Config policy.File
 	// OnLoss is told of telemetry that did not reach the store.
 	OnLoss func(error)
 }
@@ -57,21 +57,17 @@ func Start(ctx context.Context, settings Settings) (*Pipeline, error) {
 }
 
 func (p *Pipeline) build(ctx context.Context, settings Settings) error {
-	user, err := loadUserConfig(ctx, settings.CollectorConfig)
-	if err != nil {
-		return err
-	}
 	if err := p.addStore(ctx, settings.Store); err != nil {
 		return err
 	}
 	chain := []processor.Factory{benchstampprocessor.NewFactory(), benchobserveprocessor.NewFactory(), benchredactprocessor.NewFactory()}
 	for _, factory := range slices.Backward(chain) {
-		config, err := user.processor(factory)
-		if err == nil {
-			err = p.prepend(ctx, factory, config)
+		config := factory.CreateDefaultConfig()
+		if err := settings.Config.Decode(factory.Type().String(), config); err != nil {
+			return err
 		}
-		if err != nil {
-			return fmt.Errorf("%s: processors::%s: %w", settings.CollectorConfig, factory.Type(), err)
+		if err := p.prepend(ctx, factory, config); err != nil {
+			return fmt.Errorf("%s: %w", factory.Type(), err)
 		}
 	}
 	return nil

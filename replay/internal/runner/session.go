@@ -18,6 +18,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 	"github.com/benchcol/benchcol/internal/privacy/redact"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
@@ -73,6 +74,9 @@ type Spans interface {
 // Session is one run's pipeline and tracer.
 type Session struct {
 	Settings
+	// Policy is the pipeline's, for the text that does not go through it.
+	Policy *policy.Policy
+
 	store    Spans
 	pipeline *pipeline.Pipeline
 	provider *sdktrace.TracerProvider
@@ -115,8 +119,15 @@ func Open(ctx context.Context, settings Settings, spans Spans) (*Session, error)
 	return s, nil
 }
 
-func (s *Session) startPipeline(ctx context.Context) (err error) {
-	s.pipeline, err = pipeline.Start(ctx, pipeline.Settings{Store: s.Store, CollectorConfig: s.CollectorConfig, OnLoss: s.noteLoss})
+func (s *Session) startPipeline(ctx context.Context) error {
+	config, err := policy.ReadFile(ctx, s.Root, s.CollectorConfig)
+	if err != nil {
+		return err
+	}
+	if s.Policy, err = config.Policy(); err != nil {
+		return err
+	}
+	s.pipeline, err = pipeline.Start(ctx, pipeline.Settings{Store: s.Store, Config: config, OnLoss: s.noteLoss})
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package benchredactprocessor
+package policy
 
 import (
 	"context"
@@ -13,7 +13,7 @@ import (
 	"github.com/benchcol/benchcol/internal/privacy/redact"
 )
 
-func parseSpanConditions(rule RuleConfig, set component.TelemetrySettings) ([]*ottl.Condition[*ottlspan.TransformContext], error) {
+func parseSpanConditions(rule Rule, set component.TelemetrySettings) ([]*ottl.Condition[*ottlspan.TransformContext], error) {
 	if len(rule.SpanConditions) == 0 {
 		return nil, nil
 	}
@@ -28,7 +28,7 @@ func parseSpanConditions(rule RuleConfig, set component.TelemetrySettings) ([]*o
 	return parsed, nil
 }
 
-func parseLogConditions(rule RuleConfig, set component.TelemetrySettings) ([]*ottl.Condition[*ottllog.TransformContext], error) {
+func parseLogConditions(rule Rule, set component.TelemetrySettings) ([]*ottl.Condition[*ottllog.TransformContext], error) {
 	if len(rule.LogConditions) == 0 {
 		return nil, nil
 	}
@@ -43,9 +43,10 @@ func parseLogConditions(rule RuleConfig, set component.TelemetrySettings) ([]*ot
 	return parsed, nil
 }
 
-// conditions picks the rules for a span or log record, whose OTTL context is K.
-type conditions[K any] struct {
-	always redact.ActiveRules
+// Conditions picks the rules for a span or log record, whose OTTL context is K.
+type Conditions[K any] struct {
+	// Always holds the rules with no conditions.
+	Always redact.ActiveRules
 	scoped []scopedRule[K]
 }
 
@@ -54,10 +55,23 @@ type scopedRule[K any] struct {
 	anyOf []*ottl.Condition[K]
 }
 
-func newConditions[K any](rules []RuleConfig, set component.TelemetrySettings,
-	parse func(RuleConfig, component.TelemetrySettings) ([]*ottl.Condition[K], error),
-) (conditions[K], error) {
-	var c conditions[K]
+// SpanConditions parses the conditions on spans.
+func (p *Policy) SpanConditions(set component.TelemetrySettings) (Conditions[*ottlspan.TransformContext], error) {
+	return newConditions(p.config.Rules, set, parseSpanConditions)
+}
+
+// LogConditions parses the conditions on log records.
+func (p *Policy) LogConditions(set component.TelemetrySettings) (Conditions[*ottllog.TransformContext], error) {
+	return newConditions(p.config.Rules, set, parseLogConditions)
+}
+
+// Any reports whether there is a condition to evaluate.
+func (c *Conditions[K]) Any() bool { return len(c.scoped) > 0 }
+
+func newConditions[K any](rules []Rule, set component.TelemetrySettings,
+	parse func(Rule, component.TelemetrySettings) ([]*ottl.Condition[K], error),
+) (Conditions[K], error) {
+	var c Conditions[K]
 	for i, rule := range rules {
 		bit := redact.RuleSet(1) << i
 		anyOf, err := parse(rule, set)
@@ -66,18 +80,18 @@ func newConditions[K any](rules []RuleConfig, set component.TelemetrySettings,
 			return c, fmt.Errorf("rules::%d: %w", i, err)
 		case len(anyOf) > 0:
 			c.scoped = append(c.scoped, scopedRule[K]{bit, anyOf})
-		case len(rule.SpanConditions)+len(rule.LogConditions) == 0:
-			c.always.Finding |= bit
-			c.always.Allowing |= bit
+		case !rule.isConditional():
+			c.Always.Finding |= bit
+			c.Always.Allowing |= bit
 		}
 	}
 	return c, nil
 }
 
-// eval fails closed: where a condition fails, its rule finds but does not
+// Eval fails closed: where a condition fails, its rule finds but does not
 // allow. The error is only counted, since OTTL's errors can quote values.
-func (c *conditions[K]) eval(ctx context.Context, subject K) (active redact.ActiveRules, failures int64) {
-	active = c.always
+func (c *Conditions[K]) Eval(ctx context.Context, subject K) (active redact.ActiveRules, failures int64) {
+	active = c.Always
 	for _, scoped := range c.scoped {
 		for _, condition := range scoped.anyOf {
 			holds, err := condition.Eval(ctx, subject)
