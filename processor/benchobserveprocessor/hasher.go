@@ -42,22 +42,22 @@ func newHasher(cfg *Config) (*hasher, error) {
 	return &hasher{patterns: patterns, seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}, cache: cache}, err
 }
 
-func (h *hasher) hash(from source) (result hashed, cached bool) {
+func (h *hasher) hash(from source, tools *recipe.ToolHasher) (result hashed, cached bool) {
 	key := [2]uint64{maphash.Comparable(h.seeds[0], from), maphash.Comparable(h.seeds[1], from)}
 	if result, cached = h.cache.Get(key); !cached {
-		result = h.compute(from)
+		result = h.compute(from, tools)
 		h.cache.Add(key, result)
 	}
 	return result, cached
 }
 
-func (h *hasher) compute(from source) hashed {
-	masks := recipe.Masks{Patterns: h.patterns}
+func (h *hasher) compute(from source, tools *recipe.ToolHasher) hashed {
 	if from.surface == benchspan.SurfacePrompt {
 		text, visibility := from.prompt.Text()
 		if visibility != genai.Shown {
 			return hashed{visibility: visibility}
 		}
+		masks := recipe.Masks{Patterns: h.patterns}
 		if from.record != "" {
 			record, _ := redact.ParseRecord(from.record) // bench_redact counts the malformed ones
 			masks.Surrogates = record.Surrogates
@@ -69,7 +69,7 @@ func (h *hasher) compute(from source) hashed {
 	case visibility != genai.Shown:
 		return hashed{visibility: visibility}
 	case from.surface == benchspan.SurfaceMCP:
-		return hashed{recipe.MCPSurface(definitions, masks), visibility}
+		return hashed{tools.MCPSurface(definitions), visibility}
 	}
-	return hashed{recipe.Tools(definitions, masks), visibility}
+	return hashed{tools.Tools(definitions), visibility}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/internal/telemetry/genai"
+	"github.com/benchcol/benchcol/internal/telemetry/recipe"
 	"github.com/benchcol/benchcol/processor/benchobserveprocessor/internal/metadata"
 )
 
@@ -83,7 +84,8 @@ func isSettled(attrs pcommon.Map) bool {
 }
 
 func (o *observer) newBatch() *batch {
-	return &batch{hasher: o.hasher, recognized: map[string]int64{}, cut: map[string]int64{}}
+	tools := recipe.NewToolHasher(recipe.Masks{Patterns: o.hasher.patterns})
+	return &batch{hasher: o.hasher, tools: tools, recognized: map[string]int64{}, cut: map[string]int64{}}
 }
 
 func (o *observer) record(ctx context.Context, b *batch) {

@@ -16,9 +16,19 @@ import (
 // batch stamps the items of one request, and counts for the metrics.
 type batch struct {
 	hasher     *hasher
+	tools      *recipe.ToolHasher // holds text, so it ends with the request
 	recognized map[string]int64
 	cut        map[string]int64
 	misses     int64
+
+	found                 notes // reused from item to item
+	lastPrompt, lastTools lastHash
+}
+
+// lastHash is what the item before showed, which the next one mostly repeats.
+type lastHash struct {
+	from source
+	hashed
 }
 
 // notes is what has been found out about one item. It is written only when all
@@ -38,34 +48,34 @@ func (n *notes) add(key, value string) {
 }
 
 func (b *batch) stamp(view *genai.View, attrs pcommon.Map, reporter string) {
-	found := notes{texts: make([]note, 0, 10)}
-	b.read(&found, view, attrs, reporter)
-	b.write(&found, view, attrs)
+	found := b.read(view, attrs, reporter)
+	b.write(found, view, attrs)
 }
 
 // stampLog also reads the answer in a record that holds nothing else.
 func (b *batch) stampLog(view *genai.View, attrs pcommon.Map, reporter string) {
-	var found notes
-	b.read(&found, view, attrs, reporter)
+	found := b.read(view, attrs, reporter)
 	if view.Role == "" {
 		found.requested = requestedTools(view)
 	}
-	b.write(&found, view, attrs)
+	b.write(found, view, attrs)
 }
 
-func (b *batch) read(found *notes, view *genai.View, attrs pcommon.Map, reporter string) {
+func (b *batch) read(view *genai.View, attrs pcommon.Map, reporter string) *notes {
+	found := &b.found
+	*found = notes{texts: found.texts[:0]}
 	if prompt := view.Prompt(); prompt != (genai.Prompt{}) {
 		record := ""
 		if value, ok := attrs.Get(benchspan.Redaction); ok {
 			record = value.Str()
 		}
-		b.addHash(found, benchspan.PromptHash, source{surface: benchspan.SurfacePrompt, prompt: prompt, record: record})
+		b.addHash(found, benchspan.PromptHash, source{surface: benchspan.SurfacePrompt, prompt: prompt, record: record}, &b.lastPrompt)
 	}
 	if tools := view.Toolset(); tools != (genai.Toolset{}) {
 		if view.Role == genai.RoleToolList {
-			b.addHash(found, benchspan.MCPSurfaceHash, source{surface: benchspan.SurfaceMCP, tools: tools})
+			b.addHash(found, benchspan.MCPSurfaceHash, source{surface: benchspan.SurfaceMCP, tools: tools}, &b.lastTools)
 		} else {
-			b.addHash(found, benchspan.ToolHash, source{surface: benchspan.SurfaceTools, tools: tools})
+			b.addHash(found, benchspan.ToolHash, source{surface: benchspan.SurfaceTools, tools: tools}, &b.lastTools)
 		}
 	}
 	found.add(benchspan.Role, string(view.Role))
@@ -88,15 +98,18 @@ func (b *batch) read(found *notes, view *genai.View, attrs pcommon.Map, reporter
 		found.add(benchspan.ToolName, identifier(view.Tool))
 		found.add(benchspan.Executor, string(view.Executor()))
 	}
+	return found
 }
 
-func (b *batch) addHash(found *notes, key string, from source) {
-	result, cached := b.hasher.hash(from)
-	if !cached {
-		b.misses++
+func (b *batch) addHash(found *notes, key string, from source, last *lastHash) {
+	if from != last.from { // comparing costs less than the cache's fingerprint
+		result, cached := b.hasher.hash(from, b.tools)
+		if *last = (lastHash{from, result}); !cached {
+			b.misses++
+		}
 	}
-	found.add(key, result.hash)
-	if result.visibility == genai.CutShort {
+	found.add(key, last.hash)
+	if last.visibility == genai.CutShort {
 		found.cut = append(found.cut, from.surface)
 	}
 }

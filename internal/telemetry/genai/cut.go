@@ -70,6 +70,9 @@ func isRound(n int) bool {
 
 // markedCut reports whether an instrumentation left a note in place of a text, or of its end.
 func markedCut(text string) bool {
+	if text == "" || strings.IndexByte(noteEndings, text[len(text)-1]) < 0 {
+		return false
+	}
 	tail := strings.ToLower(text[max(0, len(text)-longestNote):])
 	for _, mark := range []string{"[truncated]", "(truncated)", "<truncated>", " more items]"} {
 		if strings.HasSuffix(tail, mark) {
@@ -85,7 +88,10 @@ func IsCut(text string) bool {
 	return (len(text) <= longestNote && markedCut(text) && lossNote.MatchString(strings.ToLower(text))) || holdsPlaceholder(text)
 }
 
-const longestNote = 160
+const (
+	longestNote = 160
+	noteEndings = ">])_dD"
+)
 
 // Each vendor words its note differently, so these go by its form.
 var (
@@ -114,7 +120,7 @@ func noteInside(text string) string {
 }
 
 func mentionsLoss(lower string) bool {
-	if lower == "" || !strings.ContainsRune(">])d_", rune(lower[len(lower)-1])) {
+	if lower == "" || !strings.ContainsRune(noteEndings, rune(lower[len(lower)-1])) {
 		return false
 	}
 	return slices.ContainsFunc(lossWords, func(word string) bool { return strings.Contains(lower, word) })
@@ -123,12 +129,12 @@ func mentionsLoss(lower string) bool {
 // holdsPlaceholder finds a vendor's note in place of a part of a value. It
 // knows fewer words than markedCut, since a tool's own data may say "<hidden>".
 func holdsPlaceholder(text string) bool {
-	for _, note := range []string{"[Scrubbed due to ", `__REDACTED__`, `<truncated due to `, `truncated]"`, `truncated>"`, `<not serializable`, `redacted-by-litellm`, `"[Filtered]"`, `@@@langfuseMedia:`} {
-		if strings.Contains(text, note) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(placeholders, func(note needle) bool { return note.in(text) })
+}
+
+var placeholders = []needle{
+	newNeedle("[Scrubbed due to "), newNeedle("__REDACTED__"), newNeedle("<truncated due to "), newNeedle(`truncated]"`), newNeedle(`truncated>"`),
+	newNeedle("<not serializable"), newNeedle("redacted-by-litellm"), newNeedle(`"[Filtered]"`), newNeedle("@@@langfuseMedia:"),
 }
 
 // isPlaceholder reports whether text stands for content that was not recorded.

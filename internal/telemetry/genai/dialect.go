@@ -40,6 +40,12 @@ var dialects = []*dialect{
 var onlyConventions = []*dialect{&conventions}
 
 func (v *View) identify() {
+	// Every dialect asks for keys of its own, and each search passes all the attributes.
+	v.absent = math.MaxUint64
+	for key := range v.attrs.All() {
+		v.absent &^= keyBit(key)
+	}
+	defer func() { v.absent = 0 }()
 	if v.text("logfire.span_type") == "pending_span" { // Logfire's notice that a span has begun
 		v.Role = roleOther
 	}
@@ -117,7 +123,7 @@ func (v *View) fill(field *string, keys ...string) {
 // fillCount is fill for numbers, which some exporters write as text.
 func (v *View) fillCount(field *Count, keys ...string) {
 	for _, key := range keys {
-		value, ok := v.attrs.Get(key)
+		value, ok := v.get(key)
 		if field.Known || !ok {
 			continue
 		}

@@ -3,7 +3,6 @@ package genai
 import (
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
@@ -12,9 +11,7 @@ import (
 
 // whole reports whether text is one complete JSON value. gjson reads a value
 // that was cut off without complaint, so whatever matters is checked here.
-func whole(text string) bool {
-	return jsontext.Value(text).IsValid(jsonvalue.Lenient)
-}
+func whole(text string) bool { return jsonvalue.Valid(text) }
 
 // opensJSON reports whether text starts as a JSON object or array does, which
 // prose such as "[Role] You are" does not.

@@ -69,6 +69,13 @@ func (m *Messages) add(more Messages) {
 // parseMessages reads a JSON list of messages in any provider's or framework's
 // form. A message with no role of its own gets the one given.
 func parseMessages(text, role string) Messages {
+	if list, ok := usualList(text, usualMessage); ok {
+		return Messages{List: list}
+	}
+	return anyMessages(text, role)
+}
+
+func anyMessages(text, role string) Messages {
 	if text = asJSON(text); !opensJSON(text) {
 		return Messages{}
 	}

@@ -71,11 +71,15 @@ func partsOf(content gjson.Result) []Part {
 		if item.IsObject() {
 			part = partOf(membersOf(item), item.Raw)
 		}
-		if part.Kind != PartText || part.Value != (Value{Visibility: Shown}) {
+		if !isEmptyText(part) {
 			parts = append(parts, part)
 		}
 	}
 	return parts
+}
+
+func isEmptyText(part Part) bool {
+	return part.Kind == PartText && part.Value == Value{Visibility: Shown}
 }
 
 func partOf(o object, raw string) Part {

@@ -24,9 +24,11 @@ const partSeparator = "\n\n"
 // Text decodes the prompt.
 func (p Prompt) Text() (string, Visibility) {
 	messages := parseMessages("["+p.messages+"]", System)
-	instructions := textOrJSON(p.instructions)
-	brokenList := instructions.Type == gjson.String && opensJSON(p.instructions) && p.instructions[0] == '['
-	if p.cut || messages.Cut || brokenList {
+	instructions, isWhole := usualList(p.instructions, usualPart)
+	if !isWhole {
+		instructions, isWhole = anyInstructions(p.instructions)
+	}
+	if p.cut || messages.Cut || !isWhole {
 		return "", CutShort
 	}
 	var opening []Part
@@ -34,7 +36,7 @@ func (p Prompt) Text() (string, Visibility) {
 		opening = append(opening, message.Parts...)
 	}
 	var texts []string
-	for _, parts := range [][]Part{instructionParts(instructions), opening, {{Kind: PartText, Value: textValue(p.text)}}} {
+	for _, parts := range [][]Part{instructions, opening, {{Kind: PartText, Value: textValue(p.text)}}} {
 		text, visibility := joinText(parts)
 		if visibility != Shown {
 			return "", visibility
@@ -65,7 +67,12 @@ func joinText(parts []Part) (string, Visibility) {
 	return strings.Join(texts, partSeparator), Shown
 }
 
-func instructionParts(value gjson.Result) []Part {
+// anyInstructions reports false for a list that breaks off.
+func anyInstructions(text string) ([]Part, bool) {
+	value := textOrJSON(text)
+	if value.Type == gjson.String && opensJSON(text) && text[0] == '[' {
+		return nil, false
+	}
 	var parts []Part
 	for _, item := range items(value) {
 		switch o := membersOf(item); {
@@ -80,7 +87,7 @@ func instructionParts(value gjson.Result) []Part {
 	if value.IsObject() && len(parts) == 1 && parts[0].Kind == PartOther { // a prompt written as JSON
 		parts[0].Kind = PartText
 	}
-	return parts
+	return parts, true
 }
 
 // instructionsPrompt reads an attribute that holds the instructions alone.

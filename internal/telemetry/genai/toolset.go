@@ -30,14 +30,39 @@ func (t Toolset) Definitions() ([]Definition, Visibility) {
 	if !t.cut && !opensJSON(t.list) {
 		return nil, Hidden
 	}
-	if t.cut || !whole(t.list) {
+	if t.cut {
 		return nil, CutShort
 	}
+	definitions, isWhole := usualList(t.list, usualDefinition)
+	if !isWhole {
+		definitions, isWhole = anyDefinitions(t.list)
+	}
+	if !isWhole {
+		return nil, CutShort
+	}
+	described := len(definitions) == 0
+	for _, definition := range definitions {
+		if markedCut(definition.Description) {
+			return nil, CutShort
+		}
+		described = described || definition.Description != "" || definition.Schema != ""
+	}
+	if !described {
+		return definitions, Hidden
+	}
+	return definitions, Shown
+}
+
+// anyDefinitions reports false for a list that was cut.
+func anyDefinitions(list string) ([]Definition, bool) {
+	if !whole(list) {
+		return nil, false
+	}
 	var definitions []Definition
-	for _, item := range toolItems(gjson.Parse(t.list)) {
+	for _, item := range toolItems(gjson.Parse(list)) {
 		if item.Type == gjson.String {
 			if markedCut(item.Str) || (opensJSON(item.Str) && !whole(item.Str)) {
-				return nil, CutShort
+				return nil, false
 			}
 			item = textOrJSON(item.Str)
 		}
@@ -53,17 +78,7 @@ func (t Toolset) Definitions() ([]Definition, Visibility) {
 		}
 		definitions = append(definitions, definitionOf(item, o))
 	}
-	described := len(definitions) == 0
-	for _, definition := range definitions {
-		if markedCut(definition.Description) {
-			return nil, CutShort
-		}
-		described = described || definition.Description != "" || definition.Schema != ""
-	}
-	if !described {
-		return definitions, Hidden
-	}
-	return definitions, Shown
+	return definitions, true
 }
 
 // toolItems finds the definitions in a list, in an object that holds the list,
@@ -98,7 +113,7 @@ func definitionOf(item gjson.Result, o object) Definition {
 	if schema.Type == gjson.String {
 		schema = textOrJSON(schema.Str)
 	}
-	if strings.HasPrefix(strings.TrimLeft(schema.Raw, "{ \t\r\n"), `"json`) { // spares the others a pass
+	if mayWrapSchema(schema.Raw) {
 		if wrapper := membersOf(schema); len(wrapper) == 1 && wrapper.get("json", "jsonSchema").IsObject() {
 			schema = wrapper[0].value
 		}
@@ -108,6 +123,11 @@ func definitionOf(item gjson.Result, o object) Definition {
 		definition.Schema = item.Raw
 	}
 	return definition
+}
+
+// mayWrapSchema spares a pass over the schemas that are not inside another object.
+func mayWrapSchema(raw string) bool {
+	return strings.HasPrefix(strings.TrimLeft(raw, "{ \t\r\n"), `"json`)
 }
 
 // toolsetOf reads an attribute that holds JSON text, a structured list, or a

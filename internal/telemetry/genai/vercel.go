@@ -82,10 +82,14 @@ var vercel = dialect{
 
 // isUIMessage recognises a message as the AI SDK's chat keeps it, with each result beside its call.
 func isUIMessage(o object) bool {
-	parts := o.get("parts").Raw
-	return o.get("toolInvocations").Exists() || (strings.Contains(parts, `"state"`) && strings.Contains(parts, `"toolCallId"`)) ||
-		strings.Contains(parts, `"step-start"`)
+	return o.get("toolInvocations").Exists() || holdsUIParts(o.get("parts").Raw)
 }
+
+func holdsUIParts(parts string) bool {
+	return (toolCallID.in(parts) && strings.Contains(parts, `"state"`)) || stepStart.in(parts)
+}
+
+var toolCallID, stepStart = newNeedle(`"toolCallId"`), newNeedle(`"step-start"`)
 
 // uiMessages gives each step of such a message as an answer and its results.
 func uiMessages(o object) (messages []Message) {

@@ -52,6 +52,7 @@ type View struct {
 	dropped  bool // the SDK discarded attributes at its limit
 	failed   bool
 	status   string
+	absent   uint64     // while identifying, the keyBits that no attribute has
 	dialects []*dialect // those that apply, the most specific first
 }
 
@@ -169,7 +170,7 @@ func (v *View) messages(reader func(*dialect) func(*View) Messages) Messages {
 // text returns the first of the attributes that is not empty.
 func (v *View) text(keys ...string) string {
 	for _, key := range keys {
-		if value, ok := v.attrs.Get(key); ok {
+		if value, ok := v.get(key); ok {
 			if text := valueText(value); text != "" {
 				return text
 			}
@@ -179,8 +180,23 @@ func (v *View) text(keys ...string) string {
 }
 
 func (v *View) has(key string) bool {
-	_, ok := v.attrs.Get(key)
+	_, ok := v.get(key)
 	return ok
+}
+
+func (v *View) get(key string) (pcommon.Value, bool) {
+	if v.absent&keyBit(key) != 0 {
+		return pcommon.Value{}, false
+	}
+	return v.attrs.Get(key)
+}
+
+// keyBit is a rough hash of an attribute's key.
+func keyBit(key string) uint64 {
+	if key == "" {
+		return 0
+	}
+	return 1 << ((uint(len(key)) + 5*uint(key[0])) % 64)
 }
 
 // valueText renders structured values as JSON, and bytes as the text they hold.

@@ -14,13 +14,13 @@ const shortestSurrogate = 3
 // maskWords replaces each surrogate, date, time and UUID that starts at a word.
 // Masks that touch, or that only a separator or "at" divides, become one, so
 // that a date reads the same with or without its weekday and time.
-func maskWords(text string, surrogates []string) string {
+// It appends the result as far as the last mask, and returns the rest uncopied.
+func maskWords(out []byte, text string, surrogates []string) (masked []byte, rest string) {
 	values := indexValues(surrogates)
 	starts := &startsVolatile
 	if values != nil {
 		starts = &values.starts
 	}
-	var out strings.Builder
 	copied := 0
 	for i := 0; i < len(text); {
 		if i = nextCandidate(text, i, starts); i == len(text) {
@@ -35,38 +35,43 @@ func maskWords(text string, surrogates []string) string {
 			i = end
 			continue
 		}
-		if out.Len() == 0 {
-			out.Grow(len(text))
-		}
-		if gap := text[copied:from]; out.Len() == 0 || !joinsMasks(gap) {
-			out.WriteString(gap)
-			out.WriteString(mask)
+		if gap := text[copied:from]; copied == 0 || !joinsMasks(gap) {
+			out = append(append(out, gap...), mask...)
 		}
 		copied, i = to, to
 	}
-	if copied == 0 {
-		return text
+	return out, text[copied:]
+}
+
+// byteSet has 1 for each of its members.
+type byteSet [256]uint8
+
+// next returns the position of the first member from text[i] on, or len(text).
+func (s *byteSet) next(text string, i int) int {
+	for ; i+8 <= len(text); i += 8 {
+		if t := text[i : i+8]; s[t[0]]|s[t[1]]|s[t[2]]|s[t[3]]|s[t[4]]|s[t[5]]|s[t[6]]|s[t[7]] != 0 {
+			break
+		}
 	}
-	out.WriteString(text[copied:])
-	return out.String()
+	for i < len(text) && s[text[i]] == 0 {
+		i++
+	}
+	return i
 }
 
 // startsVolatile holds the first bytes of numbers, months and weekdays, and the
 // hyphen, by which a UUID that starts with a letter is found.
-var startsVolatile = func() (table [256]bool) {
+var startsVolatile = func() (table byteSet) {
 	for _, c := range []byte("0123456789ADFJMNOSTW-") {
-		table[c] = true
+		table[c] = 1
 	}
 	return table
 }()
 
 // nextCandidate returns the start of the first word from text[from] on that
 // could be masked. Most of a prompt is passed over here.
-func nextCandidate(text string, from int, starts *[256]bool) int {
-	for i := from; i < len(text); i++ {
-		if !starts[text[i]] {
-			continue
-		}
+func nextCandidate(text string, from int, starts *byteSet) int {
+	for i := starts.next(text, from); i < len(text); i = starts.next(text, i+1) {
 		start := i
 		if text[i] == '-' {
 			start -= strings.IndexByte(uuidShape, '-')
@@ -108,7 +113,7 @@ type values struct {
 	all    map[string]bool
 	byWord map[string][]placement
 	// starts adds their first bytes to startsVolatile.
-	starts [256]bool
+	starts byteSet
 }
 
 // placement is a surrogate's length, and where in it its first word starts.
@@ -131,7 +136,7 @@ func indexValues(surrogates []string) *values {
 		if !slices.Contains(v.byWord[word], place) {
 			v.byWord[word] = append(v.byWord[word], place)
 		}
-		v.all[surrogate], v.starts[word[0]] = true, true
+		v.all[surrogate], v.starts[word[0]] = true, 1
 	}
 	return v
 }

@@ -3,11 +3,11 @@
 package recipe
 
 import (
-	"bufio"
 	"crypto/sha256"
 	"encoding/hex"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/benchcol/benchcol/internal/telemetry/genai"
 )
@@ -21,30 +21,30 @@ type Masks struct {
 }
 
 func (m Masks) apply(text string) string {
+	masked, rest := m.cut(nil, text)
+	return string(masked) + rest
+}
+
+// cut appends the masked text as far as its last mask, and returns the rest.
+func (m Masks) cut(out []byte, text string) (masked []byte, rest string) {
 	for _, pattern := range m.Patterns {
 		text = pattern.ReplaceAllLiteralString(text, mask)
 	}
-	return maskWords(text, m.Surrogates)
+	return maskWords(out, text, m.Surrogates)
 }
 
 // Prompt hashes the text of a system prompt.
 func Prompt(text string, masks Masks) string {
-	return hash("benchcol-prompt-hash/1", masks.apply(text))
-}
-
-// Tools hashes the tools offered to a model, in any order.
-func Tools(definitions []genai.Definition, masks Masks) string {
-	return hash("benchcol-tool-hash/1", toolLines(definitions, masks)...)
-}
-
-// MCPSurface hashes the tools that an MCP server lists, in any order.
-func MCPSurface(definitions []genai.Definition, masks Masks) string {
-	return hash("benchcol-mcp-surface-hash/1", toolLines(definitions, masks)...)
+	lines := newBuffer()
+	defer lines.release()
+	masked, rest := masks.cut(append(*lines, "benchcol-prompt-hash/1\n"...), text)
+	*lines = append(append(masked, rest...), '\n')
+	return digest(*lines)
 }
 
 // Model hashes the requested model and its settings, which are sorted by name.
 func Model(name string, settings []genai.Setting) string {
-	lines := []string{name}
+	lines := append(make([]string, 0, 8), name)
 	for _, setting := range settings {
 		lines = append(lines, setting.Name+"="+setting.Value)
 	}
@@ -56,27 +56,34 @@ func Run(hashes []string) string {
 	return hash("benchcol-run-hash/1", slices.Compact(slices.Sorted(slices.Values(hashes)))...)
 }
 
-func toolLines(definitions []genai.Definition, masks Masks) []string {
-	schemas := schemaWriter{masks: masks, open: make([]node, 0, 32), closed: make([]node, 0, 64)}
-	line := make([]byte, 0, 2048)
-	lines := make([]string, len(definitions))
-	for i, definition := range definitions {
-		line = appendString(append(line[:0], '['), definition.Name)
-		line = appendString(append(line, ','), masks.apply(definition.Description))
-		line = append(schemas.appendSchema(append(line, ','), definition.Schema), ']')
-		lines[i] = string(line)
+func hash[Line string | []byte](version string, lines ...Line) string {
+	text := newBuffer()
+	defer text.release()
+	*text = append(append(*text, version...), '\n')
+	for _, line := range lines {
+		*text = append(append(*text, line...), '\n')
 	}
-	slices.Sort(lines)
-	return lines
+	return digest(*text)
 }
 
-func hash(version string, lines ...string) string {
-	digest := sha256.New()
-	buffered := bufio.NewWriterSize(digest, 1024) // or each line would be copied whole
-	for _, line := range append([]string{version}, lines...) {
-		_, _ = buffered.WriteString(line)
-		_ = buffered.WriteByte('\n')
+func digest(text []byte) string {
+	sum := sha256.Sum256(text)
+	return string(hex.AppendEncode(append(make([]byte, 0, 80), "sha256:"...), sum[:]))
+}
+
+// buffer is scratch space. Most of what is hashed is kilobytes long, and
+// would otherwise be garbage a moment later.
+type buffer []byte
+
+const largestPooledBuffer = 1 << 20
+
+var buffers = sync.Pool{New: func() any { return new(buffer) }}
+
+func newBuffer() *buffer { return buffers.Get().(*buffer) }
+
+func (b *buffer) release() {
+	if cap(*b) <= largestPooledBuffer {
+		*b = (*b)[:0]
+		buffers.Put(b)
 	}
-	_ = buffered.Flush() // a hash never fails
-	return "sha256:" + hex.EncodeToString(digest.Sum(nil))
 }

@@ -20,7 +20,7 @@ func TestRecipesAreAsDocumented(t *testing.T) {
 
 	assert.Equal(t, sum("benchcol-prompt-hash/1\nIt is \x00.\n"), Prompt("It is 2026-12-25.", Masks{}))
 	assert.Equal(t, sum("benchcol-tool-hash/1\n"+lines), Tools(tools, Masks{}))
-	assert.Equal(t, sum("benchcol-mcp-surface-hash/1\n"+lines), MCPSurface(tools, Masks{}))
+	assert.Equal(t, sum("benchcol-mcp-surface-hash/1\n"+lines), NewToolHasher(Masks{}).MCPSurface(tools))
 	assert.Equal(t, sum("benchcol-model-hash/1\nmini\ntop_p=0.5\n"), Model("mini", []genai.Setting{{Name: "top_p", Value: "0.5"}}))
 	assert.Equal(t, sum("benchcol-run-hash/1\na\nb\n"), Run([]string{"b", "a", "b"}))
 }
@@ -73,7 +73,7 @@ func FuzzMaskWords(f *testing.F) {
 	f.Add("Ann, 2026-12-25T17:20 (+1 415)", "+1 415")
 	f.Fuzz(func(t *testing.T, text, surrogate string) {
 		rest := text
-		for kept := range strings.SplitSeq(maskWords(text, []string{surrogate}), mask) {
+		for kept := range strings.SplitSeq(Masks{Surrogates: []string{surrogate}}.apply(text), mask) {
 			_, after, found := strings.Cut(rest, kept)
 			assert.True(t, found, "masking may only remove text")
 			rest = after

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 )
 
@@ -17,142 +15,104 @@ import (
 // all the rest of a span's way through the collector.
 type schemaWriter struct {
 	masks Masks
-	text  string // valid JSON
-	at    int
-	// open holds the children of the containers being read, and closed those of
-	// the finished ones.
-	open, closed []node
+	// isUTF8 is set when the schema has no byte that must be replaced.
+	isUTF8 bool
+	// open holds the children of the containers that are being written.
+	open []child
 }
 
-// node is a JSON value. A container's text is its opening bracket.
-type node struct {
-	name     string // decoded; in an object
-	text     string
-	from, to int // its children in closed
+// child is a member or an element, with the text that it is sorted by.
+type child struct {
+	key         string
+	name, value jsonvalue.Node
 }
 
+// appendSchema writes null for a text that is not JSON.
 func (w *schemaWriter) appendSchema(out []byte, schema string) []byte {
-	if schema == "" {
+	outline := jsonvalue.NewOutline(schema)
+	if outline == nil {
 		return append(out, "null"...)
 	}
-	w.text, w.at, w.closed = schema, 0, w.closed[:0]
-	root := w.read()
-	if root.text == "{" { // each SDK names another draft
-		kept := slices.DeleteFunc(w.closed[root.from:root.to], func(n node) bool { return n.name == "$schema" })
-		root.to = root.from + len(kept)
+	defer outline.Release()
+	w.isUTF8 = utf8.ValidString(schema)
+	if root := outline.Root(); root.Kind() == '{' {
+		return w.appendObject(out, root, "$schema") // each SDK names another draft
 	}
-	return w.appendNode(out, root)
+	return w.appendValue(out, "", outline.Root())
 }
 
-// peek skips to the next token. Valid JSON needs no look at its separators.
-func (w *schemaWriter) peek() byte {
-	for ; w.at < len(w.text); w.at++ {
-		if c := w.text[w.at]; c > ' ' && c != ',' && c != ':' {
-			return c
-		}
-	}
-	return '}'
-}
-
-func (w *schemaWriter) read() node {
-	first := w.peek()
-	start := w.at
-	if first != '{' && first != '[' {
-		w.at = tokenEnd(w.text, start)
-		return node{text: w.text[start:w.at]}
-	}
-	w.at++
-	mark := len(w.open)
-	for c := w.peek(); c != '}' && c != ']'; c = w.peek() {
-		var name string
-		if first == '{' {
-			name = unquote(w.read().text)
-		}
-		child := w.read()
-		child.name = name
-		w.open = append(w.open, child)
-	}
-	w.at = min(w.at+1, len(w.text))
-	from := len(w.closed)
-	w.closed, w.open = append(w.closed, w.open[mark:]...), w.open[:mark]
-	return node{text: w.text[start : start+1], from: from, to: len(w.closed)}
-}
-
-func tokenEnd(text string, start int) int {
-	rest := text[start:]
-	if !strings.HasPrefix(rest, `"`) {
-		if n := strings.IndexAny(rest, ",]} \t\r\n"); n >= 0 {
-			return start + n
-		}
-		return len(text)
-	}
-	for i := 1; ; i++ {
-		n := strings.IndexByte(rest[i:], '"')
-		if n < 0 {
-			return len(text)
-		}
-		i += n
-		if backslashes := i - len(strings.TrimRight(rest[:i], `\`)); backslashes%2 == 0 {
-			return start + i + 1
-		}
-	}
-}
-
-// isPlain reports whether a string token's content is its own decoding.
-func isPlain(token string) bool {
-	return strings.IndexByte(token, '\\') < 0 && utf8.ValidString(token)
-}
-
-// unquote gives "" for any token but a string.
-func unquote(token string) string {
-	switch {
-	case len(token) < 2 || token[0] != '"':
-		return ""
-	case isPlain(token):
-		return token[1 : len(token)-1]
-	}
-	return jsonvalue.Text(jsontext.Value(token))
-}
-
-func appendString(out []byte, text string) []byte {
-	out, _ = jsontext.AppendQuote(out, text) // the error only reports a replaced byte
-	return out
-}
-
-func (w *schemaWriter) appendNode(out []byte, n node) []byte {
-	children := w.closed[n.from:n.to]
-	switch {
-	case n.text == "{":
-		slices.SortStableFunc(children, func(a, b node) int { return strings.Compare(a.name, b.name) })
-		out = append(out, '{')
-		for i, child := range children {
-			if i+1 == len(children) || children[i+1].name != child.name { // of a repeated key, the last counts
-				out = append(w.appendNode(append(appendString(out, child.name), ':'), child), ',')
-			}
-		}
-		return closeWith(out, '}')
-	case n.text == "[":
-		if n.name == "required" {
-			slices.SortStableFunc(children, func(a, b node) int { return strings.Compare(unquote(a.text), unquote(b.text)) })
-		}
-		out = append(out, '[')
-		for _, child := range children {
-			out = append(w.appendNode(out, child), ',')
-		}
-		return closeWith(out, ']')
-	case strings.HasPrefix(n.text, `"`):
-		text := unquote(n.text)
-		if n.name == "description" {
+// appendValue is given the name of the member that holds the value, if any.
+func (w *schemaWriter) appendValue(out []byte, name string, value jsonvalue.Node) []byte {
+	switch value.Kind() {
+	case '{':
+		return w.appendObject(out, value)
+	case '[':
+		return w.appendArray(out, name, value)
+	case '"':
+		text := w.text(value)
+		if name == "description" {
 			text = w.masks.apply(text)
 		}
-		if len(text) == len(n.text)-2 && text == n.text[1:len(n.text)-1] {
-			return append(out, n.text...)
-		}
-		return appendString(out, text)
-	case n.text == "true" || n.text == "false" || n.text == "null":
-		return append(out, n.text...)
+		return appendText(out, text, value)
+	case 't', 'f', 'n':
+		return append(out, value.Raw()...)
 	}
-	return append(out, jsonvalue.Canonical(json.Number(n.text))...)
+	return append(out, jsonvalue.Canonical(json.Number(value.Raw()))...)
+}
+
+func (w *schemaWriter) appendObject(out []byte, object jsonvalue.Node, without ...string) []byte {
+	mark := len(w.open)
+	for name, value := range object.Members() {
+		if key := w.text(name); !slices.Contains(without, key) {
+			w.open = append(w.open, child{key, name, value})
+		}
+	}
+	members := w.open[mark:]
+	slices.SortStableFunc(members, byKey)
+	out = append(out, '{')
+	for i, m := range members {
+		if i+1 == len(members) || members[i+1].key != m.key { // of a repeated name, the last counts
+			out = append(appendText(out, m.key, m.name), ':')
+			out = append(w.appendValue(out, m.key, m.value), ',')
+		}
+	}
+	w.open = w.open[:mark]
+	return closeWith(out, '}')
+}
+
+func (w *schemaWriter) appendArray(out []byte, name string, array jsonvalue.Node) []byte {
+	mark := len(w.open)
+	for item := range array.Items() {
+		w.open = append(w.open, child{key: w.text(item), value: item})
+	}
+	items := w.open[mark:]
+	if name == "required" {
+		slices.SortStableFunc(items, byKey)
+	}
+	out = append(out, '[')
+	for _, item := range items {
+		out = append(w.appendValue(out, "", item.value), ',')
+	}
+	w.open = w.open[:mark]
+	return closeWith(out, ']')
+}
+
+func byKey(a, b child) int { return strings.Compare(a.key, b.key) }
+
+// text returns a string's content as valid UTF-8, and "" for any other node.
+func (w *schemaWriter) text(node jsonvalue.Node) string {
+	if w.isUTF8 {
+		return node.Str()
+	}
+	return string([]rune(node.Str()))
+}
+
+// appendText copies the node that text came from, if that spells it as it is.
+func appendText(out []byte, text string, from jsonvalue.Node) []byte {
+	if raw := from.Raw(); raw[1:len(raw)-1] == text {
+		return append(out, raw...)
+	}
+	return jsonvalue.AppendQuote(out, text)
 }
 
 // closeWith puts a bracket in place of the last comma.

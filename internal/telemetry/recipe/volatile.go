@@ -24,18 +24,12 @@ const (
 )
 
 var (
-	moment = longest(`^(?:(?:` + weekday + `\.?,? )?(?:` + numericDate + `(?:T` + clock + `)?|` + wordedDate + `)|` + clock + `)\b(?: \((?:[A-Za-z ]+ Time|` + weekday + `)\))?`)
+	moment = newAutomaton(`(?:(?:` + weekday + `\.?,? )?(?:` + numericDate + `(?:T` + clock + `)?|` + wordedDate + `)|` + clock + `)\b(?: \((?:[A-Za-z ]+ Time|` + weekday + `)\))?`)
 	// A weekday on its own is volatile only where it is said to be today's.
 	loneWeekday = regexp.MustCompile(`^` + weekday + `\b`)
 	todayCue    = regexp.MustCompile(`(?i)(?:today(?: is|:)|it(?: is|'s)|(?:day|week)(?: is|:)) $`)
 	cjkDate     = regexp.MustCompile(`^` + year + `[年년] ?\d\d?[月월] ?\d\d?[日일]`)
 )
-
-func longest(pattern string) *regexp.Regexp {
-	compiled := regexp.MustCompile(pattern)
-	compiled.Longest()
-	return compiled
-}
 
 // volatileAt returns the length of the date, time or UUID that starts with the
 // word text[start:end], or 0. Few words get as far as a regular expression.
@@ -57,13 +51,13 @@ func volatileAt(text string, start, end int) int {
 		switch next := text[end+1:]; text[end] {
 		case '-', '/', '.', ':', ' ':
 			if (isDigit(next[0]) && text[end] != ' ') || startsWithName(next) || strings.HasPrefix(next, "of ") {
-				return len(moment.FindString(rest))
+				return moment.match(rest)
 			}
 		case "年"[0], "년"[0]:
 			return len(cjkDate.FindString(rest))
 		}
 	case word[0] <= 'Z' && startsWithName(word):
-		if length := len(moment.FindString(rest)); length > 0 {
+		if length := moment.match(rest); length > 0 {
 			return length
 		}
 		if name := loneWeekday.FindString(rest); name != "" && todayCue.MatchString(text[max(0, start-len("today is ")):start]) {
