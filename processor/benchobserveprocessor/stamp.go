@@ -3,6 +3,7 @@ package benchobserveprocessor
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -21,11 +22,19 @@ type batch struct {
 	cut        map[string]int64
 	misses     int64
 
-	found                 notes // reused from item to item
+	found notes // reused from item to item
+
+	// A model call mostly repeats what the one before it showed.
 	lastPrompt, lastTools lastHash
+	lastModel             lastModel
 }
 
-// lastHash is what the item before showed, which the next one mostly repeats.
+type lastModel struct {
+	request, response      string
+	settings               []genai.Setting
+	name, checkpoint, hash string
+}
+
 type lastHash struct {
 	from source
 	hashed
@@ -84,13 +93,7 @@ func (b *batch) read(view *genai.View, attrs pcommon.Map, reporter string) *note
 	case genai.RoleModel:
 		found.add(benchspan.Reporter, reporter)
 		found.add(benchspan.CallKey, shortDigest(view.ResponseID))
-		found.add(benchspan.Model, identifier(view.RequestModel))
-		found.add(benchspan.Checkpoint, identifier(view.ResponseModel))
-		if settings, whole := view.Settings(); !whole {
-			found.cut = append(found.cut, benchspan.SurfaceModel)
-		} else if view.RequestModel != "" {
-			found.add(benchspan.ModelHash, recipe.Model(view.RequestModel, settings))
-		}
+		b.addModel(found, view)
 		found.requested = requestedTools(view)
 	case genai.RoleTool:
 		found.add(benchspan.Reporter, reporter)
@@ -111,6 +114,24 @@ func (b *batch) addHash(found *notes, key string, from source, last *lastHash) {
 	found.add(key, last.hash)
 	if last.visibility == genai.CutShort {
 		found.cut = append(found.cut, from.surface)
+	}
+}
+
+func (b *batch) addModel(found *notes, view *genai.View) {
+	settings, whole := view.Settings()
+	last := &b.lastModel
+	if view.RequestModel != last.request || view.ResponseModel != last.response || !slices.Equal(settings, last.settings) {
+		*last = lastModel{
+			request: view.RequestModel, response: view.ResponseModel, settings: settings,
+			name: identifier(view.RequestModel), checkpoint: identifier(view.ResponseModel), hash: recipe.Model(view.RequestModel, settings),
+		}
+	}
+	found.add(benchspan.Model, last.name)
+	found.add(benchspan.Checkpoint, last.checkpoint)
+	if !whole {
+		found.cut = append(found.cut, benchspan.SurfaceModel)
+	} else if view.RequestModel != "" {
+		found.add(benchspan.ModelHash, last.hash)
 	}
 }
 

@@ -16,10 +16,15 @@ import (
 	"github.com/benchcol/benchcol/processor/benchstampprocessor/internal/metadata"
 )
 
-var (
-	stampKeys  = []string{benchspan.RunID, benchspan.CaseID, benchspan.Repeat, benchspan.LockfileVersion, benchspan.Redaction}
-	headerName = strings.NewReplacer(".", "-", "_", "-").Replace
-)
+var stampKeys = []string{benchspan.RunID, benchspan.CaseID, benchspan.Repeat, benchspan.LockfileVersion, benchspan.Redaction}
+
+// headerNames has the header for each of stampKeys.
+var headerNames = func() (names []string) {
+	for _, key := range stampKeys {
+		names = append(names, strings.NewReplacer(".", "-", "_", "-").Replace(key))
+	}
+	return names
+}()
 
 type stamper struct {
 	fallbacks []string
@@ -91,11 +96,14 @@ func (s *stamper) under(ctx context.Context, resource pcommon.Resource) stampFun
 			override(attrs, sender, sender.Attribute(trace, start))
 		}
 	}
-	sources := make([]pcommon.Map, len(s.fallbacks))
-	for i, name := range s.fallbacks {
-		sources[i] = resource.Attributes()
+	var sources []pcommon.Map
+	for _, name := range s.fallbacks {
+		source := resource.Attributes()
 		if name == fromHeaders {
-			sources[i] = stampInHeaders(client.FromContext(ctx).Metadata)
+			source = stampInHeaders(client.FromContext(ctx).Metadata)
+		}
+		if holdsStamp(source) { // in production none does
+			sources = append(sources, source)
 		}
 	}
 	return func(attrs pcommon.Map, _ pcommon.TraceID, _ pcommon.Timestamp) {
@@ -127,6 +135,13 @@ func override(attrs pcommon.Map, sender benchspan.Sender, stamp *benchspan.Stamp
 	attrs.PutStr(benchspan.Redaction, stamp.Redaction)
 }
 
+func holdsStamp(attrs pcommon.Map) bool {
+	return slices.ContainsFunc(stampKeys, func(key string) bool {
+		_, ok := attrs.Get(key)
+		return ok
+	})
+}
+
 func removeStamp(attrs pcommon.Map) {
 	attrs.RemoveIf(func(key string, _ pcommon.Value) bool { return slices.Contains(stampKeys, key) })
 }
@@ -151,8 +166,8 @@ func fill(attrs, source pcommon.Map) {
 
 func stampInHeaders(headers client.Metadata) pcommon.Map {
 	stamp := pcommon.NewMap()
-	for _, key := range stampKeys {
-		if values := slices.Concat(headers.Get(headerName(key)), headers.Get(key)); len(values) > 0 {
+	for i, key := range stampKeys {
+		if values := slices.Concat(headers.Get(headerNames[i]), headers.Get(key)); len(values) > 0 {
 			stamp.PutStr(key, values[0])
 		}
 	}

@@ -35,8 +35,8 @@ var conventions = dialect{
 	},
 	prompt: conventionalPrompt,
 	toolset: func(v *View) Toolset {
-		if values := v.content("gen_ai.tool.definitions"); len(values) > 0 {
-			return toolsetOf(values[0])
+		if value, ok := v.firstContent("gen_ai.tool.definitions"); ok {
+			return toolsetOf(value)
 		}
 		return Toolset{}
 	},
@@ -45,8 +45,8 @@ var conventions = dialect{
 		if len(input.List) > 0 || input.Cut {
 			return input
 		}
-		if bodies := v.content("gen_ai.prompt"); len(bodies) > 0 {
-			return anyInput(valueText(bodies[0]))
+		if body, ok := v.firstContent("gen_ai.prompt"); ok {
+			return anyInput(valueText(body))
 		}
 		return eventInput(v)
 	},
@@ -55,8 +55,8 @@ var conventions = dialect{
 		if len(output.List) > 0 || output.Cut {
 			return output
 		}
-		if bodies := v.content("gen_ai.completion"); len(bodies) > 0 {
-			return anyOutput(valueText(bodies[0]))
+		if body, ok := v.firstContent("gen_ai.completion"); ok {
+			return anyOutput(valueText(body))
 		}
 		if output = eventOutput(v); len(output.List) > 0 || output.Cut {
 			return output
@@ -130,22 +130,25 @@ func (v *View) UnknownOperation() string {
 
 func conventionalPrompt(v *View) Prompt {
 	var prompt Prompt
-	if values := v.content(instructionsKey); len(values) > 0 {
-		prompt = instructionsPrompt(v.attrs, valueText(values[0]))
+	if value, ok := v.firstContent(instructionsKey); ok {
+		prompt = instructionsPrompt(v.attrs, valueText(value))
 	}
-	if lists := v.content(inputKey); len(lists) > 0 {
-		prompt = prompt.withOpeningValue(lists[0])
+	if list, ok := v.firstContent(inputKey); ok {
+		prompt = prompt.withOpeningValue(list)
 	}
 	if prompt != (Prompt{}) {
 		return prompt
 	}
-	if bodies := v.content("gen_ai.prompt"); len(bodies) > 0 {
-		return requestPrompt(valueText(bodies[0]))
+	if body, ok := v.firstContent("gen_ai.prompt"); ok {
+		return requestPrompt(valueText(body))
 	}
 	return eventPrompt(v)
 }
 
 func listedMessages(lists []pcommon.Value, role string) Messages {
+	if len(lists) == 1 {
+		return parseMessages(valueText(lists[0]), role)
+	}
 	var messages Messages
 	for _, list := range lists {
 		messages.add(parseMessages(valueText(list), role))

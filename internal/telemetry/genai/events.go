@@ -68,6 +68,15 @@ func (v *View) content(key string) []pcommon.Value {
 	return values
 }
 
+// firstContent is the first of content's values, found with no allocation.
+func (v *View) firstContent(key string) (pcommon.Value, bool) {
+	value, ok := v.attrs.Get(key)
+	for i := 0; !ok && i < len(v.events); i++ {
+		value, ok = v.events[i].get(key)
+	}
+	return value, ok
+}
+
 // messageRole returns the role in the name of an event that holds one message
 // of the input, such as gen_ai.user.message.
 func messageRole(eventName string) string {
