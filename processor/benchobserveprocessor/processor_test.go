@@ -3,6 +3,9 @@ package benchobserveprocessor
 import (
 	"context"
 	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -109,4 +112,34 @@ func TestMetricsAndTheCachesLimit(t *testing.T) {
 	metadatatest.AssertEqualProcessorBenchObserveCacheMisses(t, telemetry, point(5), anyTime)
 	metadatatest.AssertEqualProcessorBenchObserveRecognized(t, telemetry, point(6, attribute.String("dialect", "gen_ai")), anyTime)
 	metadatatest.AssertEqualProcessorBenchObserveCutSurfaces(t, telemetry, point(1, attribute.String("surface", "prompt")), anyTime)
+}
+
+func TestASpansStampsDoNotDependOnItsRequest(t *testing.T) {
+	tool := func(description, schema string) string {
+		return fmt.Sprintf(`[{"name":"find","description":%q,"parameters":%s}]`, description, schema)
+	}
+	choices := map[string][]any{
+		"gen_ai.system_instructions": {"", "Help Ann Lee.", "Be brief.", `[{"type":"text","content":"cut`},
+		"gen_ai.tool.definitions":    {"", tool("a", `{"b":1,"a":2}`), tool("b", `{"b":1,"a":2}`), tool("b", `{}`), `[{"name":"cut`},
+		"gen_ai.request.model":       {"", "mini", "maxi"},
+		"gen_ai.response.model":      {"", "mini-1", "mini-2"},
+		"gen_ai.request.temperature": {"", 0.5, 1},
+		"gen_ai.output.messages":     {"", `[{"role":"assistant","parts":[{"type":"tool_call","name":"find"}]}]`},
+		benchspan.Redaction:          {"", `{"version":1,"surrogates":["Ann Lee"]}`},
+	}
+	keys, random := slices.Sorted(maps.Keys(choices)), rand.New(rand.NewPCG(1, 2))
+	traces := ptrace.NewTraces()
+	spans := traces.ResourceSpans().AppendEmpty().ScopeSpans().AppendEmpty().Spans()
+	span, alone := chat(""), []attrs{}
+	for range 500 { // each differs from the one before in one attribute at most
+		key := keys[random.IntN(len(keys))]
+		span[key] = choices[key][random.IntN(len(choices[key]))]
+		require.NoError(t, spans.AppendEmpty().Attributes().FromRaw(span))
+		alone = append(alone, observe(t, observerWith(t, Config{CacheSize: 1}), span))
+	}
+	_, err := observerWith(t, Config{CacheSize: 1}).processTraces(t.Context(), traces)
+	require.NoError(t, err)
+	for i, span := range spans.All() {
+		require.Equal(t, alone[i], span.Attributes().AsRaw())
+	}
 }
