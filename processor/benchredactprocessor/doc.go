@@ -1,5 +1,5 @@
 //go:generate mdatagen metadata.yaml
 
-// Package benchredactprocessor removes personal data and secrets from spans and
-// log records, and keeps the surrogates that a case's redaction record names.
+// Package benchredactprocessor removes personal data and secrets from spans, log
+// records and metrics, and keeps the surrogates that a case's redaction record names.
 package benchredactprocessor

@@ -6,7 +6,7 @@ status:
   disable_codecov_badge: true
   class: processor
   stability:
-    beta: [traces, logs]
+    beta: [traces, metrics, logs]
 
 attributes:
   kind:

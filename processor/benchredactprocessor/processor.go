@@ -9,6 +9,7 @@ import (
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/consumer/consumererror"
 	"go.opentelemetry.io/collector/pdata/plog"
+	"go.opentelemetry.io/collector/pdata/pmetric"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/metric"
@@ -19,11 +20,12 @@ import (
 )
 
 type redactProcessor struct {
-	config    *Config
-	redactor  *redact.Redactor
-	spanRules policy.Conditions[*ottlspan.TransformContext]
-	logRules  policy.Conditions[*ottllog.TransformContext]
-	telemetry *metadata.TelemetryBuilder
+	config      *Config
+	redactor    *redact.Redactor
+	spanRules   policy.Conditions[*ottlspan.TransformContext]
+	logRules    policy.Conditions[*ottllog.TransformContext]
+	metricRules redact.ActiveRules
+	telemetry   *metadata.TelemetryBuilder
 }
 
 func newRedactProcessor(cfg *Config, set component.TelemetrySettings) (*redactProcessor, error) {
@@ -31,7 +33,7 @@ func newRedactProcessor(cfg *Config, set component.TelemetrySettings) (*redactPr
 	if err != nil {
 		return nil, err
 	}
-	p := &redactProcessor{config: cfg, redactor: compiled.Redactor()}
+	p := &redactProcessor{config: cfg, redactor: compiled.Redactor(), metricRules: compiled.Standalone()}
 	if p.spanRules, err = compiled.SpanConditions(set); err != nil {
 		return nil, err
 	}
@@ -84,6 +86,20 @@ func (p *redactProcessor) processLogs(ctx context.Context, logs plog.Logs) (plog
 				v.redact(nil, p.logRules.Always, func() { v.instrumentation(scope.Scope(), scope) })
 			}
 			v.redact(nil, p.logRules.Always, func() { v.resource(resource.Resource(), resource) })
+		}
+	})
+}
+
+func (p *redactProcessor) processMetrics(ctx context.Context, metrics pmetric.Metrics) (pmetric.Metrics, error) {
+	return metrics, p.batch(ctx, func(v *visitor) {
+		for _, resource := range metrics.ResourceMetrics().All() {
+			for _, scope := range resource.ScopeMetrics().All() {
+				for _, each := range scope.Metrics().All() {
+					v.metric(each, p.metricRules)
+				}
+				v.redact(nil, p.spanRules.Always, func() { v.instrumentation(scope.Scope(), scope) })
+			}
+			v.redact(nil, p.spanRules.Always, func() { v.resource(resource.Resource(), resource) })
 		}
 	})
 }

@@ -13,8 +13,9 @@ import (
 
 // Policy is a compiled Config. It is safe for concurrent use.
 type Policy struct {
-	config   Config
-	redactor *redact.Redactor
+	config     Config
+	standalone redact.ActiveRules
+	redactor   *redact.Redactor
 }
 
 // New compiles a valid Config.
@@ -36,7 +37,7 @@ func New(config Config) (*Policy, error) {
 			options.Standalone.Allowing |= 1 << i
 		}
 	}
-	return &Policy{config, redact.New(options)}, nil
+	return &Policy{config, options.Standalone, redact.New(options)}, nil
 }
 
 // Default returns the policy of a project that sets none.
@@ -58,6 +59,9 @@ func Load(ctx context.Context, root, named string) (*Policy, error) {
 
 // Redactor finds and replaces by this policy's detectors, rules and allow-lists.
 func (p *Policy) Redactor() *redact.Redactor { return p.redactor }
+
+// Standalone returns the rules for what is no span or log record.
+func (p *Policy) Standalone() redact.ActiveRules { return p.standalone }
 
 // Withholds reports whether no content may be kept, whatever is found in it.
 func (p *Policy) Withholds() bool { return p.config.Content == ContentWithhold }
