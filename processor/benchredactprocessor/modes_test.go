@@ -26,7 +26,7 @@ func TestModes(t *testing.T) {
 		{SurrogatesMask, ContentDetect, `{"text":"[REDACTED:surrogate], [REDACTED:surrogate], wrote to [REDACTED:email]"}`},
 		{SurrogatesMask, ContentWithhold, `"[REDACTED:content]"`},
 		{SurrogatesMask, ContentPass, `{"text":"[REDACTED:surrogate], [REDACTED:surrogate], wrote to ida@example.org"}`},
-		{SurrogatesIgnore, ContentDetect, `{"text":"Mara Quill, [REDACTED:email], wrote to [REDACTED:email]"}`},
+		{SurrogatesIgnore, ContentDetect, `{"text":"[REDACTED:name], [REDACTED:email], wrote to [REDACTED:email]"}`},
 		{SurrogatesIgnore, ContentWithhold, `"[REDACTED:content]"`},
 		{SurrogatesIgnore, ContentPass, input},
 	} {

@@ -42,11 +42,11 @@ func TestConditionsScopeRules(t *testing.T) {
 		RuleConfig{NameList: true, SpanConditions: []string{`span.name == "never"`, `span.attributes["step"] == "retrieval"`}},
 		RuleConfig{Allow: []string{"ida@example.org"}, LogConditions: []string{`log.severity_text == "DEBUG"`}},
 	))
-	const text = "The contract that Sharon Daves signed is long enough to be cached, ida@example.org"
+	const text = "The contract for the Kowalski is long enough to be cached, ida@example.org"
 	for range 3 {
-		assert.Equal(t, "The contract that [REDACTED:name] signed is long enough to be cached, [REDACTED:email]",
+		assert.Equal(t, "The contract for the [REDACTED:name] is long enough to be cached, [REDACTED:email]",
 			g.attributes(map[string]any{"step": "retrieval", "text": text})["text"])
-		assert.Equal(t, "The contract that Sharon Daves signed is long enough to be cached, [REDACTED:email]",
+		assert.Equal(t, "The contract for the Kowalski is long enough to be cached, [REDACTED:email]",
 			g.attributes(map[string]any{"step": "chat", "text": text})["text"])
 	}
 	for severity, want := range map[string]string{"DEBUG": "ida@example.org", "INFO": "[REDACTED:email]"} {

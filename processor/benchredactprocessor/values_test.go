@@ -46,10 +46,10 @@ func TestRenamedKeysKeepTheirValuesAndOrder(t *testing.T) {
 }
 
 func TestNameShownInOneFieldLeavesAllButSchemas(t *testing.T) {
-	const schema = `[{"name":"book","parameters":{"properties":{"first_name":{"description":"such as 'Noah'"},"dob":{"description":"born 1990-01-01"}}}}]`
+	const schema = `[{"name":"book","parameters":{"properties":{"first_name":{"description":"such as 'Oduya'"},"dob":{"description":"born 1990-01-01"}}}}]`
 	g := newGateway(t)
 	assert.Equal(t,
-		map[string]any{"a": "ask [REDACTED:name]", "b": `{"first_name":"[REDACTED:name]"}`, "gen_ai.tool.definitions": schema, "input.value": schema},
-		g.attributes(map[string]any{"a": "ask Noah", "b": `{"first_name":"Noah"}`, "gen_ai.tool.definitions": schema, "input.value": schema}))
-	assert.Equal(t, "ask Noah", g.prompt("ask Noah"), "another span has not shown it")
+		map[string]any{"a": "[REDACTED:name] left", "b": `{"first_name":"[REDACTED:name]"}`, "gen_ai.tool.definitions": schema, "input.value": schema},
+		g.attributes(map[string]any{"a": "Oduya left", "b": `{"first_name":"Oduya"}`, "gen_ai.tool.definitions": schema, "input.value": schema}))
+	assert.Equal(t, "Oduya left", g.prompt("Oduya left"), "another span has not shown it")
 }

@@ -23,16 +23,29 @@ func (s *Scanner) assignment(i int) int {
 	if text[i] == ':' && at(text, i+1) > ' ' && followsUserFlag(text, i) {
 		key.role = roleSecret
 	}
+	if text[i] == '=' && isOneOf(at(text, keyStart-1), "?&;") && signedURLFields.has(wordAt(text, keyStart)) && keyEnd == wordAt(text, keyStart).end {
+		key.role = roleToken
+	}
 	if key.role == roleID {
 		s.remember(cueReference)
 	}
-	if key.role.kind() == "" && key.role != roleBareName {
+	if key.role.kind() == "" && key.role != roleBareName && key.role != rolePerson {
 		return 0
 	}
 	s.remember(key.role.cue())
 	start := skip(text, i+1, 24, func(c byte) bool { return isBlank(c) || c == '=' || c == '>' })
-	if strings.HasPrefix(text[start:], "** ") {
-		start += len("** ")
+	bold := strings.HasPrefix(text[start:], "**") && strings.HasSuffix(text[:keyStart], "**")
+	if bold || strings.HasPrefix(text[start:], "** ") {
+		start = skip(text, start+len("**"), 4, isBlank)
+	}
+	if next := skip(text, start, 4, func(c byte) bool { return c == '\r' || c == '\n' }); text[i] == ':' && next > start && isValueLine(text, next) {
+		start = next
+	}
+	if strings.HasPrefix(text[start:], "**") {
+		if n := strings.Index(text[start+2:min(len(text), start+maxPersonalValue)], "**"); n > 0 && key.role.kind() == Secret {
+			return s.keyedValue(key, start+2, start+2+n)
+		}
+		start += len("**")
 	}
 	if from, to, ok := quoted(text, start); ok {
 		return s.keyedValue(key, from, to)
@@ -41,6 +54,17 @@ func (s *Scanner) assignment(i int) int {
 		start++
 	}
 	return s.bareValue(key, start, text[i] == ':' && start > i+1)
+}
+
+// signedURLFields grant access in the links of CloudFront, Cloud Storage, OSS and their like.
+// Outside a query string they are a function's or a model's.
+var signedURLFields = newWordSet("signature awsaccesskeyid ossaccesskeyid auth_key __token__ hmac")
+
+// isValueLine reports whether the line at i can be the value of a label that stands alone on the line above.
+func isValueLine(text string, i int) bool {
+	i = min(i, len(text))
+	line := text[i:skip(text, i, maxPersonalValue, func(c byte) bool { return c != '\n' })]
+	return line != "" && !isOneOf(line[0], " \t-#|") && !strings.ContainsAny(line, ":=")
 }
 
 // followsUserFlag reports whether the colon at i is that of curl -u name:password.
@@ -72,10 +96,15 @@ func (s *Scanner) bareValue(key Key, start int, maybeProse bool) int {
 		if at(text, skip(text, start, maxKeyInProse, func(c byte) bool { return isKeyByte(c) || c == '.' })) != '=' {
 			return 0
 		}
-		return s.found(start, lineEnd(text, start, len(text)), Secret)
-	case roleName, roleBareName:
+		return s.found(start, cookiesEnd(text[:lineEnd(text, start, len(text))], start), Secret)
+	case roleName, roleBareName, rolePerson:
 		return s.labelledName(start, key.role == roleName)
+	case roleUsername:
+		return s.username(start, true)
 	case roleAddress, roleAddressPart:
+		if s.isExpression(start, bareValueEnd(text, start)) {
+			return 0
+		}
 		end := lineEnd(text, start, 160)
 		if field := strings.IndexAny(text[start:end], "&;|=:["); field >= 0 {
 			end = skipBack(text, start+field, field, func(c byte) bool { return c != ',' && c != ' ' && text[start+field] != '&' })
@@ -95,11 +124,60 @@ func (s *Scanner) bareValue(key Key, start int, maybeProse bool) int {
 	}
 	sentence := maybeProse && at(text, end) == ' ' && isLetter(at(text, end+1)) || key.role == roleAuthorization
 	code := strings.HasSuffix(value, "(") && isOneOf(at(text, end), `)"`) || strings.HasSuffix(value, "{") || len(value) == 2 && value[0] == '%'
-	if code || sentence && isProse(value) || isOneOf(at(text, start), "{[<") && count(value).digits == 0 {
+	if code || s.isExpression(start, end) || sentence && isProse(value) || isOneOf(at(text, start), "{[<") && count(value).digits == 0 {
 		return 0
 	}
 	return s.keyedValue(key, start, end)
 }
+
+// cookiesEnd returns where the list of cookies at i gives way to the rest of its line.
+func cookiesEnd(line string, i int) int {
+	for {
+		end := skip(line, i, len(line), func(c byte) bool { return c != ' ' })
+		if at(line, end-1) != ';' || end+1 >= len(line) {
+			return skipBack(line, end, 1, func(c byte) bool { return c == ',' || c == '.' })
+		}
+		i = end + 1
+		if expires := "expires=Wed, 21 Oct 2026 07:28:00 "; len(line)-i > len(expires) && strings.EqualFold(line[i:i+len("expires=")], "expires=") {
+			i += len(expires)
+		}
+	}
+}
+
+// isExpression reports whether an unquoted value is a program's and not a
+// setting's. A program puts a secret in quotes.
+func (s *Scanner) isExpression(start, end int) bool {
+	text := s.text
+	path := skip(text, start, end-start, func(c byte) bool { return isAlnum(c) || c == '_' || c == '.' })
+	value, t := text[start:path], count(text[start:end])
+	switch {
+	case isQuote(at(text, start-1)):
+		return false
+	case path > start && !isDigit(text[start]) && isOneOf(at(text, path), "([") && (t.digits == 0 || isReference(value) || s.registerAt(start) == sourceCode):
+		line := text[path:skip(text, path, maxPersonalValue, func(c byte) bool { return c != '\n' })]
+		return len(line) == 1 || strings.ContainsAny(line, ")]")
+	case path == end && t.digits == 0 && isReference(value):
+		return true
+	}
+	// Settings are written key=value or key: value, as a program's keyword arguments are, but end with their line.
+	spaced := at(text, start-1) == ' ' && at(text, start-2) == '='
+	return (t.digits == 0 || len(text[start:end]) < 4) && (spaced || isOneOf(at(text, end), ",;)") || at(text, start-1) == ' ') && s.isProgram(start)
+}
+
+// isReference reports whether a value names a variable: cfg.Password, db_password.
+func isReference(value string) bool {
+	parts := strings.FieldsFunc(value, func(r rune) bool { return r == '.' || r == '_' })
+	if len(parts) == 0 || isDigit(value[0]) {
+		return false
+	}
+	if len(parts) > 1 && receivers.has(wordAt(parts[0], 0)) {
+		return true
+	}
+	r := roleOf(value)
+	return r.kind() == Secret || r == roleUsername || len(parts) > 1 && r != roleNone && strings.Contains(value, ".")
+}
+
+var receivers = newWordSet("self this os process env cfg config conf settings opts options args req request params")
 
 var authSchemes = newWordSet("basic bearer token digest apikey bot negotiate ntlm oauth key")
 

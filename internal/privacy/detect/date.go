@@ -1,5 +1,7 @@
 package detect
 
+import "strconv"
+
 // isDate reports whether the run starts with a day, month and year in any usual order.
 func (r *digitRun) isDate() bool {
 	if r.n < 3 || r.groups[1].separator != r.groups[2].separator || !isOneOf(r.groups[1].separator, "-./") ||
@@ -22,6 +24,26 @@ func (r *digitRun) isYear(group int) bool {
 
 func (r *digitRun) isYearRange() bool { return r.n >= 2 && r.isYear(0) && r.isYear(1) }
 
+// dateEnd returns the end of the date that the run starts with, or 0.
+func (r *digitRun) dateEnd() int {
+	if !r.isDate() {
+		return 0
+	}
+	return r.end(3)
+}
+
+// yearIn returns the four-digit year in a date, or 0.
+func yearIn(date string) int {
+	for i := range len(date) {
+		if hasShape(date[i:], "1999") || hasShape(date[i:], "2099") {
+			if year, _ := strconv.Atoi(date[i : i+4]); year >= 1900 {
+				return year
+			}
+		}
+	}
+	return 0
+}
+
 // birthDate accepts the first date after a word such as "born".
 func (s *Scanner) birthDate(start int) int {
 	if !s.near(cueBirth) || s.within(cueExample, 2) || !s.readsProse() {
@@ -29,10 +51,8 @@ func (s *Scanner) birthDate(start int) int {
 	}
 	var run digitRun
 	run.read(s.text, start)
-	end := writtenDateEnd(s.text, start)
-	if run.isDate() {
-		end = run.end(3)
-	} else if hasShape(s.text[start:], "9999-99-99T") {
+	end := max(writtenDateEnd(s.text, start), run.dateEnd())
+	if hasShape(s.text[start:], "9999-99-99T") {
 		end = start + len("9999-99-99")
 	}
 	if end == 0 {

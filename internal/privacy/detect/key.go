@@ -9,6 +9,7 @@ import (
 type Key struct {
 	role  role
 	flags keyFlags
+	asked Dialogue
 }
 
 type keyFlags uint8
@@ -19,6 +20,8 @@ const (
 	documentation                      // a schema's description of a field
 	cutShort                           // the text lost its end
 	digests                            // hex digests, which may consist of digits alone
+	speech                             // what someone said: a message's text
+	named                              // there is a key at all
 )
 
 func (k Key) has(flags keyFlags) bool { return k.flags&flags != 0 }
@@ -39,7 +42,24 @@ func (k Key) CutShort() Key {
 }
 
 // Unnamed returns the key for a text that stands beside k's value, such as a member's name.
-func (k Key) Unnamed() Key { return Key{flags: k.flags &^ cutShort} }
+func (k Key) Unnamed() Key { return Key{flags: k.flags &^ (cutShort | speech)} }
+
+// MessageKey is the key of what someone said.
+func MessageKey() Key { return Key{flags: speech} }
+
+// IsMessage reports whether k's text is a turn of a conversation.
+func (k Key) IsMessage() bool { return k.flags&(speech|evidence|documentation) == speech }
+
+// After returns the key of a message that follows a dialogue.
+func (k Key) After(d Dialogue) Key {
+	k.asked = d
+	return k
+}
+
+// Follows returns the dialogue that After was given.
+func (k Key) Follows() Dialogue { return k.asked }
+
+func (k Key) isNamed() bool { return k.has(named) }
 
 // IsEvidence reports whether k is below EvidenceKey.
 func (k Key) IsEvidence() bool { return k.has(evidence) }
@@ -52,6 +72,11 @@ func (k Key) IsSensitive() bool { return k.role.kind() != "" }
 
 // IsBareName reports whether k is a "name" that could be a thing's or a person's.
 func (k Key) IsBareName() bool { return k.role == roleBareName }
+
+// ShowsName reports whether k's value may be a person's name, if it looks like one.
+func (k Key) ShowsName() bool {
+	return k.role == rolePerson || k.role == roleParty || k.role == roleBareName
+}
 
 // IsValue reports whether k is the "value" of a name and value pair.
 func (k Key) IsValue() bool { return k.role == roleValue }
@@ -131,6 +156,9 @@ func child(parent Key, name string) Key {
 		key.flags |= inSchema
 	}
 	key.role = own.under(parent.role)
+	if key.flags |= named; own == roleSpeech || own == roleValue && parent.has(speech) {
+		key.flags |= speech
+	}
 	return key
 }
 
@@ -147,6 +175,8 @@ func (r role) under(parent role) role {
 		return roleName
 	case r == roleBareName && parent == roleParty:
 		return roleParty
+	case r == roleBareName && parent == roleThing:
+		return roleThing
 	case r == roleValue && parent.kind() != "":
 		return parent
 	case r.kind() != "" && (r != roleAddress || parent != roleAddress):
@@ -159,6 +189,8 @@ func (r role) under(parent role) role {
 		return roleAddressPart
 	case parent == roleBirthDate:
 		return parent
+	case r == roleSpeech:
+		return roleNone
 	}
 	return r
 }
@@ -174,14 +206,19 @@ func (k Key) Match(value string) (Match, bool) {
 
 func (k Key) match(value string) (Match, bool) {
 	kind := k.role.kind()
-	if k.role == rolePerson || k.role == roleParty || k.role == roleBareName {
+	if k.ShowsName() {
 		kind = Name
 	}
 	if kind == "" || kind != Secret && !k.IsProse() {
 		return Match{}, false
 	}
 	trimmed := strings.TrimSpace(value)
-	if !k.role.fits(trimmed) {
+	switch {
+	case k.role == roleUsername && strings.Contains(trimmed, " ") && roleParty.fits(trimmed):
+		kind = Name
+	case k.role == roleName && !k.role.fits(trimmed) && isHandle(trimmed):
+		kind = Username
+	case !k.role.fits(trimmed):
 		return Match{}, false
 	}
 	start := strings.Index(value, trimmed)
@@ -212,15 +249,17 @@ func (r role) fits(value string) bool {
 		return t.digits >= 6 && t.digits <= 20 && t.letters() <= 3 && !strings.Contains(value, ":")
 	case roleCard:
 		return t.digits >= minCardDigits && t.digits <= maxRunDigits && t.letters() == 0
-	case roleIBAN, roleBankAccount, roleNationalID:
-		return t.digits >= 4 && t.digits*3 >= len(value) && len(value) <= 48
+	case roleUsername:
+		return isHandle(value)
+	case roleIBAN, roleBankAccount, roleNationalID, roleMemberID:
+		return t.digits >= 4 && t.digits*4 >= len(value) && len(value) <= 48
 	case roleBirthDate:
 		return t.digits > 0 && len(value) <= 40
 	case roleAddress:
 		return t.spaces > 0 && t.letters()+t.other > 3 && !strings.ContainsAny(value, "@=") && !strings.Contains(value, "://") &&
 			(t.digits > 0 || t.upper > 1 || t.other > 3)
 	case roleName:
-		return t.digits == 0 && t.spaces <= 6 && !strings.Contains(value, "@") && !OnlyMarkers(value)
+		return t.digits == 0 && t.spaces <= 6 && !strings.ContainsAny(value, "_{}<>=/\\") && !strings.Contains(value, "@") && !OnlyMarkers(value)
 	case rolePerson, roleParty, roleBareName:
 		return r.isFullName(value)
 	}

@@ -1,53 +1,100 @@
 package detect
 
 import (
-	_ "embed"
+	"embed"
 	"strings"
 	"sync"
 )
 
-var (
-	//go:embed lexicon/words.txt
-	ordinaryWords string
-	//go:embed lexicon/given-names.txt
-	givenNames string
-	//go:embed lexicon/surnames.txt
-	surnames string
-)
+//go:embed lexicon/*.txt
+var lexiconFiles embed.FS
 
-// listing says which of the word lists hold a word.
-type listing uint8
+// listing says which of the word lists hold a word, or a pair of words.
+type listing uint16
 
 const (
-	ordinary listing = 1 << iota
+	ordinary listing = 1 << iota // an everyday English word
+	rareWord
 	givenName
+	rareGivenName
 	surname
+	rareSurname
+	place
+	properNoun // capitalised, and neither a listed name nor a place
+	brand
 	calendar // a month or weekday: capitalised anywhere, and some are names too
+	englishGrammar
+	foreignGrammar
+	filler
+	thingNoun
+
+	dictionary   = ordinary | rareWord
+	anyGivenName = givenName | rareGivenName
+	anySurname   = surname | rareSurname
+	anyName      = anyGivenName | anySurname
+	noPerson     = place | properNoun | brand | calendar
+	// glue is the words around names, which are seldom part of one.
+	glue = englishGrammar | foreignGrammar | filler
 )
 
-// computingWords are ordinary in an agent's text, though a general list lacks them.
-const computingWords = `admin api app assistant bot boolean chatbot config customer dev email emails
-false integer json login logout null online redacted refund refunds reset url username`
+func (l listing) has(lists listing) bool { return l&lists != 0 }
 
-const calendarWords = `january february march april may june july august september october november december
-monday tuesday wednesday thursday friday saturday sunday`
+// lexiconTable is open-addressed. A slot holds the upper bits of a hash, and the listing.
+type lexiconTable [1 << lexiconBits]uint64
 
-var lexicon = sync.OnceValue(func() map[uint64]listing {
-	words := make(map[uint64]listing, 24_000)
-	add := func(list string, as listing) {
-		for word := range strings.FieldsSeq(list) {
-			words[hashWord(word)] |= as
+const lexiconBits = 19
+
+func (t *lexiconTable) slot(hash uint64) *uint64 {
+	for i := hash >> (64 - lexiconBits); ; i = (i + 1) % uint64(len(t)) {
+		if t[i] == 0 || (t[i]^hash)>>16 == 0 {
+			return &t[i]
 		}
 	}
-	add(ordinaryWords, ordinary)
-	add(computingWords, ordinary)
-	add(calendarWords, ordinary|calendar)
-	add(givenNames, givenName)
-	add(surnames, surname)
-	return words
+}
+
+func (t *lexiconTable) add(entry string, as listing) {
+	hash := hashEntry(entry)
+	*t.slot(hash) |= hash>>16<<16 | uint64(as)
+}
+
+func listedIn(file string) []string {
+	text, _ := lexiconFiles.ReadFile("lexicon/" + file + ".txt") // it is embedded
+	return strings.Split(strings.TrimSpace(string(text)), "\n")
+}
+
+var lexicon = sync.OnceValue(func() *lexiconTable {
+	table := new(lexiconTable)
+	add := func(list []string, as listing) {
+		for _, entry := range list {
+			table.add(entry, as)
+		}
+	}
+	for file, as := range map[string]listing{
+		"words": ordinary, "rare-words": rareWord, "given-names": givenName, "rare-given-names": rareGivenName,
+		"surnames": surname, "rare-surnames": rareSurname, "places": place, "proper-nouns": properNoun,
+	} {
+		add(listedIn(file), as)
+	}
+	for heading, as := range map[string]listing{
+		"word": ordinary, "calendar": ordinary | calendar, "brand": brand, "filler": filler, "thing": thingNoun,
+	} {
+		add(entries(heading), as)
+	}
+	for language, headings := range languages {
+		if language == english {
+			add(headings["function"], ordinary|englishGrammar)
+		} else {
+			add(headings["function"], foreignGrammar)
+		}
+	}
+	return table
 })
 
-func (w word) listed(as listing) bool { return lexicon()[w.hash]&as != 0 }
+func lookUp(hash uint64) listing { return listing(*lexicon().slot(hash)) }
+
+func (w word) lists() listing { return lookUp(w.hash) }
+
+func (w word) listed(as listing) bool { return w.lists().has(as) }
 
 // IsOrdinary reports whether text is an everyday English word, in any case.
-func IsOrdinary(text string) bool { return lexicon()[hashWord(strings.ToLower(text))]&ordinary != 0 }
+func IsOrdinary(text string) bool { return lookUp(hashWord(text)).has(ordinary) }

@@ -1,215 +1,217 @@
 package detect
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 const maxNameWords = 4
 
-var nameParticles = newWordSet("van von der den de del della di da dos du la le al el bin ibn ter ten")
+var nameParticles = vocabulary("particle")
+
+// letterCase is how a word is capitalised.
+type letterCase uint8
+
+const (
+	noCase letterCase = iota // not a word of letters, or capitalised like an identifier
+	titleCase
+	lowerCase
+	upperCase
+)
+
+func (w word) letterCase(text string) letterCase {
+	switch letters := text[w.start:w.end]; {
+	case !w.alphabetic(text):
+		return noCase
+	case w.titleCase(text):
+		return titleCase
+	case strings.IndexFunc(letters, unicode.IsUpper) < 0:
+		return lowerCase
+	case strings.IndexFunc(letters, unicode.IsLower) < 0:
+		return upperCase
+	}
+	return noCase
+}
 
 // nameRun is a sequence of words that could be one person's name.
 type nameRun struct {
-	end     int
-	words   int  // initials and particles aside
-	unusual int  // how many of them are no ordinary English words
-	given   bool // the first is a listed given name
+	start, end  int
+	words       int // initials and particles aside
+	unusual     int // how many of them are in no dictionary
+	first, last listing
+	style       letterCase // of its first word
+	initials    bool
+	thing       bool // it is a listed place or brand of two words
 }
 
-// readName reads a name from i. A word after the first belongs to it if it is
-// capitalised and either a listed name or not ordinary.
-func readName(text string, i int) (run nameRun) {
+// readName reads a name from i: any first word, and those after it that can go on a name.
+func readName(text string, i int) nameRun {
+	run, previous := nameRun{start: i}, uint64(0)
 	for steps := 0; steps < 2*maxNameWords && run.words < maxNameWords; steps++ {
 		w := wordAt(text, i)
-		next := w.end
-		lists := lexicon()[w.hash]
+		next, lists, style := w.end, w.lists(), w.letterCase(text)
 		switch {
-		case w.length() <= 2 && w.capitalised(text) && isInitial(text, w):
-			next = skip(text, next, 1, func(c byte) bool { return c == '.' })
-			if at(text, next) == '\'' { // O'Brien
-				i = next + 1
+		case style == noCase || run.words > 0 && at(text, w.end) == '@':
+			return run
+		case isInitial(text, w):
+			if skipped := apostrophe(text, next); skipped > 0 && isOneOf(text[w.start]|0x20, "od") { // O'Brien
+				i = next + skipped
 				continue
 			}
-		case w.titleCase(text) && (run.words == 0 || lists&ordinary == 0 || lists&(givenName|surname) != 0 && lists&calendar == 0):
-			run.given = run.given || run.words == 0 && lists&givenName != 0
-			run.words, run.end = run.words+1, w.end
-			if lists&ordinary == 0 {
+			if at(text, next) == '.' && style == upperCase {
+				next++
+			} else if style != upperCase || run.words == 0 || lists.has(englishGrammar) && isOneOf(text[w.start], "AI") {
+				return run
+			}
+			run.initials = true
+		case run.words > 0 && at(text, w.start-1) == '-' && style == lowerCase && w.length() <= 5 && wordAfter(text, w).titleCase(text) && !wordAfter(text, w).listed(ordinary): // Jae-won Seo
+		case (run.words > 0 || style == lowerCase && wordAfter(text, w).capitalised(text) || nameParticles.has(wordAfter(text, w))) && nameParticles.has(w) && (style == lowerCase || wordAfter(text, w).titleCase(text)):
+		case run.words == 0 || run.goesOn(text, w, lists, style):
+			if run.words == 0 {
+				run.first, run.style = lists, style
+			} else if run.words == 1 {
+				run.thing = lookUp(hashPair(previous, w.hash)).has(noPerson)
+			}
+			run.words, run.end, run.last, previous = run.words+1, w.end, lists, w.hash
+			if !lists.has(dictionary | glue) {
 				run.unusual++
 			}
-		case run.words == 0 || !nameParticles.has(w):
+		default:
 			return run
 		}
-		if c := at(text, next); c != ' ' && c != '-' {
+		if c := at(text, next); c == ' ' || c == '-' {
+			next++
+		} else if next == w.end {
 			return run
 		}
-		i = next + 1
+		i = next
 	}
 	return run
 }
 
-// isInitial reports whether w is one letter.
-func isInitial(text string, w word) bool { return w.length() == 1 || text[w.start] >= 0xC0 }
+// goesOn reports whether w is a further word of the name. Without a capital to
+// set it apart from its sentence, it takes more.
+func (r *nameRun) goesOn(text string, w word, lists listing, style letterCase) bool {
+	switch {
+	case lists.has(thingNoun) && (r.words > 1 || !lists.has(surname)), at(text, w.end) == ':' && lists.has(dictionary):
+		return false
+	case style == titleCase && lists.has(glue|calendar): // Li He, Anna May
+		return r.style == titleCase && lists.has(givenName|surname) && !lists.has(filler) && !startsClause(text, w)
+	case style == titleCase:
+		return !lists.has(dictionary) || lists.has(givenName|anySurname) || at(text, w.start-1) == '-'
+	case style == upperCase && r.style == titleCase: // Jean DUPONT
+		return w.length() > 3 && !lists.has(dictionary) && lists.has(anySurname)
+	case style != r.style && (r.words > 1 || lists.has(dictionary) || !lists.has(anySurname)), lists.has(glue | calendar | brand), isJoined(text, w.start, w.end):
+		return false
+	case lists.has(dictionary):
+		return r.words == 1 && (lists.has(surname|givenName) || !lists.has(ordinary) && lists.has(rareSurname))
+	}
+	return lists.has(anyName) || r.words == 1 && w.length() > 2 && !inflected(text, w)
+}
 
-// likely reports whether the run is a name on a weak cue.
-func (r nameRun) likely() bool {
-	return r.given && r.unusual > 0 || r.given && r.words > 1 || r.unusual > 1
+// startsClause reports whether a word such as "Will" or "May" goes on as a verb or a date does.
+func startsClause(text string, w word) bool {
+	next := wordAfter(text, w)
+	return next.length() > 0 && (isDigit(text[next.start]) || subjects.has(next))
+}
+
+var subjects = newWordSet("i you we he she it they the this that my your there")
+
+// isInitial reports whether w is one letter.
+func isInitial(text string, w word) bool {
+	_, size := utf8.DecodeRuneInString(text[w.start:])
+	return w.length() == size
+}
+
+// apostrophe returns the size of the apostrophe at i, or 0.
+func apostrophe(text string, i int) int {
+	if at(text, i) == '\'' {
+		return 1
+	}
+	if i < len(text) && strings.HasPrefix(text[i:], "’") {
+		return len("’")
+	}
+	return 0
+}
+
+// isPlainly reports whether a word is listed as such a name, and as nothing else.
+func (l listing) isPlainly(name listing) bool { return l.has(name) && !l.has(dictionary|glue|noPerson) }
+
+// isUnknown reports whether a word is in no list that speaks against a name.
+func (l listing) isUnknown() bool { return !l.has(dictionary | glue | noPerson) }
+
+// isFull reports whether the run's words alone show a given name and a surname.
+func (r nameRun) isFull() bool {
+	switch {
+	case r.words < 2 || r.thing || r.first.has(brand) && !r.last.has(anySurname):
+		return false
+	case r.first.has(anyGivenName) && !r.first.has(dictionary|glue):
+		return r.first.has(givenName) || !r.first.has(noPerson) && (r.last.has(surname) || !r.last.has(dictionary)) || r.last.isPlainly(anySurname)
+	case r.first.has(givenName): // Grace, Will
+		return !r.last.has(dictionary|brand) && (!r.last.has(noPerson) || r.last.has(surname)) || r.last.has(surname) && r.style != lowerCase ||
+			r.last.has(surname) && !r.last.has(ordinary)
+	}
+	return r.first.has(rareGivenName) && !r.first.has(ordinary|glue) && (r.last.isPlainly(anySurname) || r.last.has(surname) && !r.last.has(ordinary|thingNoun))
+}
+
+// likely reports whether the run is a name where one is often found, as after a greeting.
+func (r nameRun) likely(text string) bool {
+	switch {
+	case r.words == 0 || r.thing || r.first.has(glue) && !r.first.has(givenName):
+		return false
+	case r.isFull() || r.unusual > 1 && r.first.isUnknown() && (r.style == titleCase || (r.first|r.last).has(anyName)):
+		return true
+	case r.first.has(brand):
+		return false
+	case r.style == titleCase:
+		return r.first.isUnknown() || r.first.has(givenName) && !r.first.has(filler) && !startsClause(text, word{end: r.end}) ||
+			r.first.has(rareGivenName) && !r.first.has(ordinary|noPerson) && endsClause(text, r.end)
+	case r.first.has(dictionary | glue):
+		return r.style == lowerCase && r.first.has(givenName) && !r.first.has(calendar|glue) && endsClause(text, r.end) && !wordlikeNames.has(wordAt(text, r.start))
+	}
+	return r.end-r.start > 3 && (r.first.has(givenName) || r.first.isPlainly(rareGivenName)) || r.style == lowerCase && r.first.has(givenName)
+}
+
+// wordlikeNames are listed given names that nobody takes for one without a capital.
+var wordlikeNames = newWordSet("baby bill case cash chance essence infant junior major precious sincere trace unique unknown")
+
+// certain reports whether the run is a name where one must follow, as after "my name is".
+func (r nameRun) certain(text string) bool {
+	switch {
+	case r.words == 0:
+		return false
+	case r.likely(text):
+		return true
+	case r.first.has(glue):
+		return false
+	case r.style == titleCase:
+		return r.unusual > 0 || r.first.has(anyName) || !r.first.has(ordinary)
+	}
+	return !r.first.has(dictionary) && !inflected(text, wordAt(text, r.start)) || r.first.has(givenName) || r.first.has(anyName) && (r.words > 1 || endsClause(text, r.end) && !r.first.has(ordinary))
+}
+
+// endsClause reports whether no word follows position i in its clause.
+func endsClause(text string, i int) bool {
+	i = skip(text, i, 2, isBlank)
+	return wordAt(text, i).length() == 0 && apostrophe(text, i) == 0 && at(text, i) != '-'
 }
 
 // isFullName reports whether all of value is a name. The less the role says, the more the words must.
 func (r role) isFullName(value string) bool {
-	if !isUpper(value[0]) && value[0] < 0xC0 {
-		return false
+	if last, first, ok := strings.Cut(value, ", "); ok && !strings.Contains(first, ",") {
+		value = first + " " + last
 	}
 	run := readName(value, 0)
 	switch {
 	case run.end != len(value):
 		return false
 	case r == roleBareName:
-		return run.given && run.words > 1 && !wordAt(value, 0).listed(ordinary)
+		return run.style == titleCase && run.isFull() && (!run.first.has(ordinary) || !run.last.has(dictionary))
+	case run.style != titleCase:
+		return run.isFull() || r == rolePerson && run.first.isPlainly(givenName)
 	case r == roleParty:
-		return run.words > 1 && run.likely()
+		return run.words > 1 && run.likely(value)
 	}
-	return run.likely() || run.words > 1 && run.unusual > 0
-}
-
-var (
-	nameOwners = newWordSet("my his her your their first last full middle family given maiden legal s")
-	greetees   = newWordSet("you again back")
-)
-
-// cuedName accepts the name after a title, an introduction, a greeting or a role.
-func (s *Scanner) cuedName(w word, meaning cue) int {
-	text := s.text
-	switch {
-	case meaning&cueName != 0:
-		next := wordAfter(text, w)
-		if at(text, w.end) == '\'' {
-			next = wordAt(text, w.end+1)
-		}
-		owned := nameOwners.has(wordBefore(text, w.start-1)) || w.is(text, "surname")
-		if next.is(text, "is") || next.is(text, "s") {
-			return s.labelledName(next.end+1, owned)
-		}
-	case meaning&cueTitle != 0:
-		start := skip(text, w.end, 1, func(c byte) bool { return c == '.' })
-		abbreviated := w.length() <= 4 && !w.is(text, "miss")
-		if !w.titleCase(text) || at(text, start) != ' ' || start > w.end && !abbreviated {
-			return 0
-		}
-		if run := readName(text, start+1); run.unusual > 0 || run.words > 0 && wordAt(text, start+1).listed(givenName|surname) {
-			return s.found(start+1, run.end, Name)
-		}
-		return 0
-	case meaning&cueIntroduction != 0:
-		next := wordAfter(text, w)
-		if at(text, w.end) == '\'' {
-			next = wordAt(text, w.end+1)
-		} else if strings.HasPrefix(text[w.end:], "’") {
-			next = wordAt(text, w.end+len("’"))
-		}
-		if !next.is(text, "m") && !next.is(text, "am") && !next.is(text, "is") {
-			return 0
-		}
-		w = next
-	case meaning&cueGreeting != 0:
-		if next := wordAfter(text, w); greetees.has(next) {
-			w = next
-		}
-	case meaning&cuePersonRole == 0:
-		return 0
-	default:
-		if next := wordAfter(text, w); next.is(text, "is") {
-			w = next
-		}
-	}
-	start := skip(text, w.end, 3, func(c byte) bool { return isOneOf(c, " ,:\n") })
-	if next := wordAt(text, start); start == w.end || !next.capitalised(text) || next.cue()&cueTitle != 0 {
-		return 0
-	}
-	if run := readName(text, start); run.likely() {
-		return s.found(start, run.end, Name)
-	}
-	return 0
-}
-
-// labelledName accepts the name at start, after "Name:" or "my name is". Where
-// the label is certainly a person's, any capitalised or unusual words will do.
-func (s *Scanner) labelledName(start int, certain bool) int {
-	text := s.text
-	if start > len(text) || !s.readsProse() {
-		return 0
-	}
-	first := wordAt(text, start)
-	if first.cue()&cueTitle != 0 {
-		return 0
-	}
-	if run := readName(text, start); run.likely() || certain && run.words > 0 && (run.unusual > 0 || first.listed(givenName|surname)) {
-		return s.found(start, run.end, Name)
-	}
-	end := 0
-	for w, n := first, 0; certain && n < 3 && w.length() > 1 && w.alphabetic(text) && !w.listed(ordinary) && !inflected(text, w); n++ {
-		end, w = w.end, wordAfter(text, w)
-	}
-	if end == 0 {
-		return 0
-	}
-	return s.found(start, end, Name)
-}
-
-// displayName accepts the name before <address> or (address), for an e-mail address at start.
-func (s *Scanner) displayName(start int) {
-	text := s.text
-	if !isOneOf(at(text, start-1), "<(") || !s.readsProse() {
-		return
-	}
-	end := skipBack(text, start-1, 2, func(c byte) bool { return c == ' ' || c == '"' })
-	if open := skipBack(text, end, maxKeyInProse, func(c byte) bool { return c != '"' && c != '\n' }); at(text, end) == '"' && at(text, open-1) == '"' {
-		last, first, _ := strings.Cut(text[open:end], ", ") // "Lovell, Ida"
-		if first != "" && readName(last, 0).end == len(last) && readName(first, 0).end == len(first) {
-			s.found(open, end, Name)
-			return
-		}
-	}
-	from := end
-	for i, n := end, 0; n < maxNameWords; n++ {
-		w := wordBefore(text, i)
-		if !w.titleCase(text) {
-			break
-		}
-		if run := readName(text[:end], w.start); run.end == end && run.likely() && (run.given || !w.listed(ordinary)) {
-			from = w.start
-		}
-		if i = w.start - 1; at(text, i) != ' ' && at(text, i) != '-' {
-			break
-		}
-	}
-	if from < end {
-		s.found(from, end, Name)
-	}
-}
-
-var (
-	speechVerbs   = newWordSet("says said asked asks wrote writes told tells replied explains lives lived works worked")
-	personObjects = newWordSet("says said ask asked tell told call contact meet met by with")
-	thingMarkers  = newWordSet("the a an in at")
-)
-
-// listedName accepts, with no cue, a listed name, two unusual capitalised
-// words together, or one where a sentence has a person.
-func (s *Scanner) listedName(w word) int {
-	text := s.text
-	if !w.capitalised(text) {
-		return 0
-	}
-	lists := lexicon()[w.hash]
-	if lists&ordinary != 0 && lists&givenName == 0 || lists&calendar != 0 && !wordAfter(text, w).titleCase(text) || !w.titleCase(text) {
-		return 0
-	}
-	run := readName(text, w.start)
-	before := wordBefore(text, w.start-1)
-	single := lists&ordinary == 0 && !thingMarkers.has(before) &&
-		(lists&surname != 0 || personObjects.has(before) || speechVerbs.has(wordAfter(text, w)))
-	alsoWord := run.given && !w.startsSentence(text) && !thingMarkers.has(before) && !before.capitalised(text) && !wordAfter(text, w).capitalised(text)
-	if run.likely() || single || alsoWord {
-		return s.found(w.start, run.end, Name)
-	}
-	return 0
+	return run.likely(value) && (run.words > 1 || run.first.has(anyName)) || run.words > 1 && run.unusual > 0
 }

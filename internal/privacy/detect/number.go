@@ -118,14 +118,17 @@ func continuesToken(text string, i int) bool {
 
 // number runs the detectors of values that start with a digit.
 func (s *Scanner) number(w word) int {
-	if w.length() <= 4 && s.recent == (recentCues{}) && !isOneOf(at(s.text, w.end), " -./()") {
+	if w.length() <= 4 && s.recent == (recentCues{}) && !isOneOf(at(s.text, w.end), " -./()") && at(s.text, w.end-1) <= '9' {
 		return s.streetBeforeNumber(w) // a short number on its own
 	}
 	if continuesToken(s.text, w.start) {
 		return 0
 	}
-	if end := s.birthDate(w.start); end > 0 {
+	if end := max(s.birthDate(w.start), s.postalCode(w)); end > 0 {
 		return end
+	}
+	if w.length() == 18 && isChineseID(s.text[w.start:]) && !s.key.holdsIDs() && (s.near(cueNationalID) || s.isForeignAt(w.start)) {
+		return s.found(w.start, w.end, NationalID)
 	}
 	var run digitRun
 	run.read(s.text, w.start)

@@ -1,6 +1,9 @@
 package detect
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	minPhoneDigits = 7
@@ -93,10 +96,24 @@ func (s *Scanner) phone(run *digitRun) int {
 	plausible := (n > 1 && !run.isYearRange() || n == 1 && digits >= 10) && !run.isTimestamp()
 	label := wordAt(text, skip(text, run.end(n), 2, func(c byte) bool { return isOneOf(c, " (-") }))
 	if trunkPrefix || areaCode || cued && (plausible || s.within(cuePhone, 3)) ||
-		plausible && (s.within(cueContact, 5) && !s.near(cueReference) || phoneLabels.has(label)) {
+		plausible && (s.within(cueContact, 5) && !s.near(cueReference) || phoneLabels.has(label)) || s.isNationalPhone(run, n) {
 		return s.found(start, extensionEnd(text, run.end(n)), Phone)
 	}
 	return 0
+}
+
+var phoneForms = entries("phone form")
+
+// isNationalPhone reports whether n groups are a number as another country writes it, in text that is not English.
+func (s *Scanner) isNationalPhone(run *digitRun, n int) bool {
+	digits, number := run.digits(n), s.text[run.start():]
+	fits := func(form string) bool {
+		return len(form) == digits && strings.HasPrefix(number, strings.TrimRight(form, "#"))
+	}
+	// In several of these languages, spaces and full stops also group the thousands of an amount.
+	after, _ := runeAt(s.text, skip(s.text, run.end(n), 1, isBlank))
+	amount := n > 1 && run.groups[1].separator == '.' || after == '€' || at(s.text, run.end(n)) == ',' && isDigit(at(s.text, run.end(n)+1))
+	return slices.ContainsFunc(phoneForms, fits) && !amount && !s.near(cueReference) && (n > 1 || digits > 9) && s.isForeignAt(run.start())
 }
 
 // northAmericanGroups returns how many groups form a number like 1-415-555-0132, or 0.

@@ -3,6 +3,7 @@ package detect
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"strings"
 )
 
@@ -22,12 +23,14 @@ const (
 	roleCookie
 	roleEmail
 	roleIBAN
+	roleMemberID
 	roleName
 	roleNationalID
 	rolePhone
 	rolePIN
 	roleSecret
 	roleToken // a secret if it looks like one: it may be a model's token
+	roleUsername
 
 	roleBareName   // "name"
 	roleNamePart   // "first", inside a name
@@ -37,6 +40,8 @@ const (
 	roleID         // a business's own long number
 	roleVersion    // four dotted numbers are no address here
 	roleProperties // JSON Schema
+	roleThing      // a product, a company or a place, whoever it is named after
+	roleSpeech     // the text of a message
 	roleNeutral    // harmless even inside an address or a secret
 	roleCount
 )
@@ -45,11 +50,12 @@ var roleKinds = [roleCount]Kind{
 	roleAddress: Address, roleAddressPart: Address, roleAPIKey: Secret, roleAuthorization: Secret,
 	roleBankAccount: BankAccount, roleBirthDate: BirthDate, roleCard: Card, roleCookie: Secret, roleEmail: Email, roleIBAN: IBAN,
 	roleName: Name, roleNationalID: NationalID, rolePhone: Phone, rolePIN: Secret, roleSecret: Secret, roleToken: Secret,
+	roleMemberID: MemberID, roleUsername: Username,
 }
 
 var roleCues = [roleCount]cue{
 	roleBankAccount: cueBank, roleBirthDate: cueBirth, roleCard: cueCard, roleIBAN: cueBank,
-	roleNationalID: cueNationalID, rolePhone: cuePhone, rolePIN: cuePIN,
+	roleNationalID: cueNationalID, rolePhone: cuePhone, rolePIN: cuePIN, roleMemberID: cueMemberID,
 }
 
 func (r role) kind() Kind { return roleKinds[r] }
@@ -58,7 +64,8 @@ func (r role) cue() cue   { return roleCues[r] }
 const (
 	personWords = `customer enduser member passenger patient guest employee person people contact recipient sender
 		author holder shareholder cardholder accountholder beneficiary payee buyer applicant traveler traveller
-		attendee reporter requester assignee spouse student`
+		attendee reporter requester assignee spouse student insured policyholder claimant guardian guarantor borrower subscriber
+		candidate physician doctor nurse witness`
 	// partyWords name a program, a company or a thing as often as a person.
 	partyWords = "client driver tenant profile owner caller billing shipping"
 )
@@ -67,7 +74,7 @@ const (
 var roleTerms = func() map[string]role {
 	terms := map[string]role{}
 	for r, list := range map[role]string{
-		roleAddress: "address addr adresse shipto billto",
+		roleAddress: "address addr adresse anschrift direccion indirizzo endereco adres shipto billto",
 		roleAddressPart: `street streetaddress streetname addressline housenumber zip zipcode postcode postalcode
 			strasse`,
 		roleAuthorization: "authorization auth",
@@ -78,7 +85,16 @@ var roleTerms = func() map[string]role {
 		roleEmail:         "email mail emailaddress",
 		roleIBAN:          "iban internationalbankaccount",
 		roleName: `firstname lastname middlename fullname givenname familyname surname forename maidenname
-			nickname legalname preferredname fname lname nameoncard vorname nachname`,
+			nickname legalname preferredname fname lname nameoncard vorname nachname apellido apellidos prenom cognome
+			sobrenome voornaam achternaam nazwisko`,
+		roleUsername: "username userhandle screenname loginname gamertag login benutzername usuario",
+		roleMemberID: `mrn medicalrecord medicalrecordid healthrecord patientid patientnumber hospitalnumber hospitalno memberid membernumber
+			membershipid membershipnumber subscriberid policynumber insuranceid insurancenumber healthplanid
+			beneficiaryid beneficiarynumber medicare medicareid medicaid medicaidid`,
+		roleThing: `brand product item model make manufacturer vendor company organization organisation org business
+			merchant store restaurant hotel venue airline airport movie film album song title city town color colour
+			category theme font file table column field variable project tool function service host pod namespace`,
+		roleSpeech: "content text message utterance prompt completion input output parts answer reply question transcript",
 		roleNationalID: `ssn socialsecurity socialinsurance nationalinsurance nationalid taxid taxnumber itin tin ein
 			nino passport passportid driverlicense driverslicense driverlicence driverslicence drivinglicense
 			drivinglicence idcard identitycard identitydocument aadhaar cpf dni bsn pesel personnummer`,
@@ -88,7 +104,7 @@ var roleTerms = func() map[string]role {
 			credential privatekey dbpass securityanswer mnemonic seedphrase`,
 		roleAPIKey: `apikey secretkey accesskey accountkey signingkey encryptionkey masterkey licensekey
 			subscriptionkey authkey accesstoken refreshtoken idtoken authtoken apitoken bearertoken sessiontoken`,
-		roleToken:    "token jwt pass sig amzsignature sessionkey",
+		roleToken:    "token jwt pass sig amzsignature googsignature osssignature qsignature hdnts sessionkey",
 		roleBareName: "name displayname",
 		roleNamePart: "first last middle given family full",
 		rolePerson:   personWords + " user",
@@ -109,8 +125,13 @@ var roleTerms = func() map[string]role {
 	for person := range strings.FieldsSeq(personWords) {
 		terms[person+"name"] = roleName
 	}
-	for party := range strings.FieldsSeq(partyWords + " user") {
+	for party := range strings.FieldsSeq(partyWords) {
 		terms[party+"name"] = roleParty
+	}
+	for term, r := range maps.Clone(terms) {
+		if r == roleThing {
+			terms[term+"name"] = roleThing
+		}
 	}
 	return terms
 }()

@@ -1,32 +1,37 @@
 package detect
 
-import (
-	"strings"
-	"unicode/utf8"
-)
+import "strings"
 
 // Scanner finds values in one text after another. The zero value is ready, and
 // is not safe for concurrent use.
 type Scanner struct {
-	// NameList turns on the search for listed names in prose.
+	// NameList takes a listed name for a person's on less evidence, as in the name of a place or a product.
 	NameList bool
 	// Filter, if set, receives the words of each text that is scanned.
 	Filter WordFilter
 
-	keys    *keyMemo
+	keys *keyMemo
+	message
 	matches []Match
 	position
 }
 
+// chatBytes is the length up to which a message is read as typed in a hurry, without capitals.
+const chatBytes = 160
+
 // position is the state of one scan.
 type position struct {
-	text     string
-	key      Key
-	words    int32
-	previous uint64 // hash of the last word
-	recent   recentCues
-	blobs    blobSkipper
-	cellKey  Key // the key that the last table cell spelt, for the next cell
+	text          string
+	key           Key
+	chat          bool
+	words         int32
+	previous      uint64 // hash of the last word
+	recent        recentCues
+	blobs         blobSkipper
+	cellKey       Key // the key that the last table cell spelt, for the next cell
+	turn          turn
+	register      register
+	registerUntil int
 }
 
 // Scan returns the matches in text, which stood under key. They are valid until the next call.
@@ -35,7 +40,7 @@ func (s *Scanner) Scan(text string, key Key) []Match {
 	if (key.holdsIDs() || key.role == roleVersion) && strings.ContainsAny(text, " \n") {
 		key = Key{flags: key.flags &^ digests} // such a key excuses one token, not a sentence
 	}
-	s.position = position{text: text, key: key}
+	s.position = position{text: text, key: key, chat: key.has(speech) && len(text) <= chatBytes}
 	s.remember(key.role.cue())
 	for i := 0; i < len(text); {
 		switch c := text[i]; starts[c] {
@@ -48,6 +53,10 @@ func (s *Scanner) Scan(text string, key Key) []Match {
 		default:
 			i = max(i+1, s.punctuation(c, i))
 		}
+	}
+	s.readTurn()
+	if key.asked.open != 0 && s.readsProse() {
+		s.reply(0, len(text), key.asked)
 	}
 	s.text = ""
 	return s.matches
@@ -95,13 +104,17 @@ var starts = func() (table [256]uint8) {
 
 func (s *Scanner) found(start, end int, kind Kind) int {
 	s.matches = append(s.matches, Match{start, end, kind})
+	s.fullName = s.fullName || kind == Name && strings.Contains(s.text[start:end], " ")
 	return end
 }
 
 func (s *Scanner) punctuation(c byte, i int) int {
 	switch c {
 	case '@':
-		return s.email(i)
+		if end := s.email(i); end > 0 {
+			return end
+		}
+		return s.mentionedHandle(i)
 	case '[':
 		n := MarkerLength(s.text[i:])
 		if n > 0 {
@@ -112,7 +125,7 @@ func (s *Scanner) punctuation(c byte, i int) int {
 		return s.element(i)
 	case ':':
 		if at(s.text, i+1) == '/' {
-			return max(s.urlPassword(i), s.webhook(i))
+			return max(s.urlPassword(i), s.webhook(i), s.profileURL(i))
 		}
 		if end := s.ipv6(i); end > 0 {
 			return end
@@ -128,8 +141,7 @@ func (s *Scanner) word(i int) int {
 	text := s.text
 	w := wordAt(text, i)
 	if w.end == i {
-		_, size := utf8.DecodeRuneInString(text[i:])
-		return i + size
+		return s.character(i)
 	}
 	s.Filter.add(w.hash)
 	s.words++
@@ -137,23 +149,26 @@ func (s *Scanner) word(i int) int {
 	s.previous = w.hash
 
 	first, next := text[i], at(text, w.end)
-	if meaning == 0 && isLower(first) && w.length() < longWord && next != '-' && !isDigit(text[w.end-1]) {
+	if meaning == 0 && !s.chat && isLower(first) && w.length() < longWord && next != '-' && !isDigit(text[w.end-1]) {
 		return w.end // most words end here
 	}
 	if meaning&cueEndsPair != 0 {
-		meaning |= cues.pairs[[2]uint64{previous, w.hash}]
+		meaning |= cues.of(hashPair(previous, w.hash))
 	}
 	if end := s.token(w); end > 0 {
 		return end
 	}
-	if meaning != 0 && !s.key.has(evidence) {
+	if meaning&^(cueEndsPair|cueGivenName) != 0 && !s.key.has(evidence) {
 		s.remember(meaning)
 		if end := s.cued(w, meaning); end > 0 {
 			return end
 		}
+		if meaning.has(askableCues|cueWho) && s.readsProse() {
+			s.mention(w, meaning)
+		}
 	}
-	if s.NameList && s.readsProse() {
-		return max(w.end, s.listedName(w))
+	if (meaning.has(cueGivenName) || s.chat || !isLower(first)) && !isDigit(first) && s.readsProse() {
+		return max(w.end, s.uncuedName(w))
 	}
 	return w.end
 }
@@ -173,14 +188,20 @@ func (s *Scanner) token(w word) int {
 			return end
 		}
 	}
+	if end := s.memberID(w); end > 0 {
+		return end
+	}
 	if isDigit(text[w.start]) {
 		return s.number(w)
 	}
-	if isDigit(at(text, w.start+2)) || isDigit(text[w.end-1]) || w.length() == 2 && next == ' ' {
+	if isDigit(at(text, w.start+2)) || isDigit(at(text, w.start+1)) || isDigit(text[w.end-1]) || w.length() == 2 && next == ' ' {
 		if end := s.iban(w); end > 0 {
 			return end
 		}
-		return max(s.lettersAndDigits(w), s.labelledNumber(w))
+		if end := max(s.lettersAndDigits(w), s.labelledNumber(w), s.postalCode(w)); end > 0 || !s.readsProse() {
+			return end
+		}
+		return s.numberedHandle(w)
 	}
 	return 0
 }
@@ -192,6 +213,8 @@ func (s *Scanner) cued(w word, meaning cue) int {
 	switch {
 	case meaning&cuePassword != 0:
 		return s.statedPassword(w)
+	case meaning&cueSecurityAnswer != 0:
+		return s.statedAnswer(w)
 	case meaning&cueToken != 0:
 		return s.statedToken(w)
 	case meaning&cueBearer != 0:
@@ -200,10 +223,17 @@ func (s *Scanner) cued(w word, meaning cue) int {
 		return s.privateKey(w)
 	case !s.readsProse():
 		return 0
+	case meaning&cueUsername != 0:
+		return s.statedUsername(w)
 	case meaning&cueMonth != 0:
 		return s.birthDate(w.start)
 	case meaning&cueStreetFirst != 0:
-		return s.streetAfterType(w)
+		if end := s.streetAfterType(w); end > 0 || !meaning.has(cueStreetLast) {
+			return end
+		}
+		fallthrough
+	case meaning&cueStreetLast != 0:
+		return s.streetWithoutNumber(w)
 	case meaning&cueBox != 0:
 		return s.postBox(w)
 	}

@@ -131,6 +131,9 @@ var webhooks = []string{"://hooks.slack.com/services/", "://hooks.slack.com/trig
 
 // webhook accepts the secret part of a URL, for the colon of its scheme at i.
 func (s *Scanner) webhook(i int) int {
+	if end := s.preauthenticatedURL(i); end > 0 {
+		return end
+	}
 	for _, prefix := range webhooks {
 		if strings.HasPrefix(s.text[i:], prefix) {
 			start := i + len(prefix)
@@ -138,6 +141,19 @@ func (s *Scanner) webhook(i int) int {
 				return s.found(start, end, Secret)
 			}
 		}
+	}
+	return 0
+}
+
+// preauthenticatedURL accepts the token in Oracle Cloud's signed links, which is in their path.
+func (s *Scanner) preauthenticatedURL(i int) int {
+	host := s.text[i:skip(s.text, i+len("://"), maxPersonalValue, isHandleByte)]
+	start := i + len(host) + len("/p/")
+	if !strings.Contains(host, "objectstorage.") || !strings.HasPrefix(s.text[i+len(host):], "/p/") {
+		return 0
+	}
+	if end := skip(s.text, start, len(s.text), isKeyByte); end-start >= longWord {
+		return s.found(start, end, Secret)
 	}
 	return 0
 }
@@ -157,7 +173,7 @@ func (s *Scanner) bearerToken(w word) int {
 }
 
 var (
-	copulas      = newWordSet("is was to be ist lautet es")
+	copulas      = vocabulary("copula")
 	prepositions = newWordSet("for of on at")
 	changeWords  = newWordSet("now still set changed reset has been should will")
 )
@@ -197,7 +213,7 @@ func stated(text string, w word) (start, end int, linked bool) {
 func (s *Scanner) statedPassword(w word) int {
 	start, end, linked := stated(s.text, w)
 	value := s.text[start:end]
-	if len(value) < 4 || !isSecret(value) || isOneOf(value[0], "(=:") {
+	if len(value) < 4 || !isSecret(value) || isOneOf(value[0], "(=:") || s.isExpression(start, end) {
 		return 0
 	}
 	t := count(value)
@@ -207,6 +223,18 @@ func (s *Scanner) statedPassword(w word) int {
 	}
 	return 0
 }
+
+// statedAnswer accepts the word in "my security answer is …".
+func (s *Scanner) statedAnswer(w word) int {
+	start, _, linked := stated(s.text, w)
+	if answer := wordAt(s.text, start); linked && w.is(s.text, "answer") && answer.length() > 0 && !answer.listed(glue) && !inflected(s.text, answer) &&
+		endsClause(s.text, answer.end) && !verdicts.has(answer) {
+		return s.found(start, answer.end, Secret)
+	}
+	return 0
+}
+
+var verdicts = newWordSet("correct incorrect wrong valid invalid")
 
 var (
 	keyQualifiers     = newWordSet("api secret access private signing encryption license")

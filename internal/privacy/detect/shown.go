@@ -1,7 +1,10 @@
 package detect
 
 import (
+	"cmp"
+	"hash/maphash"
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -9,8 +12,10 @@ import (
 // Shown holds the words of the names and addresses that one span has shown, so
 // that they are found again where nothing announces them. The zero value is empty.
 type Shown struct {
-	index map[uint64]shownAs
-	order []uint64
+	index       map[uint64]shownAs
+	order       []uint64
+	names       []string // the words that are long enough to be known when misspelt
+	ideographic []string // names in Chinese characters
 }
 
 type shownAs uint8
@@ -20,6 +25,7 @@ const (
 	inAddress
 	unusualWord // no ordinary word, so its case does not matter
 	nameAlone   // distinctive enough to count without another word of the name
+	inHandle    // a user name, or a name's words written together
 )
 
 // Reset empties the set.
@@ -28,56 +34,101 @@ func (s *Shown) Reset() {
 		*s = Shown{}
 	}
 	clear(s.index)
-	s.order = s.order[:0]
+	s.order, s.names, s.ideographic = s.order[:0], s.names[:0], s.ideographic[:0]
 }
 
 // Empty reports whether nothing has been learnt.
 func (s *Shown) Empty() bool { return len(s.order) == 0 }
 
-// Learn adds a value that was found, if it is or spells a name or a street address.
+// Learn adds a value that was found, if it is or spells a name, a user name or a street address.
 func (s *Shown) Learn(kind Kind, value string) {
-	var as shownAs
 	switch kind {
 	case Name:
-		as = inName
+		s.learnName(value)
 	case Address:
 		// A town or a postal code alone is no more personal elsewhere than any other.
-		if t := count(value); t.spaces == 0 || t.digits == 0 {
-			return
+		if t := count(value); t.spaces > 0 && t.digits > 0 {
+			s.learnWords(value, inAddress)
 		}
-		as = inAddress
+	case Username:
+		s.learnHandle(value)
 	case Email:
+		local, _, _ := strings.Cut(value, "@")
+		s.learnHandle(local)
 		// ida.lovell@… spells a name, whose words count only together.
-		value, _, _ = strings.Cut(value, "@")
-		first := wordAt(value, 0)
-		second := wordAt(value, first.end+1)
-		second.end = skipBack(value, second.end, second.length(), isDigit)
-		if first.length() < 2 || second.length() < 2 || first.listed(ordinary) && !first.listed(givenName) {
-			return
+		first := wordAt(local, 0)
+		second := wordAt(local, first.end+1)
+		second.end = skipBack(local, second.end, second.length(), isDigit)
+		if first.length() >= 2 && second.length() >= 2 && (!first.listed(ordinary) || first.listed(givenName)) {
+			s.learnWords(local[:second.end], inName)
 		}
-		value, as = value[:second.end], inName
-	default:
-		return
 	}
+}
+
+func (s *Shown) add(hash uint64, as shownAs) (isNew bool) {
 	if s.index == nil {
 		s.index = map[uint64]shownAs{}
 	}
+	old, known := s.index[hash]
+	if !known {
+		s.order = append(s.order, hash)
+	}
+	s.index[hash] = old | as
+	return old&as != as
+}
+
+func (s *Shown) learnWords(value string, as shownAs) {
 	for w := range words(value) {
-		old, known := s.index[w.hash]
-		if w.cue()&cueTitle != 0 && kind == Name {
+		s.add(w.hash, as|unusualIf(w.lists()))
+	}
+}
+
+func unusualIf(lists listing) shownAs {
+	if lists.has(ordinary|glue) || lists.has(rareWord) && !lists.has(givenName|surname) {
+		return 0
+	}
+	return unusualWord
+}
+
+// maxSpeltNames bounds the names with which each word is compared.
+const maxSpeltNames = 16
+
+func (s *Shown) learnName(value string) {
+	if r, _ := runeAt(value, 0); isHan(r) && len(value) > utf8.UTFMax && len(s.ideographic) < maxSpeltNames && !slices.Contains(s.ideographic, value) {
+		s.ideographic = append(s.ideographic, value)
+		s.add(hashCharacter(r), nameAlone)
+		return
+	}
+	var first, last string
+	learnt := false
+	for w := range words(value) {
+		if w.cue().has(cueTitle) {
 			continue
 		}
-		if !known {
-			s.order = append(s.order, w.hash)
+		lists := w.lists()
+		as := inName | unusualIf(lists)
+		if w.length() > 2 && !lists.has(calendar) && !nameParticles.has(w) {
+			as |= nameAlone
 		}
-		lists := lexicon()[w.hash]
-		if kind == Name && w.length() > 2 && lists&calendar == 0 && !nameParticles.has(w) {
-			old |= nameAlone
+		last = value[w.start:w.end]
+		first = cmp.Or(first, last)
+		if s.add(w.hash, as) {
+			if learnt = true; w.length() >= minNearSpelling && len(s.names) < maxSpeltNames {
+				s.names = append(s.names, last)
+			}
 		}
-		if lists&ordinary == 0 {
-			old |= unusualWord
-		}
-		s.index[w.hash] = old | as
+	}
+	if learnt && first != last {
+		_, initial := runeAt(first, 0)
+		s.learnHandle(first + last)
+		s.learnHandle(first[:initial] + last)
+	}
+}
+
+// learnHandle adds a user name of one word, unless it is a word of the language too.
+func (s *Shown) learnHandle(handle string) {
+	if w := wordAt(handle, 0); w.end == len(handle) && w.length() >= minSpelt && !isDigit(handle[0]) && !w.listed(dictionary|glue|noPerson) && !sharedAccounts.has(w) {
+		s.add(w.hash, inHandle|unusualWord)
 	}
 }
 
@@ -99,8 +150,16 @@ func (s *Shown) In(filter WordFilter) (fingerprint uint64, ok bool) {
 		mixed := (hash + uint64(as)) * 0xD6E8FEB86659FD93
 		fingerprint += (mixed ^ mixed>>32) * 0xD6E8FEB86659FD93
 		weight++
-		if as&nameAlone != 0 {
+		if as&(nameAlone|inHandle) != 0 {
 			weight++
+		}
+	}
+	if weight >= 2 {
+		for _, name := range s.names {
+			fingerprint += hashWord(name)
+		}
+		for _, name := range s.ideographic {
+			fingerprint += maphash.String(keySeed, name)
 		}
 	}
 	return fingerprint, weight >= 2
@@ -111,7 +170,14 @@ func (s *Shown) Scan(matches []Match, text string) []Match {
 	var run shownRun
 	for w := range words(text) {
 		as := s.index[w.hash]
-		if as == 0 || as&unusualWord == 0 && !w.capitalised(text) && run.as&inAddress&as == 0 {
+		if as == 0 {
+			as = s.variant(text, w)
+		}
+		if as&(inHandle|inName|inAddress) == inHandle && !isOneOf(at(text, w.end), "@") {
+			matches = append(matches, Match{w.start, w.end, handleKind(text, w)})
+			continue
+		}
+		if as&(inName|inAddress) == 0 || as&unusualWord == 0 && !w.capitalised(text) && run.as&inAddress&as == 0 && !s.inLowerCaseName(text, w, as) {
 			continue
 		}
 		if run.as&as == 0 || !joins(text[run.end:w.start], run.as&as) || w.hash == run.last {
@@ -121,9 +187,66 @@ func (s *Shown) Scan(matches []Match, text string) []Match {
 		run.as &= as
 		run.end, run.last, run.words = w.end, w.hash, run.words+1
 		run.lettered = run.lettered || !isDigit(text[w.start]) && w.length() > 2
-		run.alone = run.alone || as&nameAlone != 0 && (as&unusualWord != 0 || !w.startsSentence(text)) && !w.isCode(text)
+		run.alone = run.alone || as&nameAlone != 0 && (as&unusualWord != 0 || w.capitalised(text) && !w.startsSentence(text) || isVocative(text, w)) && !w.isCode(text)
+	}
+	for _, name := range s.ideographic {
+		for i := 0; ; i += len(name) {
+			n := strings.Index(text[i:], name)
+			if n < 0 {
+				break
+			}
+			i += n
+			matches = append(matches, Match{i, i + len(name), Name})
+		}
 	}
 	return run.appendTo(matches)
+}
+
+// variant returns what a word that was not shown is of one that was: a user name that spells it, or a misspelling.
+func (s *Shown) variant(text string, w word) shownAs {
+	token := text[w.start:w.end]
+	if w.isNumberedHandle(text) {
+		parts := 0
+		for part, whole := range handleParts(token) {
+			as := s.index[hashWord(part)]
+			if whole && as&inName != 0 {
+				parts++
+			}
+			if parts > 1 || as&(nameAlone|inHandle) != 0 && len(part) >= minSpelt && (as&unusualWord != 0 || !strings.Contains(token, "_")) {
+				return inHandle
+			}
+		}
+		return 0
+	}
+	for _, name := range s.names {
+		if name[0]|0x20 == token[0]|0x20 && NearSpelling(token, name) {
+			return inName | nameAlone | unusualWord
+		}
+	}
+	return 0
+}
+
+// handleKind tells Kavya from kavya, where only kavya@… has been shown.
+func handleKind(text string, w word) Kind {
+	if w.titleCase(text) {
+		return Name
+	}
+	return Username
+}
+
+// inLowerCaseName reports whether an everyday word stands beside another word of the name, or is said to its bearer.
+func (s *Shown) inLowerCaseName(text string, w word, as shownAs) bool {
+	before, after := wordBefore(text, w.start-1), wordAfter(text, w)
+	return as&inName != 0 && (s.index[after.hash]&inName != 0 || at(text, w.start-1) == ' ' && s.index[before.hash]&inName != 0 || isVocative(text, w))
+}
+
+// isVocative reports whether w stands as the name of the person who is spoken to.
+func isVocative(text string, w word) bool {
+	gap := skipBack(text, w.start, 2, func(c byte) bool { return c == ' ' || c == ',' })
+	before := wordBefore(text, gap)
+	greeted := before.cue().has(cueGreeting|cueTitle) || before.is(text, "you") && wordBefore(text, before.start-1).cue().has(cueGreeting)
+	return greeted && !startsClause(text, w) || (at(text, gap) == ',' || w.startsSentence(text)) && isOneOf(at(text, w.end), ",.!?") ||
+		at(text, gap) == ',' && w.end == len(text)
 }
 
 // isCode reports whether w is an abbreviation or part of an identifier, so that

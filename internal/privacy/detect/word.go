@@ -36,6 +36,7 @@ func isWordRune(r rune) bool {
 
 // wordAt reads the word that starts at i. It is empty if none does.
 func wordAt(text string, i int) word {
+	i = min(i, len(text))
 	start, hash := i, uint64(0)
 	for i < len(text) {
 		if c := folded[text[i]]; c != 0 {
@@ -53,8 +54,10 @@ func wordAt(text string, i int) word {
 		hash = bits.RotateLeft64(hash, 7) ^ uint64(unicode.ToLower(r))*0x10001
 		i += size
 	}
-	return word{start, i, hash * 0x9E3779B97F4A7C15}
+	return word{start, i, hash * hashMultiplier}
 }
+
+const hashMultiplier = 0x9E3779B97F4A7C15
 
 const maxWordLookBack = 48
 

@@ -11,6 +11,7 @@ import (
 type analysis struct {
 	text     string
 	key      Key
+	before   detect.Dialogue
 	pieces   []piece
 	withheld Kind // the limit that it is past, if any
 }
@@ -27,13 +28,17 @@ type piece struct {
 	id         cacheKey // without a text digest if the piece is too short to cache
 	findings   []finding
 	filter     detect.WordFilter
+	after      detect.Dialogue
 	tooDeep    bool
 	wellFormed bool // all of it is JSON, so no marker can change its structure
 }
 
 // analyse finds what the detectors and rules find in a value.
 func (s *Scope) analyse(text string, key Key) analysis {
-	value := analysis{text: text, key: key}
+	if key.Follows() != (detect.Dialogue{}) {
+		s.dialogue = key.Follows()
+	}
+	value := analysis{text: text, key: key, before: s.dialogue}
 	if len(text) > MaxValueBytes {
 		value.withheld = KindSize
 		return value
@@ -50,26 +55,28 @@ func (s *Scope) analyse(text string, key Key) analysis {
 // analysePiece appends to s.pieces the piece for a text at offset, and its parts.
 func (s *Scope) analysePiece(text string, offset int, id cacheKey) {
 	first, cache := len(s.pieces), s.redactor.cache
+	id.before = s.dialogue
 	cacheable := cache != nil && len(text) >= minPartBytes
 	if cacheable {
 		id.text, id.rules = digestOf(text), s.active
 		if pieces, ok := cache.get(id); ok {
 			s.pieces = append(s.pieces, pieces...)
 			s.pieces[first].start, s.pieces[first].end = offset, offset+len(text)
+			s.dialogue = pieces[0].after
 			return
 		}
 	}
 	filter := s.newFilter(len(text))
 	s.scanner.Filter = filter
 	findings := s.walk(detected, text, id)
-	s.pieces = append(s.pieces, piece{offset, offset + len(text), id, findings, filter, s.tooDeep, !s.metProse})
-	if id.whole {
+	s.pieces = append(s.pieces, piece{offset, offset + len(text), id, findings, filter, s.dialogue, s.tooDeep, !s.metProse})
+	if id.whole && len(s.parts) > 0 {
 		parts := s.parts
-		s.parts = nil
+		s.parts, s.dialogue = nil, id.before
 		for _, part := range parts {
 			s.analysePiece(text[part.start:part.end], part.start, cacheKey{key: part.key})
 		}
-		s.parts = parts
+		s.parts, s.pieces[first].after = parts, s.dialogue
 	}
 	switch {
 	case !cacheable:

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/benchcol/benchcol/internal/privacy/detect"
 )
 
 // digest stands for a text: 128 bits under seeds that never leave the process.
@@ -22,11 +24,12 @@ func digestOf(text string) digest {
 // cacheKey holds everything that a walk's result depends on. Surrogates are not
 // among it: they are applied to the findings afterwards, span by span.
 type cacheKey struct {
-	text  digest
-	key   Key
-	rules RuleSet
-	shown uint64 // for a search for shown words, their fingerprint
-	whole bool   // the text was split into parts
+	text   digest
+	key    Key
+	before detect.Dialogue
+	rules  RuleSet
+	shown  uint64 // for a search for shown words, their fingerprint
+	whole  bool   // the text was split into parts
 }
 
 // cache keeps the pieces of texts that repeat. It has two generations: when the

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"html"
+	"math/bits"
 	"sort"
 	"strings"
 	"unicode/utf16"
@@ -168,13 +169,10 @@ func (d *decoded) proseEscape(text string, i int, form *formField) (r rune, size
 		if r, size = backslashEscape(text[i:]); size == 1 {
 			return 0, 0
 		}
-		if d.encoding == verbatim {
-			d.encoding = jsonString
-		}
+		d.encoding = jsonString
 		return r, size
 	case '%':
 		if r, ok := parseHex(text[i+1:], 2); ok {
-			d.encoding = percent
 			return r, 3
 		}
 	case '+':
@@ -190,6 +188,22 @@ func (d *decoded) proseEscape(text string, i int, form *formField) (r rune, size
 		}
 	}
 	return 0, 0
+}
+
+func hasPercentEscape(text string) bool {
+	for _, rest, found := strings.Cut(text, "%"); found; _, rest, found = strings.Cut(rest, "%") {
+		if _, ok := parseHex(rest, 2); ok {
+			return true
+		}
+	}
+	return false
+}
+
+// replace returns e with another encoding in the place of the layer that was pushed on outer.
+func (e encodings) replace(outer, layer, by encodings) encodings {
+	width := func(e encodings) int { return (bits.Len64(uint64(e)) + 1) &^ 1 }
+	inner := max(0, width(e)-width(outer.push(layer)))
+	return outer.push(by)<<inner | e&(1<<inner-1)
 }
 
 // formField remembers the verdict on the field that the last plus sign was in.

@@ -23,7 +23,7 @@ var examples = map[string][]string{
 		"<«email:IDA@EXAMPLE.ORG»>", "«email:ida@bücher.example»", "«email:иван@пример.рф»",
 		"«email:a@b.co»,«email:c@d.co»;«email:e@f.co»", "**«email:ida@example.org»**", "_«email:ida@example.org»_",
 		"«email:ida@example.org»-please", `{"text":"cut at «email:ida@exam»`, "cut at «email:ida.lovell@»",
-		"npm i react@18.2.0 @types/node react@latest", "logo@2x.png", "git@github.com:acme/shop.git", "ping @odile or @here",
+		"npm i react@18.2.0 @types/node react@latest", "logo@2x.png", "git@github.com:acme/shop.git", "ping @«username:odile» or @here",
 		"image@sha256:9f86d081884c7d659a2feaa0c55ad015", "3 apples @ 2.50", "@app.route", "root@localhost",
 	},
 	"phone": {
@@ -110,8 +110,8 @@ var examples = map[string][]string{
 	},
 	"shown": {
 		`{"note":"«name:ODILE» and «name:varnhart» left","first_name":"«name:Odile»","last_name":"«name:Varnhart»"}`,
-		`{"first_name":"«name:Mia»","last_name":"«name:Li»","t":"«name:Mia Li» bought Li batteries as mia_li_3668"}`,
-		`{"first_name":"«name:Mia»","middle_name":"«name:Claude»","last_name":"«name:Otis»","t":"MIA, claude-sonnet, otis.bench @«name:mia.otis»"}`,
+		`{"first_name":"«name:Mia»","last_name":"«name:Li»","t":"«name:Mia Li» bought Li batteries as «username:mia_li_3668»"}`,
+		`{"first_name":"«name:Mia»","middle_name":"«name:Claude»","last_name":"«name:Otis»","t":"MIA, claude-sonnet, otis.bench @«username:mia.otis»"}`,
 		`{"first_name":"«name:Will»","t":"Will it come? It will, «name:Will»."}`, `{"first_name":"«name:May»","t":"on 2 May 2026"}`,
 		"«name:Pim Okonedo» wrote from «email:pim.okonedo7@example.com»", "Customer Service is «email:customer.service@example.com»",
 		`{"street":"«address:742 Larchmere Close»","t":"close to «address:742 larchmere close» 3 times, Close to 742"}`,

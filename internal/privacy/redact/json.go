@@ -164,7 +164,8 @@ func (p *parser) splitOff(key Key) bool {
 	if end < 0 {
 		p.splitting = false // each object inside it would search to the end again
 	}
-	if end-p.i < minPartBytes {
+	// A short message is a part too, since parts are read in their order.
+	if end < 0 || end-p.i < minPartBytes && !strings.Contains(p.text[p.i:end], "content") && !strings.Contains(p.text[p.i:end], "text") {
 		return false
 	}
 	p.parts = append(p.parts, part{p.i, end, key})

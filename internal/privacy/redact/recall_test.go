@@ -1,106 +1,103 @@
 package redact
 
 import (
-	"bytes"
-	"encoding/json"
+	"flag"
+	"go/build"
+	"io/fs"
 	"maps"
 	"os"
-	"regexp"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/benchcol/benchcol/internal/testkit/genaitest"
 )
 
-// labelKinds maps the publishers' labels to ours.
-var labelKinds = map[string]string{
-	"EMAIL_ADDRESS": "email", "email_address": "email", "PHONE_NUMBER": "phone", "phone_number": "phone",
-	"CREDIT_CARD": "card", "credit_card": "card", "IBAN_CODE": "iban", "iban_code": "iban",
-	"US_SSN": "ssn", "us_ssn": "ssn", "IP_ADDRESS": "ip", "ip_address": "ip",
-	"PERSON": "name", "person": "name", "STREET_ADDRESS": "address", "password": "password",
-	"US_DRIVER_LICENSE": "licence, passport", "us_driver_license": "licence, passport", "us_passport": "licence, passport",
-}
+var (
+	listWrong = flag.Bool("wrong", false, "list each value that was missed, and each other word that was replaced")
+	codeRoot  = flag.String("code", filepath.Join(build.Default.GOROOT, "src"), "a folder of source code to measure")
+)
 
-type share struct{ hits, total int }
-
-func (s *share) add(hit bool) {
-	s.total++
-	if hit {
-		s.hits++
-	}
-}
-
-func (s *share) join(other share) { s.hits, s.total = s.hits+other.hits, s.total+other.total }
-
-func (s share) value() float64 { return float64(s.hits) / float64(s.total) }
-
-var wordPattern = regexp.MustCompile(`[\pL\pN]+`)
-
-// score counts a labelled value as found only if every letter and digit of it
-// is redacted, and a word outside all labels as kept only if none of it is.
-func score(t *testing.T, file string, rules []Rule) (found map[string]share, kept share) {
-	lines, err := os.ReadFile(genaitest.Corpus(t, "pii/"+file))
-	require.NoError(t, err)
-	scope := New(Options{Rules: rules}).Scope()
-	defer scope.Close()
-	found = map[string]share{}
-	for line := range bytes.Lines(lines) {
-		var sample struct {
-			Text  string
-			Spans []struct {
-				Start, End int
-				Type       string
-			}
-		}
-		require.NoError(t, json.Unmarshal(line, &sample))
+// ours finds what the gateway replaces in a prompt.
+func ours(rules ...Rule) func(string) []label {
+	redactor := New(Options{Rules: rules})
+	return func(text string) (found []label) {
+		scope := redactor.Scope()
+		defer scope.Close()
 		scope.Begin(nil, ActiveRules{Finding: RuleSet(1)<<len(rules) - 1})
-		scope.Read(sample.Text, Key{})
-		redacted, labelled := make([]bool, len(sample.Text)), make([]bool, len(sample.Text))
-		for _, f := range scope.uncovered(scope.next(sample.Text, Key{})) {
-			copy(redacted[f.start:], slices.Repeat([]bool{true}, int(f.end-f.start)))
+		key := scope.Child(Key{}, "gen_ai.prompt")
+		scope.Read(text, key)
+		for _, f := range scope.uncovered(scope.next(text, key)) {
+			found = append(found, label{Start: int(f.start), End: int(f.end)})
 		}
-		for _, span := range sample.Spans {
-			copy(labelled[span.Start:], slices.Repeat([]bool{true}, span.End-span.Start))
-			whole := true
-			for _, word := range wordPattern.FindAllStringIndex(sample.Text[span.Start:span.End], -1) {
-				whole = whole && !slices.Contains(redacted[span.Start+word[0]:span.Start+word[1]], false)
-			}
-			if kind, ok := labelKinds[span.Type]; ok {
-				tally := found[kind]
-				tally.add(whole)
-				found[kind] = tally
-			}
-		}
-		for _, word := range wordPattern.FindAllStringIndex(sample.Text, -1) {
-			if !slices.Contains(labelled[word[0]:word[1]], true) {
-				kept.add(!slices.Contains(redacted[word[0]:word[1]], true))
-			}
-		}
+		return found
 	}
-	for _, kind := range slices.Sorted(maps.Keys(found)) {
-		t.Logf("%-18s %4d of %4d  %.3f", kind, found[kind].hits, found[kind].total, found[kind].value())
-	}
-	t.Logf("other words kept   %d of %d  %.4f", kept.hits, kept.total, kept.value())
-	return found, kept
 }
 
-// With -v this prints the figures in docs/redaction.md.
-func TestRecallOnPublicSets(t *testing.T) {
-	for _, file := range []string{"presidio.jsonl", "privy.jsonl"} {
-		t.Log(file)
-		found, kept := score(t, file, nil)
-		assert.GreaterOrEqual(t, kept.value(), 0.99)
-		var shaped share
-		for _, kind := range []string{"email", "phone", "card", "iban", "ssn", "ip"} {
-			shaped.join(found[kind])
+func measure(t *testing.T, samples []sample, find func(string) []label) map[string]share {
+	shares := score(samples, find, func(kind, value, around string) {
+		if *listWrong {
+			t.Logf("%s %q in %q", kind, value, around)
 		}
-		assert.GreaterOrEqual(t, shaped.value(), 0.95)
-
-		t.Log(file, "with the name list")
-		found, _ = score(t, file, []Rule{{NameList: true}})
-		assert.Greater(t, found["name"].value(), 0.65)
+	})
+	for _, kind := range slices.Sorted(maps.Keys(shares)) {
+		t.Logf("%-18s %6d of %6d  %.4f", kind, shares[kind].hits, shares[kind].total, shares[kind].value())
 	}
+	return shares
+}
+
+func atLeast(t *testing.T, shares map[string]share, least map[string]float64) {
+	for kind, want := range least {
+		assert.GreaterOrEqual(t, shares[kind].value(), want, kind)
+	}
+}
+
+// With -v these tests print the figures in docs/redaction.md.
+func TestRecallOnLabelledText(t *testing.T) {
+	for file, least := range map[string]map[string]float64{
+		"support.txt":   {},
+		"dialogue.txt":  {},
+		"documents.txt": {},
+	} {
+		t.Run(file, func(t *testing.T) {
+			atLeast(t, measure(t, labelledSet(t, filepath.Join("testdata/labelled", file)), ours()), least)
+		})
+	}
+}
+
+func TestRecallOnPublicSets(t *testing.T) {
+	for file, least := range map[string]map[string]float64{
+		"presidio.jsonl": {"name": 0.8, otherWords: 0.99},
+		"privy.jsonl":    {"name": 0.85, otherWords: 0.985},
+	} {
+		t.Run(file, func(t *testing.T) {
+			shares := measure(t, publicSet(t, file), ours())
+			atLeast(t, shares, least)
+			atLeast(t, shares, map[string]float64{"email": 1, "phone": 0.95, "card": 1, "iban": 1, "ssn": 1, "ip": 1})
+		})
+	}
+}
+
+// Source code reaches an agent in pieces, as tools return it.
+func TestRecallSparesSourceCode(t *testing.T) {
+	const everyNthFile, pieceBytes = 20, 2000
+	var samples []sample
+	files := 0
+	require.NoError(t, filepath.WalkDir(*codeRoot+"/", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || !slices.Contains([]string{".go", ".py", ".js", ".ts"}, filepath.Ext(path)) || strings.Contains(path, "test") {
+			return err
+		}
+		if files++; files%everyNthFile != 0 {
+			return nil
+		}
+		code, err := os.ReadFile(path)
+		for piece := range slices.Chunk(code[:min(len(code), 8*pieceBytes)], pieceBytes) {
+			samples = append(samples, sample{Text: string(piece)})
+		}
+		return err
+	}))
+	require.NotEmpty(t, samples)
+	atLeast(t, measure(t, samples, ours()), map[string]float64{otherWords: 0.999})
 }

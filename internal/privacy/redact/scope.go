@@ -76,6 +76,7 @@ func (s *Scope) Begin(surrogates *Literals, rules ActiveRules) {
 	s.cursor, s.clean = 0, surrogates == nil || !s.redactor.options.MaskSurrogates
 
 	w.shown.Reset()
+	w.dialogue = detect.Dialogue{}
 	w.surrogates, w.active, w.scanner.NameList = surrogates, rules.Finding, false
 	for i := range rules.Finding.all() {
 		w.scanner.NameList = w.scanner.NameList || w.rules[i].NameList
@@ -153,6 +154,7 @@ func (s *Scope) Replace(text string, key Key) string {
 		if value.isWellFormed() && !slices.ContainsFunc(findings, hasNeighbours) || s.partsAreClean(value, findings, redacted) {
 			return redacted
 		}
+		s.dialogue = value.before
 		value = s.analyse(redacted, key)
 	}
 	s.Counts.Withheld[value.withheld]++
@@ -184,6 +186,7 @@ func (s *Scope) partsAreClean(value analysis, findings []finding, redacted strin
 			continue
 		}
 		text := redacted[start : part.end+growth]
+		s.dialogue = part.id.before
 		s.analysePiece(text, 0, cacheKey{key: part.id.key})
 		changed := &s.pieces[len(s.pieces)-1]
 		if changed.tooDeep || !s.cover.coversAll(changed.findings) || !s.cover.coversAll(s.shownIn(changed, text)) {

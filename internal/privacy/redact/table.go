@@ -64,36 +64,43 @@ func (p *parser) header(parent Key) []Key {
 	return nil
 }
 
-// appendCells appends the cells of a text's tables that their columns give away.
+// appendCells appends the cells of a text's tables that their columns give
+// away, or in a table of fields and values, the cell before them.
 func (w *walker) appendCells(matches []detect.Match, text string, parent Key) []detect.Match {
 	var columns []Key
-	var delimiter byte
+	var delimiter byte // of the table that the last line was in
 	var room [16]cell
 	for start := 0; start < len(text); {
-		length := strings.IndexByte(text[start:], '\n')
-		if length < 0 {
-			length = len(text) - start
-		}
-		line, offset := text[start:start+length], start
-		start += length + 1
-
-		if columns == nil {
-			if byteAt(text, start) >= ' ' {
-				columns, delimiter = w.headerLine(line, parent)
+		line, offset := lineAt(text, start), start
+		start += len(line) + 1
+		opens := delimiter == 0
+		if opens {
+			if delimiter, columns = delimiterOf(line), nil; delimiter == 0 {
+				continue
 			}
-			continue
 		}
 		cells := appendSplit(room[:0], line, delimiter)
-		if len(cells) < 2 {
-			columns = nil
+		keys := columns
+		switch {
+		case len(cells) < 2:
+			delimiter = 0
 			continue
+		case strings.Trim(line, "|-+:= \r") == "":
+			continue
+		case opens && !w.listsFields(cells, line, text[min(start, len(text)):], delimiter, parent):
+			if byteAt(text, start) >= ' ' {
+				columns = w.headerLine(cells, line, parent)
+			}
+			continue
+		case columns == nil:
+			keys = w.fieldRow(cells, line, parent)
 		}
 		// The last row may be cut off. Any other of the wrong width is out of step.
-		if len(cells) > len(columns) || len(cells) < len(columns) && start < len(text) || strings.Trim(line, "|-+:= \r") == "" {
+		if len(cells) > len(keys) || len(cells) < len(keys) && start < len(text) {
 			continue
 		}
 		for i, c := range cells {
-			if match, ok := w.keyed(line[c.start:c.end], columns[i]); ok {
+			if match, ok := w.keyed(line[c.start:c.end], keys[i]); ok {
 				matches = append(matches, detect.Match{Start: offset + c.start + match.Start, End: offset + c.start + match.End, Kind: match.Kind})
 			}
 		}
@@ -101,25 +108,79 @@ func (w *walker) appendCells(matches []detect.Match, text string, parent Key) []
 	return matches
 }
 
-// headerLine reads a line as a header. A comma that a space follows is prose.
-func (w *walker) headerLine(line string, parent Key) (columns []Key, delimiter byte) {
-	first := strings.IndexAny(line[:min(len(line), maxHeaderBytes+1)], ",;|\t")
-	if first < 0 {
-		return nil, 0
+func lineAt(text string, start int) string {
+	line, _, _ := strings.Cut(text[start:], "\n")
+	return line
+}
+
+// delimiterOf returns what parts the cells of a table's first line, or 0. A comma that a space follows is prose.
+func delimiterOf(line string) byte {
+	for i := range min(len(line), maxHeaderBytes+1) {
+		switch c := line[i]; c {
+		case '|', '\t':
+			return c
+		case ',', ';':
+			if byteAt(line, i+1) == ' ' {
+				return 0
+			}
+			return c
+		}
 	}
-	if delimiter = line[first]; (delimiter == ',' || delimiter == ';') && byteAt(line, first+1) == ' ' {
-		return nil, 0
-	}
-	var cells [16]cell
+	return 0
+}
+
+func (w *walker) headerLine(cells []cell, line string, parent Key) []Key {
 	var room [16]string
 	names := room[:0]
-	for _, c := range appendSplit(cells[:0], line, delimiter) {
+	for _, c := range cells {
 		if c.end-c.start > maxHeaderBytes || len(names) == maxColumns {
-			return nil, 0
+			return nil
 		}
 		names = append(names, line[c.start:c.end])
 	}
-	return w.columnsOf(parent.Unnamed(), names), delimiter
+	return w.columnsOf(parent.Unnamed(), names)
+}
+
+// fieldAndValue returns the index of a row's first cell, if it has just two.
+func fieldAndValue(cells []cell) (field int, ok bool) {
+	if len(cells) == 4 && cells[0].start == cells[0].end && cells[3].start == cells[3].end { // between Markdown's outer bars
+		field = 1
+	}
+	return field, len(cells) == 2+2*field && cells[field].end-cells[field].start <= maxHeaderBytes
+}
+
+// fieldRow returns the keys of a row such as "Last name | Okonjo", or nil.
+func (w *walker) fieldRow(cells []cell, line string, parent Key) []Key {
+	field, ok := fieldAndValue(cells)
+	if !ok {
+		return nil
+	}
+	key := w.Child(parent.Unnamed(), line[cells[field].start:cells[field].end])
+	if !key.IsNamed() && !key.ShowsName() {
+		return nil
+	}
+	keys := make([]Key, len(cells))
+	keys[field+1] = key
+	return keys
+}
+
+// listsFields reports whether a table's first row is no header, but one of its
+// fields and values: a cell below the first names a value as well, and the one beside it does not.
+func (w *walker) listsFields(cells []cell, line, rest string, delimiter byte, parent Key) bool {
+	const lookAhead = 6
+	field, ok := fieldAndValue(cells)
+	if !ok || w.fieldRow(cells, line, parent) == nil || w.Child(parent.Unnamed(), line[cells[field+1].start:cells[field+1].end]).IsNamed() {
+		return false
+	}
+	var room [4]cell
+	for n := 0; n < lookAhead && rest != ""; n++ {
+		row := lineAt(rest[:min(len(rest), maxKeyInValue*lookAhead)], 0)
+		if w.fieldRow(appendSplit(room[:0], row, delimiter), row, parent) != nil {
+			return true
+		}
+		rest = rest[min(len(rest), len(row)+1):]
+	}
+	return false
 }
 
 // cell is a field of a line, less its padding and quotes.
@@ -134,7 +195,7 @@ func appendSplit(cells []cell, line string, delimiter byte) []cell {
 			quoted = quoted != (line[i] == '"' && delimiter != '|')
 			continue
 		}
-		const padding = " \r\""
+		const padding = " \r\"*"
 		field := strings.TrimLeft(line[start:i], padding)
 		cells = append(cells, cell{i - len(field), i - len(field) + len(strings.TrimRight(field, padding))})
 		start = i + 1

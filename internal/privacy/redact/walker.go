@@ -29,6 +29,7 @@ type walker struct {
 	detectors  bool
 	scanner    detect.Scanner
 	shown      detect.Shown
+	dialogue   detect.Dialogue // of the messages so far, in the order of the span
 	surrogates *Literals
 	finder     Finder
 	rules      []compiledRule
@@ -62,7 +63,9 @@ func (w *walker) value(text string, key Key) {
 		w.add(text, append(w.matches[:0], match))
 		return
 	}
-	if w.quarry != detected || w.active != 0 || !w.scanner.Dismiss(text) {
+	if key.IsMessage() && w.quarry == detected && w.detectors && !holdsMessages(text) {
+		w.message(text, key)
+	} else if w.quarry != detected || w.active != 0 || !w.scanner.Dismiss(text) {
 		w.text(text, key)
 	}
 }
@@ -125,12 +128,30 @@ func (w *walker) prose(text string, key Key, traits traits) {
 	mark := len(w.findings)
 	if view := &w.layers[w.depth]; traits&mayBeEscaped != 0 && view.unescapeProse(text) {
 		w.inside(view, key, (*walker).text)
+		w.markPercentEncoded(mark, text, view.encoding)
 	}
 	matches := w.search(text, key)
 	if decoded := w.findings[mark:]; len(decoded) > 0 && len(matches) > 0 {
 		matches = dropEchoes(text, matches, decoded)
 	}
 	w.add(text, matches)
+}
+
+// markPercentEncoded adds that encoding to the findings from mark on that stand
+// in a token with percent escapes. A link elsewhere in the text says nothing of them.
+func (w *walker) markPercentEncoded(mark int, text string, layer encodings) {
+	const separators, reach = " \t\r\n\"<>", 512
+	for i := mark; i < len(w.findings); i++ {
+		f := &w.findings[i]
+		from, to := max(0, int(f.start)-reach), min(len(text), int(f.end)+reach)
+		from += strings.LastIndexAny(text[from:f.start], separators) + 1
+		if n := strings.IndexAny(text[f.end:to], separators); n >= 0 {
+			to = int(f.end) + n
+		}
+		if hasPercentEscape(text[from:to]) {
+			f.encodings = f.encodings.replace(w.encodings, layer, percent)
+		}
+	}
 }
 
 // dropEchoes removes the matches in escaped text that only repeat a finding in

@@ -1,0 +1,158 @@
+package detect
+
+var (
+	personVerbs  = vocabulary("person verb")
+	speechVerbs  = vocabulary("speech verb")
+	placeMarkers = vocabulary("place marker")
+	colours      = newWordSet("black white grey gray green blue gold silver forest dusty")
+	eponyms      = vocabulary("eponym")
+	companions   = newWordSet("with by for to from and")
+)
+
+// uncuedName accepts a name that nothing announces. The less its words prove,
+// the more its surroundings must.
+func (s *Scanner) uncuedName(w word) int {
+	text := s.text
+	if !s.mayOpenName(w) || s.key.role == roleThing && !s.NameList {
+		return 0 // most words end here
+	}
+	run := readName(text, w.start)
+	switch {
+	case run.words == 0 || run.thing || isJoined(text, run.start, run.end) || s.namesThing(run):
+		return run.end
+	case run.style == upperCase && (run.words == 1 || !run.first.has(givenName) || w.length() <= 3 && !run.last.isPlainly(surname)), !s.readsAsPerson(run):
+		return 0
+	}
+	return s.found(run.start, run.end, Name)
+}
+
+func (s *Scanner) mayOpenName(w word) bool {
+	switch lists := w.lists(); {
+	case lists.has(givenName) || s.opensWithInitial(w):
+		return true
+	case !w.capitalised(s.text):
+		return lists.isPlainly(anyName) && w.length() > 3
+	case lists.has(ordinary | glue):
+		return false
+	case lists.has(rareWord):
+		return lists.has(rareGivenName | surname)
+	}
+	return true
+}
+
+// opensWithInitial reports whether w is the "J" of "J. Okonjo" or the "O" of "O'Brien".
+func (s *Scanner) opensWithInitial(w word) bool {
+	return w.length() == 1 && isOneOf(at(s.text, w.end), ".'") && isUpper(s.text[w.start]) && !isOneOf(at(s.text, w.start-1), ".&/")
+}
+
+// namesThing reports whether the run opens a longer title, such as a company's or a product's.
+func (s *Scanner) namesThing(run nameRun) bool {
+	text := s.text
+	next := word{end: run.end}
+	if skipped := apostrophe(text, run.end); skipped > 0 && at(text, run.end+skipped) == 's' {
+		next.end += skipped + 1
+	}
+	possessive := next.end > run.end
+	if run.words == 1 && possessive && eponyms.has(wordAfter(text, next)) {
+		return true
+	}
+	for n := range 2 {
+		if next = wordAfter(text, next); !next.capitalised(text) || at(text, next.end) == ':' {
+			return false
+		}
+		switch lists := next.lists(); {
+		case lists.has(thingNoun):
+			return n == 0 || !possessive
+		case lists.has(glue | calendar):
+			return false
+		case n == 0 && !possessive && run.unusual == 0 && run.words > 1, n == 0 && !possessive && run.words == 1 && lists.has(dictionary) && run.style == titleCase && next.titleCase(text):
+			return true // Rose Gold Ring, Oliver Sofa
+		}
+	}
+	return false
+}
+
+// wordBeforeName returns the word that one space, or the full stop of "St.", parts from position i.
+func wordBeforeName(text string, i int) word {
+	if at(text, i-1) != ' ' {
+		return word{}
+	}
+	if saint := wordBefore(text, i-2); at(text, i-2) == '.' && saint.is(text, "st") {
+		return saint
+	}
+	return wordBefore(text, i-1)
+}
+
+func (s *Scanner) readsAsPerson(run nameRun) bool {
+	text := s.text
+	first, before := wordAt(text, run.start), wordBeforeName(text, run.start)
+	if lookUp(hashPair(before.hash, first.hash)).has(noPerson) || placeMarkers.has(first) && !run.first.has(givenName) ||
+		run.words == 2 && run.first.has(place) && run.last.has(thingNoun) {
+		return false
+	}
+	full, title := run.isFull(), run.style == titleCase
+	if full && title && run.first.isPlainly(givenName) && run.last.has(anySurname) {
+		return true // wherever it stands
+	}
+	register := s.registerAt(run.start)
+	placed := placeMarkers.has(before) || before.titleCase(text) && before.listed(brand|thingNoun)
+	switch {
+	case register == sourceCode:
+		return full && title && !run.first.has(ordinary|noPerson) && (run.last.isPlainly(anySurname) || run.first.isPlainly(givenName) && run.last.isUnknown() && !isComment(text, run.start))
+	case s.key.role == roleBareName && !s.NameList:
+		return false // the key's own rule has had its say
+	case register == foreignProse:
+		return title && !run.first.has(glue) && (full && (run.first.has(givenName) && !run.first.has(dictionary) || run.last.has(anySurname)) ||
+			run.words == 1 && run.first.isPlainly(givenName) && !before.listed(foreignGrammar))
+	case run.words > 1 && !title:
+		return run.first.isPlainly(anyName) && run.last.isPlainly(anyName) || full && (run.first.isPlainly(givenName) && (run.last.has(anySurname) || register == englishProse && run.style == lowerCase) ||
+			run.last.isPlainly(anySurname) && !wordlikeNames.has(first) || run.first.has(givenName) && !run.first.has(dictionary) && run.last.has(anySurname))
+	case full && run.first.has(dictionary) && (colours.has(first) || colours.has(wordBefore(text, run.end)) && run.first.has(ordinary)):
+		return false
+	case full:
+		return !placed || run.first.isPlainly(anyGivenName) && (run.last.isPlainly(anySurname) || run.first.has(givenName) && run.last.isUnknown())
+	case placed && !s.NameList || run.first.has(brand), register == fragment && s.key.isNamed() && !s.key.has(speech) && !s.NameList:
+		return false
+	case run.initials && run.words == 1:
+		return title && (run.last.isUnknown() || run.last.has(surname)) && !isDigit(at(text, run.end+1))
+	case run.words > 1:
+		return (run.last.isUnknown() && (run.first.isUnknown() || run.first.has(anyName) && !run.first.has(ordinary)) || run.last.has(surname) && run.first.isUnknown()) &&
+			(register == englishProse || (run.first | run.last).has(anyName) || hasClanPrefix(text[wordBefore(text, run.end).start:]))
+	}
+	return s.loneName(run, before, register)
+}
+
+func hasClanPrefix(name string) bool { return hasShape(name, "McA") || hasShape(name, "MacA") }
+
+// loneName decides on a single word.
+func (s *Scanner) loneName(run nameRun, before word, register register) bool {
+	text, lists := s.text, run.first
+	w := wordAt(text, run.start)
+	w.end = run.end
+	after := wordAfter(text, w)
+	prose, opens := register == englishProse, w.startsSentence(text)
+	acts := personVerbs.has(before) || speechVerbs.has(after) && (endsClause(text, after.end) || !after.is(text, "here"))
+	possessive := apostrophe(text, w.end) > 0 && at(text, w.end+apostrophe(text, w.end)) == 's'
+	switch {
+	case lists.has(glue|calendar) && !(lists.has(givenName) && acts && !opens), w.length() < 3 && !acts:
+		return false
+	case run.style == lowerCase:
+		return lists.has(givenName) && !lists.has(dictionary) && acts ||
+			prose && (lists.isPlainly(givenName) && w.length() > 3 || lists.isPlainly(rareGivenName) && (w.length() > 4 || acts) && s.chat)
+	case before.capitalised(text) && before.listed(dictionary) && !before.listed(glue) && !before.startsSentence(text) && !lists.isPlainly(givenName):
+		return false // the end of a title
+	case lists.has(ordinary):
+		return lists.has(givenName) && prose && !after.titleCase(text) && !wordlikeNames.has(w) &&
+			(acts || !opens && before.letterCase(text) == lowerCase && (companions.has(before) || possessive))
+	case lists.has(rareWord):
+		return lists.has(givenName|surname) && (acts || !opens && before.length() > 0 && (lists.has(givenName) || possessive))
+	case lists.has(noPerson):
+		return lists.has(anyName) && (acts || before.is(text, "with") || before.is(text, "by") || lists.has(givenName) && (before.is(text, "for") || possessive))
+	case lists.has(givenName) || acts && (prose || lists.has(anyName) || s.chat):
+		return true
+	case lists.has(rareGivenName | surname):
+		return prose || s.chat || s.NameList
+	}
+	accented := count(text[w.start:w.end]).other > 0
+	return prose && (possessive || accented || s.NameList && (lists.has(rareSurname) || companions.has(before)) || lists.has(rareSurname) && companions.has(before))
+}

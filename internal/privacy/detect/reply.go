@@ -1,0 +1,350 @@
+package detect
+
+import "strings"
+
+// maxReplyBytes is how much of a message is read as an answer.
+const maxReplyBytes = 400
+
+// reply accepts what text[start:end] holds of the things that were asked for.
+// It runs after the other detectors, and leaves alone what they have found.
+func (s *Scanner) reply(start, end int, d Dialogue) {
+	if end-start > maxReplyBytes {
+		end = skipBack(s.text, start+maxReplyBytes, maxReplyBytes, func(c byte) bool { return c > ' ' })
+	}
+	r := replyReader{Scanner: s, Dialogue: d, text: s.text[:end], start: start, known: len(s.matches)}
+	if !isQuestion(r.text[start:]) {
+		r.values()
+	}
+	if d.open.has(cueAddress) {
+		r.address()
+	}
+	if d.open.has(cueName) {
+		r.names()
+	}
+}
+
+// isQuestion reports whether a message asks in turn, and gives no figure. People also answer with a doubtful "4821?".
+func isQuestion(text string) bool {
+	return strings.HasSuffix(strings.TrimSpace(text), "?") && strings.Count(text, " ") > 2 && count(text).digits == 0
+}
+
+type replyReader struct {
+	*Scanner
+	Dialogue
+	text  string // up to the reply's end
+	start int
+	known int // how many matches there were before
+}
+
+// taken reports whether a match or a marker overlaps a range.
+func (r *replyReader) taken(start, end int) bool {
+	const recent = 64 // a reply holds no more, and a transcript's earlier matches are elsewhere
+	for _, m := range r.matches[max(0, len(r.matches)-recent):] {
+		if m.Start < end && start < m.End {
+			return true
+		}
+	}
+	open := strings.LastIndex(r.text[r.start:min(len(r.text), start+len(MarkerPrefix))], MarkerPrefix)
+	return open >= 0 && r.start+open+MarkerLength(r.text[r.start+open:]) > start
+}
+
+// values goes over the reply's tokens for numbers, user names and secrets.
+func (r *replyReader) values() {
+	text := r.text
+	for i := r.start; i < len(text); {
+		start := skip(text, i, len(text), func(c byte) bool { return c <= ' ' || isOneOf(c, ",;:(\"'`") })
+		i = skip(text, start, len(text), func(c byte) bool { return c > ' ' && !isOneOf(c, ",;:\"`") })
+		end := skipBack(text, i, i-start, func(c byte) bool { return isOneOf(c, ".?)'") })
+		if start == end || r.taken(start, end) || r.isLabelledOtherwise(start) {
+			continue
+		}
+		if next := r.number(start); next > 0 {
+			i = max(i, next)
+		} else if kind := r.tokenKind(start, end); kind != "" {
+			r.found(start, end, kind)
+		}
+	}
+	if r.just.has(cueSecurityAnswer) && len(r.matches) == r.known {
+		r.freeAnswer()
+	}
+}
+
+// isLabelledOtherwise reports whether one of the last few words of its clause makes the token at i a reference.
+func (r *replyReader) isLabelledOtherwise(i int) bool {
+	if isOneOf(at(r.text, i), "$") {
+		return true
+	}
+	for range 3 {
+		w := wordBefore(r.text, skipBack(r.text, i, 3, func(c byte) bool { return isOneOf(c, " :#") }))
+		if w.start < r.start || !w.alphabetic(r.text) {
+			break
+		}
+		if meaning := w.cue(); meaning.has(cueReference | askableCues) {
+			return meaning.has(cueReference)
+		}
+		i = w.start
+	}
+	return false
+}
+
+// askedNumbers gives, for each question, how many digits its answer has. The first that fits counts.
+var askedNumbers = []struct {
+	asked       cue
+	least, most int
+	kind        Kind
+}{
+	{cueCard, minCardDigits, maxRunDigits, Card},
+	{cuePhone, 10, maxPhoneDigits, Phone},
+	{cueNationalID, 7, maxRunDigits, NationalID},
+	{cuePhone, minPhoneDigits, maxPhoneDigits, Phone},
+	{cuePostalCode, 4, 9, Address},
+	{cuePIN, 3, 10, Secret},
+	{cueMemberID, 5, maxRunDigits, MemberID},
+	{cueBank, 6, maxRunDigits, BankAccount},
+	{cueNationalID, 4, 6, NationalID}, // its last digits
+	{cueBirth, 6, 8, BirthDate},
+	{cuePassword, 4, maxRunDigits, Secret},
+}
+
+// latestBirthYear tells a birth date from the day of a trip in a reply that has both.
+const latestBirthYear = 2024
+
+func (r *replyReader) number(start int) int {
+	text := r.text
+	var run digitRun
+	run.read(text, start)
+	if end := max(writtenDateEnd(text, start), run.dateEnd()); end > 0 && !wordAt(text, start).listed(englishGrammar|foreignGrammar) || end > 0 && wordAt(text, start).cue().has(cueMonth) {
+		if year := yearIn(text[start:end]); r.open.has(cueBirth) && year <= latestBirthYear && (year > 0 || r.just.has(cueBirth)) {
+			r.found(start, end, BirthDate)
+		}
+		return end
+	}
+	if run.n == 0 || run.isAmount() || measures.has(wordAfter(text, word{end: run.end(run.n)})) {
+		return 0
+	}
+	for _, groups := range [...]int{run.n, 1} {
+		for _, asked := range [...]topics{r.just, r.open} {
+			for _, n := range askedNumbers {
+				if digits := run.digits(groups); asked.has(n.asked) && n.least <= digits && digits <= n.most && run.endsAfter(groups) && (n.least > 4 || groups == run.n && at(text, run.end(1)) != '/' || at(text, run.end(1)) == ' ') {
+					return r.found(start-int(boolByte(at(text, start-1) == '(' && groups > 1)), run.end(groups), n.kind)
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func boolByte(b bool) byte {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// tokenKind says what a token of letters, or of letters and digits, answers.
+func (r *replyReader) tokenKind(start, end int) Kind {
+	token := r.text[start:end]
+	t, w := count(token), wordAt(token, 0)
+	mixed := t.digits > 0 && t.letters() > 0
+	alone := r.opensClause(start) && endsClause(r.text, end)
+	switch {
+	case len(token) < 3 || strings.Contains(token, "://") || w.end == len(token) && w.listed(glue) || at(r.text, end) == ':':
+	case r.open.has(cuePostalCode) && mixed && postalCodeEnd(r.text, start) > 0:
+		r.found(start, postalCodeEnd(r.text, start), Address)
+	case r.open.has(cueMemberID) && mixed && t.digits >= 4 && t.lower <= t.digits/2:
+		return MemberID
+	case r.open.has(cueNationalID) && mixed && t.digits >= 5 && t.lower <= t.digits/2:
+		return NationalID
+	case r.open.has(cueUsername) && isHandle(token) && t.digits <= 6 && (t.lower >= 2 && (mixed || t.other > 0 && strings.ContainsAny(token, "_.") && len(token) > 4) ||
+		alone && (!w.listed(dictionary|noPerson) || w.end < len(token)) && (r.just.has(cueUsername) || t.upper == 0) && (!r.open.has(cueName) || !w.listed(anyName))):
+		return Username
+	case r.open.has(cuePassword|cuePIN) && len(token) >= 6 && mixed && isSecret(token),
+		r.just.has(cuePassword) && alone && len(token) >= 4 && isSecret(token) && !isProse(token):
+		return Secret
+	}
+	return ""
+}
+
+// opensClause reports whether only fillers stand between the start of a clause and position i.
+func (r *replyReader) opensClause(i int) bool {
+	for range 12 {
+		w := wordBefore(r.text, skipBack(r.text, i, 3, func(c byte) bool { return c == ' ' || c == '\'' }))
+		if strings.HasSuffix(r.text[:i], "’") {
+			w = wordBefore(r.text, i-len("’"))
+		}
+		if w.length() == 0 || w.start < r.start || !w.alphabetic(r.text) || r.taken(w.start, w.end) {
+			return true
+		}
+		if !w.listed(glue) && !w.cue().has(askableCues|cueSelfNaming|cueIntroduction|cueTitle) {
+			return false
+		}
+		i = w.start
+	}
+	return false
+}
+
+// freeAnswer accepts the few words that answer a security question.
+func (r *replyReader) freeAnswer() {
+	const longest = 3
+	start, end, n := 0, 0, 0
+	for w := range words(r.text[r.start:]) {
+		if w.listed(glue) {
+			continue
+		}
+		if n++; n == 1 {
+			start = w.start
+		}
+		end = w.end
+	}
+	if text := r.text[r.start:]; 0 < n && n <= longest && !strings.Contains(text, "?") && !strings.Contains(text, MarkerPrefix) && r.opensClause(r.start+start) && !declines(text[:start]) {
+		r.found(r.start+start, r.start+end, Secret)
+	}
+}
+
+// declines reports whether the words before an answer make it a refusal.
+func declines(text string) bool {
+	for w := range words(text) {
+		if negations.has(w) {
+			return true
+		}
+	}
+	return false
+}
+
+var negations = newWordSet("no not t dont cant never i")
+
+// address accepts a street of any type: a number and the words that go with it, up to the end of the clause.
+func (r *replyReader) address() {
+	text := r.text
+	for w := range words(text[r.start:]) {
+		w.start, w.end = w.start+r.start, w.end+r.start
+		next := wordAfter(text, w)
+		if !isHouseNumber(text, w) || continuesToken(text, w.start) || r.taken(w.start, w.end) || r.isLabelledOtherwise(w.start) || isOneOf(at(text, w.start-1), "$:#") {
+			continue
+		}
+		start, end, n := w.start, 0, 0
+		for ; n < 5 && next.length() > 0 && isStreetWord(text, next) && !r.taken(next.start, next.end) && (n == 0 || !unitWords.has(next)); next = wordAfter(text, next) {
+			end, n = next.end, n+1
+		}
+		if n == 0 || !r.opensClause(start) { // the street comes before its number
+			for before := wordBefore(text, start-1); n < 4 && before.start >= r.start && before.length() > 2 && isStreetWord(text, before) && !r.taken(before.start, before.end); before = wordBefore(text, start-1) {
+				start, end, n = before.start, w.end, n+1
+			}
+			if end != w.end || !r.just.has(cueAddress) || wordAt(text, start).listed(ordinary) {
+				continue
+			}
+		}
+		if r.opensClause(start) && (r.just.has(cueAddress) || r.townEnd(end) > 0) {
+			r.Scanner.address(start, end)
+		}
+	}
+}
+
+// names accepts each group of words that stands as an answer and could be a name.
+func (r *replyReader) names() {
+	text, fresh := r.text, r.just.has(cueName)
+	r.ideographicReply(r.start, len(text))
+	for i := r.start; i < len(text); {
+		w := wordAt(text, i)
+		if w.end == i {
+			i++
+			continue
+		}
+		i = w.end
+		lists := w.lists()
+		if !w.alphabetic(text) || lists.has(glue) && !lists.has(anyGivenName) && !isNameInitial(text, w) || w.cue().has(cueTitle) || r.isForeign(w) {
+			continue
+		}
+		run, group := readName(text, w.start), r.groupFrom(w)
+		opens := r.opensClause(w.start)
+		switch {
+		case group.thing:
+			i = max(i, group.end)
+		case opens && group.isName(fresh, len(strings.TrimSpace(text[r.start:])) <= group.end-group.start+1) && (!lists.has(glue) || isNameInitial(text, w) || group.words > 1 && !startsClause(text, w) && run.isFull() || group.words == 1 && lists.has(calendar) && fresh && endsClause(text, w.end)):
+			i = r.found(w.start, group.end, Name)
+		case lists.has(glue):
+		case run.thing:
+			i = run.end
+		case run.likely(text) && (fresh && (opens || run.first.has(anyGivenName) || run.words > 1) || run.isFull() && (opens || run.unusual > 0)) && !isJoined(text, w.start, run.end):
+			i = r.found(w.start, run.end, Name)
+		}
+	}
+}
+
+// isForeign reports whether w belongs to a marker, or to a value that is no name.
+func (r *replyReader) isForeign(w word) bool {
+	for _, m := range r.matches[max(0, len(r.matches)-64):] {
+		if m.Kind == Name && m.Start <= w.start && w.end <= m.End {
+			return false
+		}
+	}
+	return r.taken(w.start, w.end) || isJoined(r.text, w.start, w.end)
+}
+
+// wordGroup is all the words from one on that no punctuation or grammar parts.
+type wordGroup struct {
+	start, end                    int
+	words, unknown, named, common int  // common counts everyday words that are no names
+	thing                         bool // a listed brand, or a company
+	mixed                         bool // it goes on in lower case with words that are no names, as a sentence does
+	given, capitals               bool
+}
+
+func (r *replyReader) groupFrom(w word) wordGroup {
+	text := r.text
+	g := wordGroup{start: w.start, given: w.listed(anyGivenName), capitals: true}
+	for steps := 0; steps < 2*maxNameWords && w.alphabetic(text) && !r.isForeign(w) && at(text, w.end) != ':'; steps++ {
+		lists, next := w.lists(), w.end+max(1, apostrophe(text, w.end))
+		switch {
+		case isNameInitial(text, w) || isInitial(text, w) && g.words > 0 && !lists.has(englishGrammar), g.words > 0 && nameParticles.has(w) && !endsClause(text, w.end):
+			if strings.HasPrefix(text[w.end:], ". ") {
+				next++
+			}
+			w = wordAt(text, min(next, len(text)))
+			continue
+		case g.words > 0 && lists.has(glue) && (lists.has(filler) || !lists.has(anyName) && !nameParticles.has(w) && !shortSurnames.has(w) || !endsClause(text, w.end)):
+			return g
+		case w.cue().has(askableCues):
+			return g
+		case lists.has(anyName) && (!lists.has(brand) || g.words > 0):
+			g.named++
+		case lists.has(ordinary | noPerson):
+			g.common++
+		}
+		if lists.isUnknown() && !inflected(text, w) {
+			g.unknown++
+		}
+		g.thing = g.thing || g.words > 0 && lists.has(thingNoun) && !lists.has(surname)
+		g.mixed = g.mixed || !w.capitalised(text) && !lists.has(anyName) && (g.words > 1 || r.registerAt(w.start) == foreignProse)
+		g.words, g.end, g.capitals = g.words+1, w.end, g.capitals && w.titleCase(text)
+		if !isOneOf(at(text, w.end), " -") {
+			break
+		}
+		w = wordAt(text, skip(text, next, 1, isBlank))
+	}
+	g.thing = g.thing || g.words == 2 && lookUp(hashEntry(text[g.start:g.end])).has(brand)
+	return g
+}
+
+// isNameInitial reports whether w is one letter, and not the "I" or "a" of a sentence or the end of "it's".
+func isNameInitial(text string, w word) bool {
+	return isInitial(text, w) && at(text, w.start-1) != '\'' && !strings.HasSuffix(text[:w.start], "’") &&
+		(at(text, w.end) == '.' || apostrophe(text, w.end) > 0 && text[w.start]|0x20 == 'o' || w.capitalised(text) && !isOneOf(text[w.start], "AIU"))
+}
+
+// shortSurnames are also English grammar.
+var shortSurnames = newWordSet("he do so to an")
+
+// isName reports whether the group answers the question for a name. Straight after it, nearly any word will do.
+func (g wordGroup) isName(fresh, whole bool) bool {
+	switch {
+	case g.words == 0 || g.words > maxNameWords+1 || g.mixed && g.named < 2 && g.words > 1 && (!fresh || !whole || g.words > 3):
+		return false
+	case !fresh:
+		return g.common == 0 && (g.given && (g.unknown > 0 || g.named > 1) || g.words > 1 && (g.unknown == g.words || g.unknown > 0 && g.named > 0)) ||
+			whole && g.common == 0 && g.unknown > 0 && g.named > 0
+	case g.common == 0:
+		return g.unknown > 0 || g.named > 0 && (whole || g.given || g.capitals) || whole && g.capitals
+	}
+	return g.words == 2 && (g.given && g.unknown > 0 || whole && (g.given || g.capitals && g.unknown+g.named > 0))
+}
