@@ -160,8 +160,9 @@ func (s *Scanner) isExpression(start, end int) bool {
 		return true
 	}
 	// Settings are written key=value or key: value, as a program's keyword arguments are, but end with their line.
-	spaced := at(text, start-1) == ' ' && at(text, start-2) == '='
-	return (t.digits == 0 || len(text[start:end]) < 4) && (spaced || isOneOf(at(text, end), ",;)") || at(text, start-1) == ' ') && s.isProgram(start)
+	assigned := at(text, start-1) == ' ' && at(text, start-2) == '='
+	typeName := at(text, start-1) == ' ' && (t.upper > 0 || t.other > 0 || at(text, end) == ' ')
+	return (t.digits == 0 || end-start < 4) && (assigned || typeName || isOneOf(at(text, end), ",;)")) && s.isProgram(start)
 }
 
 // isReference reports whether a value names a variable: cfg.Password, db_password.

@@ -179,8 +179,10 @@ func (s *Scanner) nextTurn(w word, asked topics) {
 		return
 	case labelled && (text[mark] == '?' || speakers.has(speaker) && isRequest(text[skipBack(text, mark, maxQuestionBytes, func(c byte) bool { return c != '\n' }):mark])):
 		start = skip(text, speaker.end+1, 4, func(c byte) bool { return c == ' ' || c == '*' })
-	case text[mark] != '?' || !strings.Contains(text[mark:start], "\n") || s.registerAt(mark) == sourceCode:
+	case text[mark] != '?' || s.registerAt(mark) == sourceCode:
 		return
+	case !strings.Contains(text[mark:start], "\n") && (len(text)-start > maxKeyInProse || strings.ContainsAny(text[start:], ".!?")):
+		return // the asker goes on
 	}
 	end := skip(text, start, maxReplyBytes, func(c byte) bool { return c != '\n' })
 	if s.turn.start != start {

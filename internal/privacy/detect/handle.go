@@ -60,7 +60,7 @@ func (s *Scanner) username(start int, announced bool) int {
 		return 0
 	case plainWord && (w.listed(dictionary|glue) && !(w.listed(givenName) && endsClause(text, end)) || inflected(text, w) || !announced && !endsClause(text, end)):
 		return 0
-	case !plainWord && isProse(value), count(value).digits == 0 && !isQuote(at(text, start-1)) && (isReference(value) || s.registerAt(start) == sourceCode && at(text, start-1) != '='):
+	case !plainWord && isProse(value), count(value).digits == 0 && !isQuote(at(text, start-1)) && (isReference(value) || s.isExpression(start, end)):
 		return 0
 	}
 	return s.found(start, end, Username)

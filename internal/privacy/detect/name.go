@@ -59,9 +59,8 @@ func readName(text string, i int) nameRun {
 				i = next + skipped
 				continue
 			}
-			if at(text, next) == '.' && style == upperCase {
-				next++
-			} else if style != upperCase || run.words == 0 || lists.has(englishGrammar) && isOneOf(text[w.start], "AI") {
+			next = skip(text, next, 1, func(c byte) bool { return c == '.' })
+			if !run.takesInitial(text, w, wordAt(text, skip(text, next, 1, isBlank))) {
 				return run
 			}
 			run.initials = true
@@ -88,6 +87,17 @@ func readName(text string, i int) nameRun {
 		i = next
 	}
 	return run
+}
+
+// takesInitial reports whether the letter w is an initial, given the word after it.
+func (r *nameRun) takesInitial(text string, w, next word) bool {
+	switch {
+	case !w.capitalised(text):
+		return r.style == lowerCase && r.words == 1 && !isOneOf(text[w.start], "aiu") && next.lists().isPlainly(anyName)
+	case at(text, w.end) == '.':
+		return true
+	}
+	return r.words > 0 && (!isOneOf(text[w.start], "AI") || next.titleCase(text) && !next.listed(ordinary))
 }
 
 // goesOn reports whether w is a further word of the name. Without a capital to
@@ -138,6 +148,11 @@ func apostrophe(text string, i int) int {
 // isPlainly reports whether a word is listed as such a name, and as nothing else.
 func (l listing) isPlainly(name listing) bool { return l.has(name) && !l.has(dictionary|glue|noPerson) }
 
+// isNameOrPlace reports whether a word is listed as a name, and at most as a place besides.
+func (l listing) isNameOrPlace() bool {
+	return l.has(anyName) && !l.has(dictionary|glue|brand|calendar)
+}
+
 // isUnknown reports whether a word is in no list that speaks against a name.
 func (l listing) isUnknown() bool { return !l.has(dictionary | glue | noPerson) }
 
@@ -147,7 +162,7 @@ func (r nameRun) isFull() bool {
 	case r.words < 2 || r.thing || r.first.has(brand) && !r.last.has(anySurname):
 		return false
 	case r.first.has(anyGivenName) && !r.first.has(dictionary|glue):
-		return r.first.has(givenName) || !r.first.has(noPerson) && (r.last.has(surname) || !r.last.has(dictionary)) || r.last.isPlainly(anySurname)
+		return r.first.has(givenName) || !r.first.has(noPerson) && (r.last.has(surname) || !r.last.has(dictionary)) || r.last.isPlainly(anyName)
 	case r.first.has(givenName): // Grace, Will
 		return !r.last.has(dictionary|brand) && (!r.last.has(noPerson) || r.last.has(surname)) || r.last.has(surname) && r.style != lowerCase ||
 			r.last.has(surname) && !r.last.has(ordinary)
@@ -166,11 +181,11 @@ func (r nameRun) likely(text string) bool {
 		return false
 	case r.style == titleCase:
 		return r.first.isUnknown() || r.first.has(givenName) && !r.first.has(filler) && !startsClause(text, word{end: r.end}) ||
-			r.first.has(rareGivenName) && !r.first.has(ordinary|noPerson) && endsClause(text, r.end)
+			r.first.has(rareGivenName) && !r.first.has(ordinary|calendar) && endsClause(text, r.end)
 	case r.first.has(dictionary | glue):
 		return r.style == lowerCase && r.first.has(givenName) && !r.first.has(calendar|glue) && endsClause(text, r.end) && !wordlikeNames.has(wordAt(text, r.start))
 	}
-	return r.end-r.start > 3 && (r.first.has(givenName) || r.first.isPlainly(rareGivenName)) || r.style == lowerCase && r.first.has(givenName)
+	return r.end-r.start > 3 && (r.first.has(givenName) || r.first.has(rareGivenName) && r.first.isNameOrPlace()) || r.style == lowerCase && r.first.has(givenName)
 }
 
 // wordlikeNames are listed given names that nobody takes for one without a capital.

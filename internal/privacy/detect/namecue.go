@@ -50,7 +50,7 @@ func (s *Scanner) cuedName(w word, meaning cue) int {
 	register := s.registerAt(start)
 	weak := !meaning.has(cueGreeting) && !run.first.has(anyGivenName) && run.words == 1
 	if register == sourceCode && !run.isFull() && (!meaning.has(cueGreeting) || !run.first.isPlainly(givenName)) ||
-		register == foreignProse && !run.first.has(anyGivenName) && !run.last.has(anySurname) && !endsClause(text, run.end) ||
+		register == foreignProse && w.is(text, "im") || register == foreignProse && !run.first.has(anyGivenName) && !run.last.has(anySurname) && !endsClause(text, run.end) ||
 		weak && (w.is(text, "s") || w.is(text, "its") || w.is(text, "under")) && !run.first.has(anySurname) {
 		return 0
 	}

@@ -31,7 +31,7 @@ func (s *Scanner) mayOpenName(w word) bool {
 	case lists.has(givenName) || s.opensWithInitial(w):
 		return true
 	case !w.capitalised(s.text):
-		return lists.isPlainly(anyName) && w.length() > 3
+		return lists.isNameOrPlace() && w.length() > 3
 	case lists.has(ordinary | glue):
 		return false
 	case lists.has(rareWord):
@@ -105,19 +105,22 @@ func (s *Scanner) readsAsPerson(run nameRun) bool {
 		return title && !run.first.has(glue) && (full && (run.first.has(givenName) && !run.first.has(dictionary) || run.last.has(anySurname)) ||
 			run.words == 1 && run.first.isPlainly(givenName) && !before.listed(foreignGrammar))
 	case run.words > 1 && !title:
-		return run.first.isPlainly(anyName) && run.last.isPlainly(anyName) || full && (run.first.isPlainly(givenName) && (run.last.has(anySurname) || register == englishProse && run.style == lowerCase) ||
+		return run.first.isNameOrPlace() && run.last.isNameOrPlace() && !(run.first&run.last).has(place) ||
+			full && run.last.has(givenName) && !run.first.has(dictionary) || full && (run.first.isPlainly(givenName) && (run.last.has(anySurname) || register == englishProse && run.style == lowerCase) ||
 			run.last.isPlainly(anySurname) && !wordlikeNames.has(first) || run.first.has(givenName) && !run.first.has(dictionary) && run.last.has(anySurname))
 	case full && run.first.has(dictionary) && (colours.has(first) || colours.has(wordBefore(text, run.end)) && run.first.has(ordinary)):
 		return false
 	case full:
 		return !placed || run.first.isPlainly(anyGivenName) && (run.last.isPlainly(anySurname) || run.first.has(givenName) && run.last.isUnknown())
+	case run.words == 2 && run.first.isUnknown() && run.last.isPlainly(anySurname) && !before.is(text, "at") && !before.titleCase(text) && register == englishProse:
+		return true
 	case placed && !s.NameList || run.first.has(brand), register == fragment && s.key.isNamed() && !s.key.has(speech) && !s.NameList:
 		return false
 	case run.initials && run.words == 1:
 		return title && (run.last.isUnknown() || run.last.has(surname)) && !isDigit(at(text, run.end+1))
 	case run.words > 1:
 		return (run.last.isUnknown() && (run.first.isUnknown() || run.first.has(anyName) && !run.first.has(ordinary)) || run.last.has(surname) && run.first.isUnknown()) &&
-			(register == englishProse || (run.first | run.last).has(anyName) || hasClanPrefix(text[wordBefore(text, run.end).start:]))
+			(register == englishProse || (run.first | run.last).has(anyName) || hasClanPrefix(text[wordBefore(text, run.end).start:]) || at(text, run.end) == '\n' && before.length() == 0)
 	}
 	return s.loneName(run, before, register)
 }

@@ -218,6 +218,9 @@ func (r *replyReader) address() {
 	text := r.text
 	for w := range words(text[r.start:]) {
 		w.start, w.end = w.start+r.start, w.end+r.start
+		if unit := r.unitEnd(w.start); unit > 0 && unit <= len(text) && !w.listed(glue) && !r.taken(w.start, unit) {
+			r.found(w.start, unit, Address)
+		}
 		next := wordAfter(text, w)
 		if !isHouseNumber(text, w) || continuesToken(text, w.start) || r.taken(w.start, w.end) || r.isLabelledOtherwise(w.start) || isOneOf(at(text, w.start-1), "$:#") {
 			continue

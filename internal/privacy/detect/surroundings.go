@@ -90,6 +90,9 @@ func punctuationMarks(text string, i int) int {
 			return 2
 		}
 	case '\n':
+		if next == '#' && at(text, i+2) != '#' && at(text, i-1) != '\n' { // a heading has a blank line above it
+			return 2
+		}
 		if next == '\t' || strings.HasPrefix(text[i+1:], "    ") {
 			return 1
 		}
