@@ -17,7 +17,7 @@ type place uint8
 
 const (
 	onSubject place = iota // a span or log record, the only place for a record
-	onDetail               // an event or link
+	onDetail               // an event, link, data point or exemplar
 	onSource               // a resource or scope, which describes a program and not a conversation
 )
 
@@ -29,18 +29,45 @@ func (v *visitor) attributes(attrs pcommon.Map, on place) {
 		if name == benchspan.Redaction {
 			continue
 		}
-		holding := genai.HoldingOf(name)
-		key := v.keyOf(name, holding)
-		if v.config.Content == ContentWithhold && !key.IsEvidence() && v.isContent(name, value, holding, on) {
-			v.withhold(value, key)
-		} else {
-			v.value(value, key, 0)
-		}
+		v.attribute(name, value, on)
+		v.account(name)
 	}
 	v.names(attrs, redact.Key{})
+	v.account("attribute.key")
 }
 
-func (v *visitor) keyOf(name string, holding genai.Holding) redact.Key {
+func (v *visitor) attribute(name string, value pcommon.Value, on place) {
+	holding := holdingOf(name)
+	isInfrastructure := infrastructure[name] && (v.config.DefaultAllowKeys == nil || *v.config.DefaultAllowKeys)
+	if isInfrastructure {
+		holding = genai.HoldsMetadata
+	}
+	key := v.keyOf(name, value, holding)
+	switch {
+	case v.scope.Spares(key):
+	case v.config.Content == ContentWithhold && !key.IsEvidence() && v.isContent(name, value, holding, on):
+		if holding != genai.HoldsSettings || !v.settings(value, key) {
+			v.withhold(value, key)
+		}
+	case isInfrastructure:
+		v.infrastructure(value, key)
+	default:
+		v.value(value, key, 0)
+	}
+}
+
+func holdingOf(name string) genai.Holding {
+	if holding, ok := generalHoldings[name]; ok {
+		return holding
+	}
+	return genai.HoldingOf(name)
+}
+
+// programKey is for what a programmer named. As in a tool's schema, Ida and
+// Claude are no people there, but an e-mail address or a secret still counts.
+var programKey = redact.Key{Key: detect.SchemaKey()}
+
+func (v *visitor) keyOf(name string, value pcommon.Value, holding genai.Holding) redact.Key {
 	if strings.HasPrefix(name, benchspan.Prefix) && !benchspan.IsContent(name) {
 		if name == benchspan.CallKey || name == benchspan.Reporter || name == benchspan.Checks ||
 			strings.Contains(name, "digest") || strings.HasSuffix(name, "hash") {
@@ -48,10 +75,16 @@ func (v *visitor) keyOf(name string, holding genai.Holding) redact.Key {
 		}
 		return redact.Key{Key: detect.EvidenceKey()}
 	}
-	if holding == genai.HoldsToolSchema {
-		return v.scope.Child(redact.Key{Key: detect.SchemaKey()}, name)
+	if holding == genai.HoldsToolSchema || holding == genai.HoldsMetadata && isShortName(value.Str()) {
+		return v.scope.Child(programKey, name)
 	}
 	return v.scope.Child(redact.Key{}, name)
+}
+
+// isShortName is false of a sentence or a document in the place of a name.
+func isShortName(text string) bool {
+	const maxWords = 4
+	return text != "" && !strings.Contains(text, "{") && strings.Count(text, " ") < maxWords
 }
 
 // isContent fails closed: on a span, any text that is not known to be metadata is content.
@@ -59,33 +92,50 @@ func (v *visitor) isContent(name string, value pcommon.Value, holding genai.Hold
 	switch {
 	case slices.Contains(v.config.MetadataKeys, name):
 		return false
-	case holding == genai.HoldsContent || holding == genai.HoldsToolSchema || benchspan.IsContent(name) || commandLines[name]:
+	case holding == genai.HoldsContent || holding == genai.HoldsToolSchema || holding == genai.HoldsSettings || benchspan.IsContent(name):
 		return true
 	case on == onSource:
 		return false
 	}
 	switch value.Type() {
 	case pcommon.ValueTypeStr, pcommon.ValueTypeSlice:
-		return holding != genai.HoldsMetadata && !generalMetadata[name]
+		// Some name a trace after the question that began it.
+		isSentence := holding == genai.HoldsLabel && strings.Count(value.AsString(), " ") >= maxSpanNameWords
+		return isSentence || holding != genai.HoldsMetadata && holding != genai.HoldsLabel
 	case pcommon.ValueTypeMap, pcommon.ValueTypeBytes:
 		return true
 	}
 	return false
 }
 
-// commandLines can hold a prompt.
-var commandLines = setOf("process.command_args process.command_line")
-
-// generalMetadata is the text of the general semantic conventions that quotes no request.
-var generalMetadata = setOf(`
-	session.id user.id enduser.id event.name error.type exception.type exception.escaped otel.status_code
-	code.function code.function.name code.namespace code.filepath code.file.path thread.name
-	http.method http.request.method http.route http.scheme http.flavor http.host url.scheme url.template
-	server.address network.protocol.name network.protocol.version network.transport net.peer.name peer.service
-	user_agent.original http.user_agent rpc.system rpc.service rpc.method jsonrpc.request.id
-	db.system db.system.name db.namespace db.operation.name db.collection.name db.response.status_code
-	messaging.system messaging.operation.name messaging.operation.type messaging.destination.name
-	service.name service.version deployment.environment deployment.environment.name`)
+// generalHoldings has the attributes of the general semantic conventions.
+var generalHoldings = func() map[string]genai.Holding {
+	all := map[string]genai.Holding{}
+	for holding, names := range map[genai.Holding]string{
+		genai.HoldsMetadata: `
+			event.name error.type exception.type exception.escaped otel.status_code
+			code.function code.function.name code.namespace
+			http.method http.request.method http.route http.scheme http.flavor url.scheme url.template
+			user_agent.original http.user_agent
+			network.protocol.name network.protocol.version network.transport network.type network.io.direction
+			peer.service rpc.system rpc.service rpc.method jsonrpc.request.id
+			db.system db.system.name db.operation.name db.collection.name db.response.status_code
+			db.client.connection.state messaging.system messaging.operation.name messaging.operation.type
+			service.name service.version deployment.environment deployment.environment.name
+			cpu.mode system.device system.memory.state system.filesystem.state disk.io.direction
+			jvm.memory.type jvm.memory.pool.name jvm.gc.name jvm.gc.action jvm.thread.state go.memory.type`,
+		genai.HoldsLabel: `
+			session.id session.previous_id user.id user.hash user.roles enduser.id enduser.pseudo.id enduser.role
+			code.filepath code.file.path thread.name http.host server.address net.peer.name db.namespace
+			messaging.destination.name`,
+		genai.HoldsContent: "process.command_args process.command_line container.command_args container.command_line", // they can hold a prompt
+	} {
+		for name := range strings.FieldsSeq(names) {
+			all[name] = holding
+		}
+	}
+	return all
+}()
 
 func setOf(names string) map[string]bool {
 	set := map[string]bool{}

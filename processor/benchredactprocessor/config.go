@@ -2,6 +2,7 @@ package benchredactprocessor
 
 import (
 	"go.opentelemetry.io/collector/component"
+	"go.opentelemetry.io/collector/config/configopaque"
 
 	"github.com/benchcol/benchcol/internal/privacy/policy"
 )
@@ -20,6 +21,15 @@ type Config struct {
 	// CacheSizeMiB bounds the memory for findings in prompts and messages that
 	// repeat. 0 turns the cache off.
 	CacheSizeMiB int `mapstructure:"cache_size_mib"`
+	// DefaultAllowKeys, if false, has infrastructure attributes such as k8s.pod.ip
+	// searched like any other.
+	DefaultAllowKeys *bool `mapstructure:"default_allow_keys"`
+	// Replacement says what stands in the place of a finding.
+	Replacement Replacement `mapstructure:"replacement"`
+	// HashKey is the secret for ReplacementHash, of at least 32 bytes.
+	HashKey configopaque.String `mapstructure:"hash_key"`
+	// Audit passes all data on unchanged, and counts what would have been replaced.
+	Audit bool `mapstructure:"audit"`
 }
 
 // SurrogateMode is a value of the `surrogates` setting.
@@ -42,6 +52,15 @@ const (
 	ContentPass     ContentMode = policy.ContentPass     // run no built-in detector
 )
 
+// Replacement is a value of the `replacement` setting. Unset is ReplacementMarker.
+type Replacement = policy.Replacement
+
+// The replacements.
+const (
+	ReplacementMarker Replacement = policy.ReplacementMarker // [REDACTED:email]
+	ReplacementHash   Replacement = policy.ReplacementHash   // the same with a keyed hash, so that values stay distinct
+)
+
 // RuleConfig is one rule. With no conditions it applies everywhere. With some,
 // it applies to the spans and log records for which any is true.
 type RuleConfig policy.Rule
@@ -56,10 +75,14 @@ func (c *Config) Validate() error { return c.asPolicy().Validate() }
 
 func (c *Config) asPolicy() policy.Config {
 	config := policy.Config{
-		Surrogates:   c.Surrogates,
-		Content:      c.Content,
-		MetadataKeys: c.MetadataKeys,
-		CacheSizeMiB: c.CacheSizeMiB,
+		Surrogates:       c.Surrogates,
+		Content:          c.Content,
+		MetadataKeys:     c.MetadataKeys,
+		CacheSizeMiB:     c.CacheSizeMiB,
+		DefaultAllowKeys: c.DefaultAllowKeys,
+		Replacement:      c.Replacement,
+		HashKey:          c.HashKey,
+		Audit:            c.Audit,
 	}
 	for _, rule := range c.Rules {
 		config.Rules = append(config.Rules, policy.Rule(rule))

@@ -2,13 +2,16 @@ package benchredactprocessor
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/confmap"
 	"go.opentelemetry.io/collector/confmap/confmaptest"
 
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 	"github.com/benchcol/benchcol/internal/privacy/redact"
 )
 
@@ -29,6 +32,15 @@ func TestInvalidConfigs(t *testing.T) {
 		"name_list_without_detectors":    "rules::0: `name_list` needs the detectors",
 		"broken_span_condition":          "rules::0: span_conditions: ",
 		"broken_log_condition":           "rules::0: log_conditions: ",
+		"unknown_replacement":            "`replacement` must be marker or hash",
+		"hash_without_key":               "`hash_key` of at least 32 bytes, found 0",
+		"short_hash_key":                 "`hash_key` of at least 32 bytes, found 7",
+		"key_without_hash":               "`hash_key` needs `replacement: hash`",
+		"long_hashed_kind":               "`kind` must be at most 17 letters",
+		"expression_in_allow":            "rules::0: allow::1: must be an exact string",
+		"allow_pattern_for_all":          "allow_patterns::0: must not match the empty string",
+		"unbalanced_allow_pattern":       "allow_patterns::0: error parsing regexp",
+		"star_inside_key":                "`allow_keys` must hold whole names",
 	}
 	all, err := confmaptest.LoadConf("testdata/invalid_configs.yaml")
 	require.NoError(t, err)
@@ -52,4 +64,18 @@ func TestRulesUpToTheLimitWork(t *testing.T) {
 	cfg := createDefaultConfig().(*Config)
 	cfg.Rules = slices.Concat(all, all[:1])
 	assert.ErrorContains(t, cfg.Validate(), "at most 64 rules, found 65")
+}
+
+func TestTheProcessorAndThePolicyReadTheSameKeys(t *testing.T) {
+	settings := map[string]any{
+		"surrogates": "mask", "content": "withhold", "metadata_keys": []any{"a"}, "cache_size_mib": 1, "audit": true,
+		"rules": []any{map[string]any{"keys": []any{"b"}}}, "default_allow_keys": false, "replacement": "hash", "hash_key": "c",
+	}
+	require.Len(t, settings, reflect.TypeFor[Config]().NumField())
+	require.Len(t, settings, reflect.TypeFor[policy.Config]().NumField())
+	var own Config
+	var shared policy.Config
+	require.NoError(t, confmap.NewFromStringMap(settings).Unmarshal(&own))
+	require.NoError(t, confmap.NewFromStringMap(settings).Unmarshal(&shared))
+	assert.Equal(t, shared, own.asPolicy())
 }

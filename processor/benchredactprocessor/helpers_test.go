@@ -46,6 +46,10 @@ func rules(rules ...RuleConfig) func(*Config) {
 	return func(cfg *Config) { cfg.Rules = rules }
 }
 
+func hashing(cfg *Config) {
+	cfg.Replacement, cfg.HashKey = ReplacementHash, "0123456789abcdef0123456789abcdef"
+}
+
 func (g gateway) traces(traces ptrace.Traces) ptrace.Traces {
 	traces, err := g.processTraces(g.t.Context(), traces)
 	require.NoError(g.t, err)
@@ -135,7 +139,7 @@ func views(text string) string {
 	return strings.Join(all, "\n")
 }
 
-// counted returns a metric's values by their one label, or by "".
+// counted returns a metric's values by their labels' values, with spaces between.
 func (g gateway) counted(name string) map[string]int64 {
 	values := map[string]int64{}
 	metric, err := g.metrics.GetMetric("otelcol_processor_bench_redact_" + name)
@@ -143,8 +147,11 @@ func (g gateway) counted(name string) map[string]int64 {
 		return values
 	}
 	for _, point := range metric.Data.(metricdata.Sum[int64]).DataPoints {
-		label, _ := point.Attributes.Get(0)
-		values[label.Value.AsString()] = point.Value
+		var labels []string
+		for _, label := range point.Attributes.ToSlice() {
+			labels = append(labels, label.Value.AsString())
+		}
+		values[strings.Join(labels, " ")] = point.Value
 	}
 	return values
 }

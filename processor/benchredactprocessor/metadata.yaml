@@ -9,6 +9,9 @@ status:
     beta: [traces, metrics, logs]
 
 attributes:
+  key:
+    description: The attribute or field that held the value, or `(other)`.
+    type: string
   kind:
     description: The kind of value, as in the marker that replaced it.
     type: string
@@ -18,6 +21,16 @@ attributes:
 
 telemetry:
   metrics:
+    processor_bench_redact_audit_findings:
+      enabled: true
+      description: Number of values that an audit would have replaced or withheld.
+      stability: beta
+      unit: "{finding}"
+      attributes: [kind, key]
+      sum:
+        value_type: int
+        monotonic: true
+
     processor_bench_redact_findings:
       enabled: true
       description: Number of values that were replaced by a marker.

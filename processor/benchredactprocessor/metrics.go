@@ -11,9 +11,9 @@ import (
 // identity whichever others are in its batch.
 func (v *visitor) metric(metric pmetric.Metric, rules redact.ActiveRules) {
 	v.redact(nil, rules, func() {
-		metric.SetName(v.text(metric.Name(), redact.Key{}))
-		metric.SetUnit(v.text(metric.Unit(), redact.Key{}))
-		metric.SetDescription(v.text(metric.Description(), redact.Key{}))
+		metric.SetName(v.field("metric.name", metric.Name(), programKey))
+		metric.SetUnit(v.field("metric.unit", metric.Unit(), programKey))
+		metric.SetDescription(v.field("metric.description", metric.Description(), redact.Key{}))
 		v.attributes(metric.Metadata(), onSource)
 	})
 	switch metric.Type() {

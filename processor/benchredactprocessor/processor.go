@@ -20,11 +20,13 @@ import (
 )
 
 type redactProcessor struct {
-	config      *Config
-	redactor    *redact.Redactor
-	spanRules   policy.Conditions[*ottlspan.TransformContext]
-	logRules    policy.Conditions[*ottllog.TransformContext]
+	config    *Config
+	redactor  *redact.Redactor
+	spanRules policy.Conditions[*ottlspan.TransformContext]
+	logRules  policy.Conditions[*ottllog.TransformContext]
+	// metricRules stand in for conditions, which metrics have none of.
 	metricRules redact.ActiveRules
+	audit       *audit // nil unless the config asks for one
 	telemetry   *metadata.TelemetryBuilder
 }
 
@@ -34,6 +36,10 @@ func newRedactProcessor(cfg *Config, set component.TelemetrySettings) (*redactPr
 		return nil, err
 	}
 	p := &redactProcessor{config: cfg, redactor: compiled.Redactor(), metricRules: compiled.Standalone()}
+	if cfg.Audit {
+		p.audit = newAudit()
+		set.Logger.Warn("`audit` is on: findings are counted, and all data passes unredacted")
+	}
 	if p.spanRules, err = compiled.SpanConditions(set); err != nil {
 		return nil, err
 	}
@@ -52,7 +58,7 @@ func (p *redactProcessor) shutdown(context.Context) error {
 // Resources and scopes come after their spans, so that conditions see them as they were sent.
 func (p *redactProcessor) processTraces(ctx context.Context, traces ptrace.Traces) (ptrace.Traces, error) {
 	return traces, p.batch(ctx, func(v *visitor) {
-		for _, resource := range traces.ResourceSpans().All() {
+		for _, resource := range toRedact(p, traces, ptrace.NewTraces).ResourceSpans().All() {
 			for _, scope := range resource.ScopeSpans().All() {
 				for _, span := range scope.Spans().All() {
 					rules := p.spanRules.Always
@@ -72,7 +78,7 @@ func (p *redactProcessor) processTraces(ctx context.Context, traces ptrace.Trace
 
 func (p *redactProcessor) processLogs(ctx context.Context, logs plog.Logs) (plog.Logs, error) {
 	return logs, p.batch(ctx, func(v *visitor) {
-		for _, resource := range logs.ResourceLogs().All() {
+		for _, resource := range toRedact(p, logs, plog.NewLogs).ResourceLogs().All() {
 			for _, scope := range resource.ScopeLogs().All() {
 				for _, record := range scope.LogRecords().All() {
 					rules := p.logRules.Always
@@ -92,7 +98,7 @@ func (p *redactProcessor) processLogs(ctx context.Context, logs plog.Logs) (plog
 
 func (p *redactProcessor) processMetrics(ctx context.Context, metrics pmetric.Metrics) (pmetric.Metrics, error) {
 	return metrics, p.batch(ctx, func(v *visitor) {
-		for _, resource := range metrics.ResourceMetrics().All() {
+		for _, resource := range toRedact(p, metrics, pmetric.NewMetrics).ResourceMetrics().All() {
 			for _, scope := range resource.ScopeMetrics().All() {
 				for _, each := range scope.Metrics().All() {
 					v.metric(each, p.metricRules)
@@ -104,16 +110,29 @@ func (p *redactProcessor) processMetrics(ctx context.Context, metrics pmetric.Me
 	})
 }
 
+// toRedact gives an audit a copy, so that it counts exactly what redaction does.
+func toRedact[Data interface{ CopyTo(Data) }](p *redactProcessor, data Data, newData func() Data) Data {
+	if p.audit == nil {
+		return data
+	}
+	copied := newData()
+	data.CopyTo(copied)
+	return copied
+}
+
 // batch runs walk with a new visitor, and reports what it did. A fault in
 // redaction refuses the batch for good: a retry would repeat it, and half
-// redacted data must not go on.
+// redacted data must not go on. An audit has changed nothing, and lets it pass.
 func (p *redactProcessor) batch(ctx context.Context, walk func(*visitor)) (err error) {
 	defer func() {
-		if fault := recover(); fault != nil {
+		if fault := recover(); fault != nil && p.audit == nil {
 			err = consumererror.NewPermanent(fmt.Errorf("redaction failed, and the batch was dropped: %v", fault))
 		}
 	}()
 	v := &visitor{config: p.config, scope: p.redactor.Scope(), records: records{mode: p.config.Surrogates}}
+	if p.audit != nil {
+		v.audit, v.tally = p.audit, tally{}
+	}
 	walk(v)
 	p.report(ctx, v)
 	v.scope.Close()
@@ -125,6 +144,10 @@ func (p *redactProcessor) report(ctx context.Context, v *visitor) {
 		if n > 0 {
 			counter.Add(ctx, n, metric.WithAttributes(attribute.String(key, value)))
 		}
+	}
+	for found, n := range v.tally {
+		labels := metric.WithAttributes(attribute.String("kind", string(found.kind)), attribute.String("key", found.key))
+		p.telemetry.ProcessorBenchRedactAuditFindings.Add(ctx, n, labels)
 	}
 	counts := &v.scope.Counts
 	for kind, n := range counts.Replaced {

@@ -128,6 +128,7 @@ func eachRedactingMode(t *testing.T, test func(t *testing.T, g gateway, random g
 			})
 		}
 	}
+	t.Run("hash", func(t *testing.T) { test(t, newGateway(t, hashing), generator{rand.New(rand.NewPCG(3, 4))}) })
 }
 
 func TestValuePlantedInAnyFieldIsGone(t *testing.T) {

@@ -67,3 +67,53 @@ func TestFailedConditionFindsButDoesNotAllow(t *testing.T) {
 	assert.Equal(t, "[REDACTED:custom] [REDACTED:email]", g.prompt("EMP-1 ida@example.org"))
 	assert.Equal(t, map[string]int64{"": 1}, g.counted("rule_errors"))
 }
+
+func TestKeysCountWhereATextIsNoJSON(t *testing.T) {
+	g := newGateway(t, modes(SurrogatesKeep, ContentPass), rules(RuleConfig{Keys: []string{"ward"}}))
+	for text, want := range map[string]string{
+		"GET /beds?ward=7b&page=2":         "GET /beds?ward=[REDACTED:custom]&page=2",
+		`level=info app.Ward="east 7" n=1`: `level=info app.Ward="[REDACTED:custom]" n=1`,
+		"ward: east wing, 7\nbed: 2":       "ward: [REDACTED:custom]\nbed: 2",
+		"{Ward:7b Bed:2}":                  "{Ward:[REDACTED:custom] Bed:2}",
+		"Stay(ward='7b', bed=2)":           "Stay(ward='[REDACTED:custom]', bed=2)",
+		"reward=5 old_ward=3 the ward 7":   "reward=5 old_ward=3 the ward 7",
+	} {
+		assert.Equal(t, want, g.prompt(text))
+		assert.Equal(t, want, g.prompt(want))
+	}
+}
+
+func TestAllowedDomainsRangesAndPatternsCoverOnlyWholeFindings(t *testing.T) {
+	g := newGateway(t, rules(RuleConfig{
+		Allow:         []string{"@shop.example", "10.0.0.0/8"},
+		AllowPatterns: []string{`\+1 800-555-\d{4}`, `4012`},
+	}))
+	assert.Equal(t, `{"to":"help\u0040shop.example from 10.1.2.3 on +1 800-555-0199"}`,
+		g.prompt(`{"to":"help\u0040shop.example from 10.1.2.3 on +1 800-555-0199"}`))
+	assert.Equal(t, "help@shop.example [REDACTED:email] [REDACTED:card] [REDACTED:ip] [REDACTED:phone]",
+		g.prompt("help@shop.example help@shop.example.org 4012888888881881 110.1.2.3 +1 415-555-0132"))
+	assert.Equal(t, map[string]any{"password": "[REDACTED:secret]"}, g.attributes(map[string]any{"password": "x7@shop.example"}))
+}
+
+func TestAllowKeysLeaveWholeNamesAlone(t *testing.T) {
+	spare := RuleConfig{AllowKeys: []string{"ip", "store_phone", "depot.*"}, Keys: []string{"manager"}, Patterns: []string{`D-\d+`}}
+	alone := map[string]any{"ip": "203.0.113.7", "depot.contact": "D-7 ida@example.org"}
+	assert.Equal(t, alone, newGateway(t, rules(spare), modes(SurrogatesKeep, ContentWithhold)).attributes(alone))
+
+	g := newGateway(t, rules(spare))
+	assert.Equal(t, alone, g.attributes(alone))
+	assert.Equal(t, map[string]any{"client.ip": "[REDACTED:ip]", "depot.manager": "[REDACTED:custom]"},
+		g.attributes(map[string]any{"client.ip": "203.0.113.7", "depot.manager": "D-7"}))
+	assert.Equal(t, `{"store_phone":"+1 415-555-0132","phone":"[REDACTED:phone]"}`,
+		g.prompt(`{"store_phone":"+1 415-555-0132","phone":"+1 415-555-0133"}`))
+}
+
+func TestAllowKeysNeedTheirConditionToHold(t *testing.T) {
+	g := newGateway(t, rules(RuleConfig{AllowKeys: []string{"to"}, SpanConditions: []string{`ParseJSON(span.attributes["who"])["team"] == "ops"`}}))
+	const text = `{"to":"ida@example.org","note":"this is long enough to go into the cache"}`
+	for range 3 {
+		for who, stays := range map[string]bool{`{"team":"ops"}`: true, `{"team":"web"}`: false, "no JSON": false} {
+			assert.Equal(t, stays, g.attributes(map[string]any{"who": who, "text": text})["text"] == text, who)
+		}
+	}
+}

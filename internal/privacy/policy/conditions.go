@@ -57,32 +57,32 @@ type scopedRule[K any] struct {
 
 // SpanConditions parses the conditions on spans.
 func (p *Policy) SpanConditions(set component.TelemetrySettings) (Conditions[*ottlspan.TransformContext], error) {
-	return newConditions(p.config.Rules, set, parseSpanConditions)
+	return newConditions(p, set, parseSpanConditions)
 }
 
 // LogConditions parses the conditions on log records.
 func (p *Policy) LogConditions(set component.TelemetrySettings) (Conditions[*ottllog.TransformContext], error) {
-	return newConditions(p.config.Rules, set, parseLogConditions)
+	return newConditions(p, set, parseLogConditions)
 }
 
 // Any reports whether there is a condition to evaluate.
 func (c *Conditions[K]) Any() bool { return len(c.scoped) > 0 }
 
-func newConditions[K any](rules []Rule, set component.TelemetrySettings,
+func newConditions[K any](p *Policy, set component.TelemetrySettings,
 	parse func(Rule, component.TelemetrySettings) ([]*ottl.Condition[K], error),
 ) (Conditions[K], error) {
 	var c Conditions[K]
-	for i, rule := range rules {
-		bit := redact.RuleSet(1) << i
+	for i, rule := range p.config.Rules {
+		bits := p.ruleBits[i]
 		anyOf, err := parse(rule, set)
 		switch {
 		case err != nil:
 			return c, fmt.Errorf("rules::%d: %w", i, err)
 		case len(anyOf) > 0:
-			c.scoped = append(c.scoped, scopedRule[K]{bit, anyOf})
+			c.scoped = append(c.scoped, scopedRule[K]{bits, anyOf})
 		case !rule.isConditional():
-			c.Always.Finding |= bit
-			c.Always.Allowing |= bit
+			c.Always.Finding |= bits
+			c.Always.Allowing |= bits
 		}
 	}
 	return c, nil

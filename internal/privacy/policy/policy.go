@@ -13,31 +13,46 @@ import (
 
 // Policy is a compiled Config. It is safe for concurrent use.
 type Policy struct {
-	config     Config
+	config Config
+	// ruleBits has the redactor's rules for each of the config's.
+	ruleBits   []redact.RuleSet
 	standalone redact.ActiveRules
 	redactor   *redact.Redactor
+	// ownRules has no detectors, and is nil if there is no rule.
+	ownRules *redact.Redactor
 }
 
 // New compiles a valid Config.
 func New(config Config) (*Policy, error) {
-	options := redact.Options{
-		NoDetectors:    config.Content == ContentPass,
-		MaskSurrogates: config.Surrogates == SurrogatesMask,
-		CacheBytes:     config.CacheSizeMiB << 20,
-	}
+	p := &Policy{config: config}
+	var rules []redact.Rule
 	for i, rule := range config.Rules {
 		compiled, err := rule.compile()
 		if err != nil {
 			return nil, fmt.Errorf("rules::%d: %w", i, err)
 		}
-		options.Rules = append(options.Rules, compiled)
-		// With no span to ask, a condition is unknown: its rule finds but does not allow.
-		options.Standalone.Finding |= 1 << i
+		bits := redact.RuleSet(1) << len(rules)
+		if rules = append(rules, compiled); len(rule.AllowKeys) > 0 {
+			rules, bits = append(rules, redact.Rule{Kind: redact.KindSpared, Keys: rule.AllowKeys}), bits|bits<<1
+		}
+		p.ruleBits = append(p.ruleBits, bits)
+		p.standalone.Finding |= bits
 		if !rule.isConditional() {
-			options.Standalone.Allowing |= 1 << i
+			p.standalone.Allowing |= bits
 		}
 	}
-	return &Policy{config, options.Standalone, redact.New(options)}, nil
+	p.redactor = redact.New(redact.Options{
+		NoDetectors:    config.Content == ContentPass,
+		MaskSurrogates: config.Surrogates == SurrogatesMask,
+		HashKey:        []byte(config.HashKey),
+		Rules:          rules,
+		Standalone:     p.standalone,
+		CacheBytes:     config.CacheSizeMiB << 20,
+	})
+	if len(rules) > 0 {
+		p.ownRules = redact.New(redact.Options{NoDetectors: true, Rules: rules, Standalone: p.standalone})
+	}
+	return p, nil
 }
 
 // Default returns the policy of a project that sets none.
@@ -60,16 +75,34 @@ func Load(ctx context.Context, root, named string) (*Policy, error) {
 // Redactor finds and replaces by this policy's detectors, rules and allow-lists.
 func (p *Policy) Redactor() *redact.Redactor { return p.redactor }
 
-// Standalone returns the rules for what is no span or log record.
-func (p *Policy) Standalone() redact.ActiveRules { return p.standalone }
-
 // Withholds reports whether no content may be kept, whatever is found in it.
 func (p *Policy) Withholds() bool { return p.config.Content == ContentWithhold }
 
-// Text returns what may be kept of an agent's text that is in no span.
-func (p *Policy) Text(text string) string {
+// Standalone returns the rules for what is no span or log record. There a
+// condition is unknown, so its rule finds but does not allow.
+func (p *Policy) Standalone() redact.ActiveRules { return p.standalone }
+
+// Text returns what may be kept of an agent's text that is in no span. Such text
+// carries no record, so its case's surrogates count only where they are to be masked.
+func (p *Policy) Text(text string, surrogates ...string) string {
 	if p.Withholds() && text != "" {
 		return redact.KindContent.Marker()
 	}
-	return p.redactor.Text(text)
+	if p.config.Surrogates != SurrogatesMask {
+		surrogates = nil
+	}
+	return p.redactor.Text(text, surrogates...)
+}
+
+// Recheck is Text for what was protected before, perhaps under another policy. It
+// applies `content` and the rules. The detectors have had their turn, and would
+// only take what was kept on purpose.
+func (p *Policy) Recheck(text string, surrogates ...string) string {
+	switch {
+	case p.Withholds():
+		return p.Text(text)
+	case p.ownRules == nil:
+		return text
+	}
+	return p.ownRules.Text(text, surrogates...)
 }

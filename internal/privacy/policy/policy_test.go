@@ -78,3 +78,53 @@ func TestContentDecidesWhatIsLeftOfAText(t *testing.T) {
 		assert.Equal(t, want, load(t, "{content: "+content+"}").Text("to ida@example.org"))
 	}
 }
+
+func TestEachSpellingOfAnAllowedThing(t *testing.T) {
+	for entry, c := range map[string]struct{ stays, goes string }{
+		"@example.com":          {"Ida@Example.com", "ida@mail.example.com"},
+		"*@example.com":         {"ida@example.com", "ida@example.com.au"},
+		"Example.com":           {"ida@example.com", "ida@myexample.com"},
+		"*.example.com":         {"ida@eu.mail.example.com", "ida@example.com"},
+		".example.com":          {"ida@mail.example.com", "ida@myexample.com"},
+		"*@*.example.com":       {"ida@mail.example.com", "ida@example.org"},
+		"bücher.example":        {"ida@bücher.example", "ida@bucher.example"},
+		" ida@example.com ":     {"ida@example.com", "x.ida@example.com"},
+		"10.0.0.0/8":            {"10.255.255.254", "11.0.0.1"},
+		"192.168.4.9/22":        {"192.168.7.200", "192.168.8.1"},
+		"10.0.0.5 - 10.0.0.9":   {"10.0.0.9", "10.0.0.10"},
+		"2001:db8::/32":         {"2001:db8:7::12", "2001:db9::12"},
+		"2001:0db8:0:0:0:0:0:7": {"2001:db8::7", "2001:db8::8"},
+		"+1 (415) 555-0132":     {"+1 (415) 555-0132", "+1 (415) 555-0133"},
+		"Pa#sw*rd7":             {"password=Pa#sw*rd7", "password=Pa#sword7"},
+	} {
+		p := load(t, "{rules: [{allow: ['"+entry+"']}]}")
+		require.NotEqual(t, c.stays, Default().Text(c.stays))
+		assert.Equal(t, c.stays, p.Text(c.stays), entry)
+		assert.Contains(t, p.Text(c.goes), "[REDACTED:", entry)
+	}
+}
+
+func TestAnEntryThatCouldAllowNothingIsRefused(t *testing.T) {
+	for _, entry := range []string{
+		"", "*", "--", `.*@example\.com`, `^support@`, `example.com$`, `\d{3}-555`, "[a-z]+@example.com", "(ida|pim)@example.com",
+		"/example/", "help*@example.com", "*@example.*", "*example.com", "10.*", "10.0.*.*", "+1 800 *", "Acme *",
+		"10.0.0.0/33", "10.0.0/8", "10.0.0.9-10.0.0.5", "10.0.0.5-9", "https://example.com/",
+	} {
+		config := DefaultConfig()
+		config.Rules = []Rule{{Allow: []string{entry}}}
+		assert.ErrorContains(t, config.Validate(), "rules::0: allow::0: must ", entry)
+	}
+}
+
+func TestLooseTextHonoursSurrogatesOnlyToMaskThem(t *testing.T) {
+	const text = "lamp-7 for mara@example.com"
+	assert.Equal(t, "lamp-7 for [REDACTED:email]", Default().Text(text, "lamp-7", "mara@example.com"))
+	assert.Equal(t, "[REDACTED:surrogate] for [REDACTED:email]", load(t, "{surrogates: mask}").Text(text, "lamp-7"))
+}
+
+func TestRecheckAppliesRulesAndContentAlone(t *testing.T) {
+	const text = "B-1 B-2 help@example.org"
+	assert.Equal(t, text, Default().Recheck(text))
+	assert.Equal(t, "[REDACTED:custom] B-2 help@example.org", load(t, `{rules: [{patterns: ['B-\d']}]}`).Recheck(text, "B-2"))
+	assert.Equal(t, "[REDACTED:content]", load(t, "{content: withhold}").Recheck(text))
+}

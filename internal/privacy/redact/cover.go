@@ -11,15 +11,16 @@ import (
 
 // cover decides which findings may stay, for one span.
 type cover struct {
-	sets  []*Literals
-	kinds []Kind
+	sets    []*Literals
+	kinds   []Kind
+	allowed []*Allowed
 	// stretches holds, for each leaf that was searched, where the literals are.
 	stretches map[*leaf][]detect.Match
 }
 
 func (c *cover) reset() {
 	clear(c.sets)
-	c.sets, c.kinds, c.stretches = c.sets[:0], c.kinds[:0], nil
+	c.sets, c.kinds, c.allowed, c.stretches = c.sets[:0], c.kinds[:0], c.allowed[:0], nil
 }
 
 func (c *cover) add(set *Literals) {
@@ -28,11 +29,24 @@ func (c *cover) add(set *Literals) {
 	}
 }
 
-// covers reports whether the literals cover all of f where it stands. A literal
-// inside a finding shields nothing.
+func (c *cover) addRule(rule *compiledRule) {
+	c.add(rule.allowed)
+	c.kinds = append(c.kinds, rule.AllowKinds...)
+	if !rule.Allowed.isEmpty() {
+		c.allowed = append(c.allowed, &rule.Allowed)
+	}
+}
+
+// covers reports whether f is allowed, or the literals cover all of it where it
+// stands. A literal inside a finding shields nothing.
 func (c *cover) covers(f *finding) bool {
-	if slices.Contains(c.kinds, f.kind) {
+	if f.kind == KindSpared || slices.Contains(c.kinds, f.kind) {
 		return true
+	}
+	for _, allowed := range c.allowed {
+		if allowed.holds(f.kind, f.value()) {
+			return true
+		}
 	}
 	if len(c.sets) == 0 {
 		return false

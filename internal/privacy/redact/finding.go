@@ -71,12 +71,13 @@ func (f *finding) appendEncoded(out []byte, text string) []byte {
 }
 
 // appendMarker appends f's marker, which no encoding needs to escape.
-func appendMarker(out []byte, f finding) []byte {
+func (s *Scope) appendMarker(out []byte, f finding) []byte {
+	quote := ""
 	if f.number {
-		quote := f.encodings.encode(`"`)
-		return append(out, quote+f.kind.Marker()+quote...)
+		quote = f.encodings.encode(`"`)
 	}
-	out = append(append(append(out, detect.MarkerPrefix...), f.kind...), ']')
+	out = append(append(append(out, quote...), detect.MarkerPrefix...), f.kind...)
+	out = append(append(s.hasher.appendSuffix(out, &f), ']'), quote...)
 	return AppendMemberSuffix(out, int(f.member)-1)
 }
 

@@ -37,6 +37,8 @@ type Options struct {
 	NoDetectors bool
 	// MaskSurrogates replaces surrogates instead of keeping them.
 	MaskSurrogates bool
+	// HashKey, if set, adds a keyed hash of each value to its marker.
+	HashKey []byte
 	// Rules holds at most MaxRules rules.
 	Rules []Rule
 	// Standalone says which rules apply to a text that is in no span.

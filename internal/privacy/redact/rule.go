@@ -4,7 +4,6 @@ import (
 	"iter"
 	"math/bits"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/benchcol/benchcol/internal/privacy/detect"
@@ -12,6 +11,10 @@ import (
 
 // MaxRules is how many rules a Redactor can have.
 const MaxRules = 64
+
+// KindSpared is the Kind of a rule whose Keys name values to leave alone. Such a
+// value is one finding, which always stays. A key may end in *.
+const KindSpared Kind = "(spared)"
 
 // Rule is a user's addition to the built-in detectors, or exception from them.
 type Rule struct {
@@ -25,6 +28,8 @@ type Rule struct {
 	NameList bool
 	// Allow holds strings that stay, as surrogates do.
 	Allow []string
+	// Allowed describes further findings that stay.
+	Allowed Allowed
 	// AllowKinds holds kinds whose findings all stay.
 	AllowKinds []Kind
 }
@@ -47,28 +52,31 @@ func (set RuleSet) all() iter.Seq[int] {
 type compiledRule struct {
 	Rule
 	allowed *Literals
+	// outranking holds, for a rule that spares, the keys of the rules that find.
+	outranking []string
 }
 
 func compileRules(rules []Rule) []compiledRule {
 	compiled := make([]compiledRule, len(rules))
+	var taken []string
+	for _, rule := range rules {
+		if rule.Kind != KindSpared {
+			taken = append(taken, rule.Keys...)
+		}
+	}
 	for i, rule := range rules {
-		compiled[i] = compiledRule{rule, NewLiterals(rule.Allow)}
+		compiled[i] = compiledRule{rule, NewLiterals(rule.Allow), taken}
 	}
 	return compiled
 }
 
-// names reports whether one of the rule's keys is name, or its last dotted parts, in any case.
-func (r *compiledRule) names(name string) bool {
-	return slices.ContainsFunc(r.Keys, func(key string) bool {
-		start := len(name) - len(key)
-		return (start == 0 || start > 0 && name[start-1] == '.') && strings.EqualFold(name[start:], key)
-	})
-}
-
-// appendMatches runs the patterns between the markers in text, never over them.
+// appendMatches runs the patterns and keys between the markers in text, never over them.
 func (r *compiledRule) appendMatches(matches []detect.Match, text string) []detect.Match {
-	for start := 0; start < len(text) && len(r.Patterns) > 0; {
+	for start := 0; start < len(text) && len(r.Patterns)+len(r.Keys) > 0 && r.Kind != KindSpared; {
 		end, next := nextMarker(text, start)
+		if len(r.Keys) > 0 {
+			matches = r.appendAssigned(matches, text, start, end)
+		}
 		for _, pattern := range r.Patterns {
 			group := 2 * max(0, pattern.SubexpIndex("value"))
 			for _, m := range pattern.FindAllStringSubmatchIndex(text[start:end], -1) {

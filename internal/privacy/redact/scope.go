@@ -17,6 +17,7 @@ type Scope struct {
 
 	walker
 	redactor *Redactor
+	hasher   *hasher
 	cover    cover
 	values   []analysis
 	cursor   int
@@ -45,6 +46,7 @@ func (r *Redactor) Scope() *Scope {
 	return &Scope{
 		Counts:   Counts{Replaced: map[Kind]int64{}, Withheld: map[Kind]int64{}},
 		redactor: r,
+		hasher:   newHasher(r.options.HashKey),
 		walker:   walker{detectors: !r.options.NoDetectors, rules: r.rules},
 	}
 }
@@ -80,12 +82,14 @@ func (s *Scope) Begin(surrogates *Literals, rules ActiveRules) {
 	w.surrogates, w.active, w.scanner.NameList = surrogates, rules.Finding, false
 	for i := range rules.Finding.all() {
 		w.scanner.NameList = w.scanner.NameList || w.rules[i].NameList
+		if w.rules[i].Kind == KindSpared && rules.Allowing&(1<<i) == 0 {
+			w.active &^= 1 << i
+		}
 	}
 	s.cover.reset()
 	s.cover.add(surrogates)
 	for i := range rules.Allowing.all() {
-		s.cover.add(w.rules[i].allowed)
-		s.cover.kinds = append(s.cover.kinds, w.rules[i].AllowKinds...)
+		s.cover.addRule(&w.rules[i])
 	}
 }
 
@@ -147,7 +151,7 @@ func (s *Scope) Replace(text string, key Key) string {
 		}
 		s.ends = s.ends[:0]
 		redacted := splice(value.text, findings, func(out []byte, f finding) []byte {
-			out = appendMarker(out, f)
+			out = s.appendMarker(out, f)
 			s.ends = append(s.ends, len(out))
 			return out
 		})

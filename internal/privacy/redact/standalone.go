@@ -12,9 +12,9 @@ func (r *Redactor) standalone(surrogates *Literals) *Scope {
 	return scope
 }
 
-// Text redacts a text that is in no span.
-func (r *Redactor) Text(text string) string {
-	scope := r.standalone(nil)
+// Text redacts a text that is in no span. Surrogates count as a span's do.
+func (r *Redactor) Text(text string, surrogates ...string) string {
+	scope := r.standalone(NewLiterals(surrogates))
 	defer scope.Close()
 	scope.Read(text, Key{})
 	return scope.Replace(text, Key{})

@@ -40,3 +40,29 @@ broken_span_condition:
 broken_log_condition:
   rules:
     - {name_list: true, log_conditions: ['log.body ==']}
+unknown_replacement:
+  replacement: md5
+hash_without_key:
+  replacement: hash
+short_hash_key:
+  replacement: hash
+  hash_key: hunter2
+key_without_hash:
+  hash_key: 0123456789abcdef0123456789abcdef
+long_hashed_kind:
+  replacement: hash
+  hash_key: 0123456789abcdef0123456789abcdef
+  rules:
+    - {kind: frequent_flyer_number, keys: [ffn]}
+expression_in_allow:
+  rules:
+    - allow: [ok, '.*@example\.com']
+allow_pattern_for_all:
+  rules:
+    - allow_patterns: ['.*']
+unbalanced_allow_pattern:
+  rules:
+    - allow_patterns: ['a)|(b']
+star_inside_key:
+  rules:
+    - allow_keys: ['k8s.*.ip']

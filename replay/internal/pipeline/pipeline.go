@@ -66,6 +66,10 @@ func (p *Pipeline) build(ctx context.Context, settings Settings) error {
 		if err := settings.Config.Decode(factory.Type().String(), config); err != nil {
 			return err
 		}
+		// The file may be a gateway's that is still on trial, and a run always redacts.
+		if redaction, ok := config.(*benchredactprocessor.Config); ok {
+			redaction.Audit = false
+		}
 		if err := p.prepend(ctx, factory, config); err != nil {
 			return fmt.Errorf("%s: %w", factory.Type(), err)
 		}

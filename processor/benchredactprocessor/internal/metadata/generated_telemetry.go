@@ -26,6 +26,7 @@ type TelemetryBuilder struct {
 	meter                              metric.Meter
 	mu                                 sync.Mutex
 	registrations                      []metric.Registration
+	ProcessorBenchRedactAuditFindings  metric.Int64Counter
 	ProcessorBenchRedactFindings       metric.Int64Counter
 	ProcessorBenchRedactInvalidRecords metric.Int64Counter
 	ProcessorBenchRedactRuleErrors     metric.Int64Counter
@@ -62,6 +63,12 @@ func NewTelemetryBuilder(settings component.TelemetrySettings, options ...Teleme
 	}
 	builder.meter = Meter(settings)
 	var err, errs error
+	builder.ProcessorBenchRedactAuditFindings, err = builder.meter.Int64Counter(
+		"otelcol_processor_bench_redact_audit_findings",
+		metric.WithDescription("Number of values that an audit would have replaced or withheld. [Beta]"),
+		metric.WithUnit("{finding}"),
+	)
+	errs = errors.Join(errs, err)
 	builder.ProcessorBenchRedactFindings, err = builder.meter.Int64Counter(
 		"otelcol_processor_bench_redact_findings",
 		metric.WithDescription("Number of values that were replaced by a marker. [Beta]"),

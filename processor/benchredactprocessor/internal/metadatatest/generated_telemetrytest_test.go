@@ -19,11 +19,15 @@ func TestSetupTelemetry(t *testing.T) {
 	tb, err := metadata.NewTelemetryBuilder(testTel.NewTelemetrySettings())
 	require.NoError(t, err)
 	defer tb.Shutdown()
+	tb.ProcessorBenchRedactAuditFindings.Add(context.Background(), 1)
 	tb.ProcessorBenchRedactFindings.Add(context.Background(), 1)
 	tb.ProcessorBenchRedactInvalidRecords.Add(context.Background(), 1)
 	tb.ProcessorBenchRedactRuleErrors.Add(context.Background(), 1)
 	tb.ProcessorBenchRedactSurrogatesKept.Add(context.Background(), 1)
 	tb.ProcessorBenchRedactWithheldValues.Add(context.Background(), 1)
+	AssertEqualProcessorBenchRedactAuditFindings(t, testTel,
+		[]metricdata.DataPoint[int64]{{Value: 1}},
+		metricdatatest.IgnoreTimestamp())
 	AssertEqualProcessorBenchRedactFindings(t, testTel,
 		[]metricdata.DataPoint[int64]{{Value: 1}},
 		metricdatatest.IgnoreTimestamp())
