@@ -22,7 +22,8 @@ type Options struct {
 	// is $OTIS_APP_URL, and with neither there is no server.
 	AppURL string
 	// CollectorConfig is a collector's YAML file, whose settings for the bench
-	// processors then apply to the run's spans too.
+	// processors then apply to the run's spans, logs and artifact. The default is
+	// $BENCHCOL_COLLECTOR_CONFIG, or otis-benchmark.collector.yaml in Root.
 	CollectorConfig string
 	// CaseTimeout limits a turn, and each reset. The default is 10 minutes.
 	CaseTimeout time.Duration

@@ -11,6 +11,7 @@ import (
 	"github.com/benchcol/benchcol/internal/api"
 	"github.com/benchcol/benchcol/internal/cases"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 )
 
 // commonFlags are those of every command that works on a repository.
@@ -29,6 +30,10 @@ func addCommonFlags(cmd *cobra.Command) *commonFlags {
 
 func addAppURLFlag(cmd *cobra.Command, value *string) {
 	cmd.PersistentFlags().StringVar(value, "app-url", "", "the team server's `URL` (default $"+api.URLVariable+"); the key is $"+api.KeyVariable)
+}
+
+func addPolicyFlag(cmd *cobra.Command, value *string) {
+	cmd.Flags().StringVar(value, "collector-config", "", policy.FlagUsage)
 }
 
 func addLabelFlags(cmd *cobra.Command, usage string) *benchmark.Labels {

@@ -24,6 +24,7 @@ then holds redacted case text.`,
 	}
 	flags := addCommonFlags(cmd)
 	addAppURLFlag(cmd, &flags.AppURL)
+	addPolicyFlag(cmd, &flags.CollectorConfig)
 	pin := cmd.Flags().Bool("pin", false, "write fixtures for them, and update the lockfile")
 
 	cmd.RunE = interruptible(func(ctx context.Context, cmd *cobra.Command, args []string) error {

@@ -30,6 +30,7 @@ version is made afresh, and only the retired cases are remembered.`,
 	}
 	flags, readOptions := addCommonFlags(cmd), addPinFlags(cmd)
 	addAppURLFlag(cmd, &flags.AppURL)
+	addPolicyFlag(cmd, &flags.CollectorConfig)
 	dryRun := cmd.Flags().Bool("dry-run", false, "show the difference and write nothing")
 
 	cmd.RunE = interruptible(func(ctx context.Context, cmd *cobra.Command, _ []string) error {

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
-	"github.com/benchcol/benchcol/internal/privacy/policy"
 	"github.com/benchcol/benchcol/internal/show"
 	"github.com/benchcol/benchcol/replay"
 )
@@ -70,7 +69,7 @@ run proved neither.`,
 
 func addRunnerFlags(cmd *cobra.Command, options *replay.Options) {
 	cmd.Flags().StringVar(&options.Out, "out", "", "the `folder` for workers' logs (default .otis-bench in the root)")
-	cmd.Flags().StringVar(&options.CollectorConfig, "collector-config", "", policy.FlagUsage)
+	addPolicyFlag(cmd, &options.CollectorConfig)
 	cmd.Flags().Var(minutes{&options.CaseTimeout}, "case-timeout", "limit on one turn, in minutes or as 90s (default 10)")
 	cmd.Flags().Var(minutes{&options.StartTimeout}, "start-timeout", "limit on a worker's start (default: the case's, within 10s and 2m)")
 }

@@ -12,7 +12,11 @@ import (
 
 // Misses looks for answers to a run's missed calls among the project's recordings.
 func (p Project) Misses(ctx context.Context, runID string, calls []misses.Call) (*misses.List, error) {
-	settings := misses.Settings{Settings: source.Settings{Root: p.Root, Store: p.StoreLocation(), AppURL: p.server()}}
+	own, err := p.Policy(ctx)
+	if err != nil {
+		return nil, err
+	}
+	settings := misses.Settings{Settings: source.Settings{Root: p.Root, Store: p.StoreLocation(), AppURL: p.server()}, Policy: own}
 	switch library, err := p.openLibrary(ctx, store.OpenExisting); {
 	case err == nil:
 		defer library.Close()

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/benchcol/benchcol/internal/api"
 	"github.com/benchcol/benchcol/internal/base/terminal"
@@ -17,19 +18,25 @@ import (
 	"github.com/benchcol/benchcol/internal/cases/scaffold"
 	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 	"github.com/benchcol/benchcol/internal/store"
 )
 
 // Project is where a command works, as the user named it.
 type Project struct {
 	Root string
-	// Store and AppURL are empty unless they were named.
-	Store, AppURL string
+	// Store, AppURL and CollectorConfig are empty unless they were named.
+	Store, AppURL, CollectorConfig string
 }
 
 // StoreLocation is the store that was named, the environment's, or the root's.
 func (p Project) StoreLocation() string {
 	return cmp.Or(p.Store, os.Getenv("BENCHCOL_STORE"), store.DefaultPath(p.Root))
+}
+
+// Policy is the project's redaction policy.
+func (p Project) Policy(ctx context.Context) (*policy.Policy, error) {
+	return policy.Load(ctx, p.Root, p.CollectorConfig)
 }
 
 // OpenStore gives fs.ErrNotExist if there is none.
@@ -46,6 +53,9 @@ func (p Project) server() string {
 	return api.AppURL(p.AppURL)
 }
 
+// policyCommands are those that another may suggest, and that take a policy.
+var policyCommands = []string{"misses", "pin", "run"}
+
 // Command spells out another benchcol command on the same project.
 func (p Project) Command(args ...string) string {
 	args = append([]string{"benchcol"}, args...)
@@ -57,6 +67,9 @@ func (p Project) Command(args ...string) string {
 	}
 	if p.AppURL != "" {
 		args = append(args, "--app-url", p.AppURL)
+	}
+	if p.CollectorConfig != "" && slices.Contains(policyCommands, args[1]) {
+		args = append(args, "--collector-config", p.CollectorConfig)
 	}
 	return terminal.Command(args...)
 }
@@ -95,5 +108,9 @@ func (p Project) Init(ctx context.Context, language string, seams fs.FS, selecto
 
 // DraftVersion makes the next version, for the caller to Save.
 func (p Project) DraftVersion(ctx context.Context, options pin.Options) (*pin.Draft, error) {
-	return pin.Prepare(ctx, source.Settings{Root: p.Root, Store: p.StoreLocation(), AppURL: p.server()}, options)
+	own, err := p.Policy(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return pin.Prepare(ctx, source.Settings{Root: p.Root, Store: p.StoreLocation(), AppURL: p.server()}, own, options)
 }

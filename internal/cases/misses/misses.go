@@ -89,7 +89,7 @@ func Find(ctx context.Context, settings Settings, runID string, calls []Call) (*
 			return nil, err
 		}
 		for _, call := range byCase[id] {
-			read := readOf(call, answers)
+			read := readOf(list.repository.recheck(call), answers)
 			key := [5]string{read.Tool, string(read.Args), string(read.Reason), string(read.Remedy), read.From}
 			if groups[key] == nil {
 				groups[key], list.Reads = read, append(list.Reads, read)

@@ -14,7 +14,7 @@ import (
 	"github.com/benchcol/benchcol/internal/base/textfile"
 	"github.com/benchcol/benchcol/internal/cases/pin"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/privacy/redact"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 )
 
 const todo = `Add the tool's "result", or an "error", and run: benchcol pin --update`
@@ -41,7 +41,7 @@ func (l *List) Pin(ctx context.Context) error {
 	if err := appendTo(filepath.Join(l.repository.where.Root, benchmark.AuthoredName), fixtures); err != nil {
 		return err
 	}
-	draft, err := pin.Prepare(ctx, l.repository.where, pin.Options{Update: true})
+	draft, err := pin.Prepare(ctx, l.repository.where, l.repository.policy, pin.Options{Update: true})
 	if err == nil {
 		err = draft.Save(ctx)
 	}
@@ -60,7 +60,7 @@ func (l *List) fixtures() (fixtures []benchmark.Fixture) {
 		}
 		key := [3]string{read.Tool, string(read.Args), read.From}
 		if _, placed := places[key]; !placed {
-			places[key], fixtures = len(fixtures), append(fixtures, read.fixture())
+			places[key], fixtures = len(fixtures), append(fixtures, read.fixture(l.repository.policy))
 		}
 		fixture := &fixtures[places[key]]
 		for _, id := range read.Cases {
@@ -72,20 +72,20 @@ func (l *List) fixtures() (fixtures []benchmark.Fixture) {
 	return fixtures
 }
 
-func (r *Read) fixture() benchmark.Fixture {
+func (r *Read) fixture(own *policy.Policy) benchmark.Fixture {
 	fixture := benchmark.Fixture{Tool: r.Tool, Args: r.Args, NoMoreArgs: true, Result: r.answer.Result, From: r.From}
 	if r.Remedy == FillIn {
 		fixture.Todo = todo
 	} else {
-		fixture.Surrogates = surrogatesIn(string(r.answer.Result), r.answer.Surrogates)
+		fixture.Surrogates = surrogatesIn(own, string(r.answer.Result), r.answer.Surrogates)
 	}
 	return fixture
 }
 
 // surrogatesIn keeps those of a recording's surrogates that one result holds,
 // escaped or not. The rest have no place in a committed file.
-func surrogatesIn(result string, surrogates []string) []string {
-	shown := strings.Join(append(redact.Values(result), result), "\n")
+func surrogatesIn(own *policy.Policy, result string, surrogates []string) []string {
+	shown := strings.Join(slices.Concat(policy.Default().Redactor().Values(result), own.Redactor().Values(result), []string{result}), "\n")
 	return slices.DeleteFunc(slices.Clone(surrogates), func(surrogate string) bool { return !strings.Contains(shown, surrogate) })
 }
 

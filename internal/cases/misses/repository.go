@@ -6,6 +6,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 	"github.com/benchcol/benchcol/internal/world"
 	"github.com/benchcol/benchcol/internal/world/remote"
 )
@@ -15,11 +16,13 @@ type Settings struct {
 	source.Settings
 	// Library is nil where there is no store.
 	Library source.Library
+	Policy  *policy.Policy
 }
 
 // repository is the pinned recordings, and the cases file as it stands, pinned or not.
 type repository struct {
 	where    source.Settings
+	policy   *policy.Policy
 	manifest *benchmark.Manifest
 	version  *source.Version
 	fixtures []benchmark.Fixture
@@ -38,7 +41,7 @@ func openRepository(ctx context.Context, settings Settings, manifest *benchmark.
 		return nil, err
 	}
 	r := &repository{
-		where: settings.Settings, manifest: manifest, fixtures: authored.Fixtures,
+		where: settings.Settings, policy: settings.Policy, manifest: manifest, fixtures: authored.Fixtures,
 		names: map[string]string{}, corpus: remote.NewCorpus(manifest, nil),
 	}
 	if r.version, err = source.LoadRecorded(ctx, r.where, lockfile); err != nil {
@@ -53,6 +56,16 @@ func openRepository(ctx context.Context, settings Settings, manifest *benchmark.
 		r.names[recording.ID] = written.Name
 	}
 	return r, r.version.EachKnown(ctx, settings.Library, r.corpus.Add)
+}
+
+// recheck is for a call whose run had another policy.
+func (r *repository) recheck(call Call) Call {
+	var surrogates []string
+	if !r.policy.AdmitsAll() && r.version.Recordings.Has(call.CaseID) {
+		surrogates = r.version.Recordings.Open(call.CaseID).Redaction.Surrogates
+	}
+	call.Args = r.policy.Recheck(call.Args, surrogates...)
+	return call
 }
 
 // worldOf gives nil for a case that the version lacks.
@@ -71,6 +84,9 @@ func (r *repository) worldOf(ctx context.Context, caseID string) (*world.World, 
 		}),
 		Remote: func(tool, args string) world.RemoteAnswer {
 			answer, _ := r.corpus.Answer(ctx, recording, tool, args) // only a model can fail
+			if result := string(answer.Result); r.policy.Recheck(result, answer.Surrogates...) != result {
+				return world.RemoteAnswer{} // a copy would go into a committed file
+			}
 			return answer
 		},
 	})

@@ -15,6 +15,7 @@ import (
 	"github.com/benchcol/benchcol/internal/base/textfile"
 	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 	"github.com/benchcol/benchcol/internal/store"
 )
 
@@ -29,7 +30,7 @@ type Draft struct {
 }
 
 // Prepare reads a repository and makes its next version. It writes nothing.
-func Prepare(ctx context.Context, where source.Settings, options Options) (*Draft, error) {
+func Prepare(ctx context.Context, where source.Settings, own *policy.Policy, options Options) (*Draft, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
@@ -55,7 +56,7 @@ func Prepare(ctx context.Context, where source.Settings, options Options) (*Draf
 		return nil, err
 	}
 	draft.Difference = Compare(inputs.Last, draft.Lockfile)
-	draft.Warnings = slices.Concat(draft.Warnings, gapWarnings(draft.Version),
+	draft.Warnings = slices.Concat(draft.Warnings, gapWarnings(draft.Version), policyWarnings(own, draft.Version),
 		toolWarnings(inputs.Manifest, draft.Recordings), fixtureWarnings(inputs, draft.Recordings))
 	return draft, nil
 }

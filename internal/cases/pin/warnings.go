@@ -8,6 +8,7 @@ import (
 	"github.com/benchcol/benchcol/internal/base/terminal"
 	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 	"github.com/benchcol/benchcol/internal/world"
 )
 
@@ -66,6 +67,24 @@ func fixtureWarnings(inputs Inputs, recordings source.Recordings) (warnings []st
 		}
 	}
 	return warnings
+}
+
+// policyWarnings names the recordings that were made before a rule was.
+func policyWarnings(own *policy.Policy, version *Version) []string {
+	if own.AdmitsAll() {
+		return nil
+	}
+	var behind []string
+	for _, c := range version.Lockfile.Cases {
+		if !c.Authored && !own.Admits(version.Recordings.Open(c.ID).Recording) {
+			behind = append(behind, c.ID)
+		}
+	}
+	if len(behind) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("recordings hold text that the policy removes from spans, and are pinned as they are: %d, such as %s",
+		len(behind), behind[0])}
 }
 
 func gapWarnings(version *Version) []string {

@@ -11,12 +11,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/benchcol/benchcol/internal/base/encrypt"
 	"github.com/benchcol/benchcol/internal/base/textfile"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 	"github.com/benchcol/benchcol/internal/store"
 )
 
@@ -45,8 +47,9 @@ type Content struct {
 	// RunIDs are copied from Store with their verdict, and RunID is the one to show first.
 	RunIDs []string
 	RunID  string
-	// Recordings are those of the cases that did not pass.
+	// Recordings are those of the cases that did not pass. They go in only if Policy admits them.
 	Recordings []*benchmark.Sealed
+	Policy     *policy.Policy
 	// Logs has a folder for each run.
 	Logs string
 }
@@ -79,7 +82,8 @@ func (c Content) gather(ctx context.Context, dir string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	if _, err := db.AddRecordings(ctx, c.Recordings); err != nil {
+	admitted := slices.DeleteFunc(slices.Clone(c.Recordings), func(r *benchmark.Sealed) bool { return !c.Policy.Admits(r.Recording) })
+	if _, err := db.AddRecordings(ctx, admitted); err != nil {
 		return err
 	}
 	for _, runID := range c.RunIDs {

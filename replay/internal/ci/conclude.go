@@ -10,6 +10,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/base/encrypt"
 	"github.com/benchcol/benchcol/internal/base/textfile"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 	"github.com/benchcol/benchcol/internal/show/markdown"
 	"github.com/benchcol/benchcol/internal/show/report"
 	"github.com/benchcol/benchcol/internal/store"
@@ -111,6 +112,9 @@ func (j *job) writeArtifact(ctx context.Context) error {
 		return err
 	}
 	content := artifact.Content{Store: j.project.Store, RunID: j.runIDs[0], RunIDs: j.runIDs, Logs: filepath.Join(j.Out, "runs")}
+	if content.Policy, err = policy.Load(ctx, j.project.Settings.Root, j.CollectorConfig); err != nil {
+		return err
+	}
 	for i, finding := range findings {
 		if i == 0 {
 			content.RunID = finding.RunID

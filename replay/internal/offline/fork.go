@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/suite"
-	"github.com/benchcol/benchcol/internal/privacy/redact"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/replay/internal/project"
 	"github.com/benchcol/benchcol/replay/internal/runner"
@@ -108,7 +106,6 @@ func runBranch(ctx context.Context, db runner.Spans, settings runner.Settings, r
 	}
 	result.Replay.Model, result.Replay.Entry, result.Replay.RunID = branch.Model, branch.Entry, branch.RunID
 	*branch = result.Replay
-	branch.Answer = redact.Text(jsonvalue.Text(result.Output))
 	if branch.Judge(nil); result.LiveFailed {
 		branch.Outcome = suite.Aborted // whatever came before, the question went unanswered
 	}

@@ -60,7 +60,7 @@ type caseRun struct {
 	// joined is the redaction record, once a remote answer has widened it.
 	joined []string
 	// notes go to the worker's log, which is redacted, and nowhere else.
-	notes []string
+	notes worker.Entry
 }
 
 type caseRef struct {
@@ -103,8 +103,8 @@ func (s *slot) runCase(ctx context.Context, recording *benchmark.Sealed, repeat 
 		err = run.runFunctions(ctx)
 	}
 
-	heading := fmt.Sprintf("case %s, repeat %d", recording.ID, repeat)
-	if err := errors.Join(err, s.log.Save(heading, strings.Join(run.notes, "\n")), s.lost()); err != nil {
+	run.notes.Heading, run.notes.Surrogates = fmt.Sprintf("case %s, repeat %d", recording.ID, repeat), run.surrogates()
+	if err := errors.Join(err, s.log.Save(run.notes), s.lost()); err != nil {
 		return nil, err
 	}
 	return &run.result, s.checkSeam(ctx, stamp.CaseRun)
@@ -113,6 +113,10 @@ func (s *slot) runCase(ctx context.Context, recording *benchmark.Sealed, repeat 
 func (r *caseRun) startSpan(ctx context.Context, kind string, attrs ...attribute.KeyValue) (context.Context, trace.Span) {
 	r.spans++
 	return r.slot.tracer.Start(ctx, kind, trace.WithAttributes(append(attrs, attribute.String(benchspan.Kind, kind))...))
+}
+
+func (r *caseRun) surrogates() []string {
+	return slices.Concat(r.recording.Redaction.Surrogates, r.joined)
 }
 
 func (r *caseRun) ref() caseRef {
@@ -137,7 +141,7 @@ func (r *caseRun) play(ctx context.Context, root trace.Span) error {
 }
 
 func (r *caseRun) markFailed(span trace.Span, kind, cause string) {
-	r.notes = append(r.notes, "benchcol: "+cause)
+	r.notes.Causes = append(r.notes.Causes, cause)
 	span.SetStatus(codes.Error, "")
 	span.SetAttributes(attribute.String(benchspan.Failure, kind), attribute.String(benchspan.Cause, r.slot.withLog(cause)))
 }
@@ -156,7 +160,7 @@ func (r *caseRun) resetStores(ctx context.Context) error {
 			return err
 		}
 		if outcome.Error != nil {
-			r.notes = append(r.notes, outcome.Error.Message)
+			r.notes.Said = append(r.notes.Said, outcome.Error.Message)
 			return &worker.Failure{Kind: worker.ResetFailed, Cause: fmt.Sprintf("the reset of store %q failed", declared.Name)}
 		}
 	}
@@ -198,7 +202,7 @@ func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 	root.SetAttributes(attribute.String(benchspan.Error, outcome.Error.Message))
 	if !causedByWorld(*outcome.Error, r.result.Calls) {
 		r.result.Error = errors.New(outcome.Error.Message)
-		r.notes = append(r.notes, outcome.Error.Message)
+		r.notes.Said = append(r.notes.Said, outcome.Error.Message)
 		r.markFailed(root, benchspan.FailureAgent, "the agent's turn ended with an error")
 	}
 	return nil

@@ -36,7 +36,7 @@ func (r *caseRun) readEndState(ctx context.Context) error {
 	}
 	if err == nil && outcome.Error != nil {
 		r.result.EndStateError = errors.New(outcome.Error.Message)
-		r.notes = append(r.notes, outcome.Error.Message)
+		r.notes.Said = append(r.notes.Said, outcome.Error.Message)
 		r.markFailed(span, benchspan.FailureEndState, "the end-state read ended with an error")
 		return nil
 	}

@@ -32,7 +32,7 @@ func (r *caseRun) joinSurrogates(ctx context.Context, surrogates []string) {
 	if len(surrogates) == 0 {
 		return
 	}
-	record := redact.NewRecord(slices.Concat(r.recording.Redaction.Surrogates, r.joined, surrogates))
+	record := redact.NewRecord(slices.Concat(r.surrogates(), surrogates))
 	// Past the limit the record would count for nothing. This way only the new
 	// strings are redacted.
 	encoded := record.Encode()

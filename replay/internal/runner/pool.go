@@ -84,7 +84,7 @@ func (p *pool) work(ctx, needed context.Context, slot *slot) error {
 	for failures := 0; needed.Err() == nil; {
 		err := slot.readyAll(needed)
 		if failure, ok := errors.AsType[*worker.Failure](err); ok && needed.Err() == nil {
-			if err := slot.log.Save("at start", "benchcol: "+failure.Cause); err != nil {
+			if err := slot.log.Save(worker.Entry{Heading: "at start", Causes: []string{failure.Cause}}); err != nil {
 				return err
 			}
 			if failures++; p.isHopeless(failures) {

@@ -26,7 +26,7 @@ func (r *caseRun) askRemote(ctx context.Context) func(tool, args string) world.R
 		r.remote.spent += time.Since(began)
 		if err != nil {
 			r.remote.gaveUp = r.remote.gaveUp || errors.Is(err, context.DeadlineExceeded)
-			r.notes = append(r.notes, fmt.Sprintf("benchcol: no answer was generated for %s: %v", tool, err))
+			r.notes.Said = append(r.notes.Said, fmt.Sprintf("benchcol: no answer was generated for %s: %v", tool, err))
 		}
 		return answer
 	}

@@ -42,7 +42,7 @@ type slot struct {
 func (s *Session) openSlot(ctx context.Context, number int) (*slot, error) {
 	slot := &slot{
 		Session: s,
-		log:     &worker.Log{Path: filepath.Join(s.Out, "runs", s.RunID, fmt.Sprintf("worker-%d.log", number))},
+		log:     &worker.Log{Path: filepath.Join(s.Out, "runs", s.RunID, fmt.Sprintf("worker-%d.log", number)), Policy: s.Policy},
 		workers: map[string]*worker.Worker{},
 	}
 	var err error
@@ -150,5 +150,5 @@ func (s *slot) close(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), receiverGrace)
 	defer cancel()
-	return errors.Join(s.receiver.Shutdown(ctx), s.log.Save("at exit", ""))
+	return errors.Join(s.receiver.Shutdown(ctx), s.log.Save(worker.Entry{Heading: "at exit"}))
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/privacy/surrogate"
 	"github.com/benchcol/benchcol/internal/telemetry/observe"
@@ -127,6 +128,9 @@ func (r *caseRun) ejectTape() {
 	r.slot.tape.Eject()
 	r.result.Replay, r.result.tapeRequests = r.playback.Finish(r.result.Output), r.tapeTurn.Requests()
 	if r.result.Output != nil {
+		if r.slot.Tape.Live != nil {
+			r.result.Replay.Answer = r.slot.Policy.Text(jsonvalue.Text(r.result.Output), r.surrogates()...)
+		}
 		return
 	}
 	// The agent's own words may be case text, and stay in the log.

@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
-	"github.com/benchcol/benchcol/internal/privacy/redact"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 	"github.com/benchcol/benchcol/internal/store"
 )
 
@@ -21,7 +22,8 @@ const (
 // Log is the file that a worker's stdout and stderr go to, redacted. Output is
 // held until Save, so that redaction sees whole values.
 type Log struct {
-	Path string
+	Path   string
+	Policy *policy.Policy
 
 	mu      sync.Mutex
 	pending []byte
@@ -61,9 +63,20 @@ func (l *Log) endLine() {
 	}
 }
 
-// Save appends the complete lines printed since the last Save, under a heading
-// and followed by note. With neither lines nor a note it writes nothing.
-func (l *Log) Save(heading, note string) error {
+// Entry is what the runner adds to a worker's output.
+type Entry struct {
+	Heading string
+	// Said is more of the agent's words, such as its error's message.
+	Said []string
+	// Causes are the runner's own sentences, which are no content.
+	Causes []string
+	// Surrogates are those of the case that was run.
+	Surrogates []string
+}
+
+// Save appends the complete lines printed since the last Save, and the entry.
+// With only a heading it writes nothing.
+func (l *Log) Save(entry Entry) error {
 	l.mu.Lock()
 	lines := string(l.pending[:bytes.LastIndexByte(l.pending, '\n')+1])
 	dropped := l.dropped
@@ -71,11 +84,21 @@ func (l *Log) Save(heading, note string) error {
 	l.dropped = 0
 	l.mu.Unlock()
 
+	for _, said := range entry.Said {
+		lines += said + "\n"
+	}
+	lines = l.Policy.Text(lines, entry.Surrogates...)
+	if l.Policy.Withholds() && lines != "" {
+		lines += " (the policy has `content: withhold`)"
+	}
+	if lines != "" && !strings.HasSuffix(lines, "\n") {
+		lines += "\n"
+	}
 	if dropped > 0 {
 		lines = fmt.Sprintf("[%d bytes left out]\n%s", dropped, lines)
 	}
-	if note != "" {
-		lines += note + "\n"
+	for _, cause := range entry.Causes {
+		lines += "benchcol: " + l.Policy.Redactor().Text(cause) + "\n"
 	}
 	if lines == "" {
 		return nil
@@ -87,6 +110,6 @@ func (l *Log) Save(heading, note string) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(file, "--- %s\n%s", heading, redact.Text(lines))
+	_, err = fmt.Fprintf(file, "--- %s\n%s", entry.Heading, lines)
 	return errors.Join(err, file.Close())
 }

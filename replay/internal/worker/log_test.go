@@ -8,14 +8,16 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 )
 
 // saved prints each piece, saving after every one, and returns the file.
 func saved(t *testing.T, pieces ...string) string {
-	log := &Log{Path: filepath.Join(t.TempDir(), "worker.log")}
+	log := &Log{Path: filepath.Join(t.TempDir(), "worker.log"), Policy: policy.Default()}
 	for _, piece := range pieces {
 		log.append([]byte(piece))
-		require.NoError(t, log.Save("case", ""))
+		require.NoError(t, log.Save(Entry{Heading: "case"}))
 	}
 	text, err := os.ReadFile(log.Path)
 	require.NoError(t, err)

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/benchcol/benchcol/internal/privacy/redact"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 )
 
 const maxReasonRunes = 500
@@ -21,7 +21,8 @@ func (w *Worker) serveUnfit(rw http.ResponseWriter, r *http.Request) {
 		err = &refusal{http.StatusConflict, "this worker has already had a job"}
 	}
 	if err == nil && body.Reason != "" {
-		line, _, _ := strings.Cut(redact.Text(body.Reason), "\n")
+		// A policy may let values into the store that no CI log should show.
+		line, _, _ := strings.Cut(policy.Default().Text(w.log.Policy.Redactor().Text(body.Reason)), "\n")
 		w.unfit.Store(new(fmt.Sprintf("%.*s", maxReasonRunes, line)))
 	}
 	respond(rw, nil, err)
