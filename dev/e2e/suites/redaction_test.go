@@ -61,3 +61,17 @@ func TestSurrogatedValuesStayComparable(t *testing.T) {
 	p.Edit("prompt.txt", "0132", "0133")
 	assert.Equal(t, "2 diverged", run(p, 1, "all").Summary)
 }
+
+func TestAForksAnswerFollowsThePolicy(t *testing.T) {
+	p, ids := newShop(t)
+	newProvider(t, p, func(providerRequest) string { return say("assistant", "Ask depot falcon") })
+	for settings, want := range map[string]string{
+		"{rules: [{patterns: [falcon]}]}": "Ask depot [REDACTED:custom]",
+		"{content: withhold}":             "[REDACTED:content]",
+	} {
+		p.Write("policy.yaml", "processors: {bench_redact: "+settings+"}")
+		var fork suite.Fork
+		p.Benchcol(0, "fork", ids[0], "--at", "3", "--json", "--collector-config", "policy.yaml").JSON(&fork)
+		assert.Equal(t, want, fork.Branches[0].Answer)
+	}
+}

@@ -54,3 +54,23 @@ func TestMissedReadsArePinnedAndTheWorldStaysFrozen(t *testing.T) {
 	assert.Contains(t, spans, "bo.lund@example.com")
 	assert.NotContains(t, spans, "REDACTED")
 }
+
+func TestALaterRuleKeepsItsValuesOutOfFixtures(t *testing.T) {
+	p, ids, turns := shop(t)
+	p.Write("more.jsonl", chat("Where is my lamp?", "get_order", `{"id":3}`, `{"depot":"osprey"}`))
+	p.Benchcol(0, "record", "more.jsonl")
+	turns[ids[0]].Calls = append(turns[ids[0]].Calls, call("get_order", `{"id":3}`), call("get_stock", `{"depot":"falcon"}`))
+	p.WriteScript(turns)
+	run(p, 0)
+	assert.Regexp(t, `(?s)answer in rec_.*falcon`, p.Benchcol(0, "misses", "latest").Stdout)
+
+	p.Write("rules.yaml", `processors: {bench_redact: {rules: [{keys: [depot]}]}}`)
+	pinned := p.Benchcol(0, "misses", "latest", "--pin", "--collector-config", "rules.yaml").Stdout
+	assert.Contains(t, pinned, "0 from other recordings, 1 to fill in")
+	assert.Contains(t, pinned, "pin --update --collector-config rules.yaml")
+	assert.NotRegexp(t, "falcon|osprey", pinned+p.Read(benchmark.AuthoredName))
+
+	const warning = "the policy removes from spans, and are pinned as they are: 1,"
+	assert.NotContains(t, p.Benchcol(0, "pin").Stderr, warning)
+	assert.Contains(t, p.Benchcol(0, "pin", "--collector-config", "rules.yaml").Stderr, warning)
+}
