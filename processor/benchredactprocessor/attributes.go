@@ -78,7 +78,11 @@ func (v *visitor) keyOf(name string, value pcommon.Value, holding genai.Holding)
 	if holding == genai.HoldsToolSchema || holding == genai.HoldsMetadata && isShortName(value.Str()) {
 		return v.scope.Child(programKey, name)
 	}
-	return v.scope.Child(redact.Key{}, name)
+	key := v.scope.Child(redact.Key{}, name)
+	if name == "enduser.id" && !strings.Contains(value.Str(), "@") {
+		return v.scope.OfAccount(key) // the conventions call it personal, and an address is found as one
+	}
+	return key
 }
 
 // isShortName is false of a sentence or a document in the place of a name.

@@ -19,7 +19,7 @@ const (
 
 // audit turns the keys under which something was found into labels.
 type audit struct {
-	// wary looks for names in keys, whatever the policy says.
+	// wary has the built-in detectors, whatever the policy says.
 	wary *redact.Redactor
 
 	mu     sync.Mutex
@@ -28,7 +28,7 @@ type audit struct {
 
 func newAudit() *audit {
 	return &audit{
-		wary:   redact.New(redact.Options{Rules: []redact.Rule{{NameList: true}}, Standalone: redact.ActiveRules{Finding: 1}}),
+		wary:   redact.New(redact.Options{}),
 		labels: map[string]bool{},
 	}
 }
@@ -102,8 +102,7 @@ func (a *audit) isPersonal(key string) bool {
 			words = append(words, strings.ToUpper(word[:1])+strings.ToLower(word[1:]))
 		}
 	}
+	asProse := strings.Join(words, " ") + "\nIt was for " + strings.Join(words, " then. It was for ") + " then."
 	return len(a.wary.Find(key, redact.Key{})) > 0 ||
-		slices.ContainsFunc(a.wary.Find("It was for "+strings.Join(words, " ")+" then.", redact.Key{}), func(found redact.Found) bool {
-			return found.Kind == detect.Name
-		})
+		slices.ContainsFunc(a.wary.Find(asProse, redact.Key{}), func(found redact.Found) bool { return found.Kind == detect.Name })
 }

@@ -102,3 +102,13 @@ func TestWithholdLetsNoContentRideOnMetadata(t *testing.T) {
 		assert.Equal(t, c.want, g.attributes(map[string]any{c.key: c.value})[c.key], c.key)
 	}
 }
+
+func TestAnEndUserIsNoMetadata(t *testing.T) {
+	g := newGateway(t)
+	for key, value := range map[string]string{
+		"user.name": "sdaves", "user.full_name": "Sharon Daves", "user.email": "sd@example.org", "user.id": "sd@example.org",
+		"enduser.id": "auth0|48213", "enduser.name": "Sharon Daves", "enduser.email": "sd@example.org",
+	} {
+		assert.Regexp(t, `^\[REDACTED:[a-z]+\]$`, g.attributes(map[string]any{key: value})[key], key)
+	}
+}

@@ -83,7 +83,7 @@ func policyWarnings(own *policy.Policy, version *Version) []string {
 	if len(behind) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("recordings hold text that the policy removes from spans, and are pinned as they are: %d, such as %s",
+	return []string{fmt.Sprintf("recordings hold text that the policy removes from spans, and are pinned as they are: %d, such as %s; see `benchcol recordings protect`",
 		len(behind), behind[0])}
 }
 

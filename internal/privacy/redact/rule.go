@@ -67,7 +67,8 @@ func compileRules(rules []Rule) []compiledRule {
 	for i, rule := range rules {
 		compiled[i] = compiledRule{rule, NewLiterals(rule.Allow), taken}
 	}
-	return compiled
+	// The last is never active. It only lends its kind to Scope.OfAccount.
+	return append(compiled, compiledRule{Rule: Rule{Kind: detect.Username}})
 }
 
 // appendMatches runs the patterns and keys between the markers in text, never over them.

@@ -32,6 +32,15 @@ func (s *Scope) Spares(key Key) bool {
 	return key.rule != 0 && s.rules[key.rule-1].Kind == KindSpared
 }
 
+// OfAccount returns the key of a value that is a user name whatever its form,
+// unless a rule has named it or the detectors are off.
+func (s *Scope) OfAccount(key Key) Key {
+	if key.rule == 0 && s.detectors {
+		key.rule = uint8(len(s.rules))
+	}
+	return key
+}
+
 // RulesTake reports whether a rule names key, or has a pattern that matches in text.
 func (s *Scope) RulesTake(text string, key Key) bool {
 	for i := range s.active.all() {

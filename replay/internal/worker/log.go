@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -30,6 +31,8 @@ type Log struct {
 	dropped int
 	// midLine says that a cut fell inside a line that has not ended yet.
 	midLine bool
+	// surrogates are the last entry's, whose output may still be on its way.
+	surrogates []string
 }
 
 func (l *Log) append(output []byte) {
@@ -81,13 +84,14 @@ func (l *Log) Save(entry Entry) error {
 	lines := string(l.pending[:bytes.LastIndexByte(l.pending, '\n')+1])
 	dropped := l.dropped
 	l.drop(len(lines))
-	l.dropped = 0
+	surrogates := slices.Concat(l.surrogates, entry.Surrogates)
+	l.dropped, l.surrogates = 0, entry.Surrogates
 	l.mu.Unlock()
 
 	for _, said := range entry.Said {
 		lines += said + "\n"
 	}
-	lines = l.Policy.Text(lines, entry.Surrogates...)
+	lines = l.Policy.Text(lines, surrogates...)
 	if l.Policy.Withholds() && lines != "" {
 		lines += " (the policy has `content: withhold`)"
 	}
