@@ -60,7 +60,7 @@ func (s *Scanner) character(i int) int {
 	return i + size
 }
 
-func hashCharacter(r rune) uint64 { return uint64(r) * 0x10001 * hashMultiplier }
+func hashCharacter(r rune) uint64 { return mix(0, uint64(r)) }
 
 func (s *Scanner) afterIdeographicCue(start, end int, meaning cue) int {
 	text := s.text

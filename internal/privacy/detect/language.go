@@ -50,4 +50,4 @@ func hashEntry(entry string) uint64 {
 	return hashPair(first.hash, wordAt(entry, first.end+1).hash)
 }
 
-func hashPair(first, second uint64) uint64 { return (first>>7 + first<<57 + second) * hashMultiplier }
+func hashPair(first, second uint64) uint64 { return mix(mix(first, '+'), second) }

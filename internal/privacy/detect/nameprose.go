@@ -105,9 +105,7 @@ func (s *Scanner) readsAsPerson(run nameRun) bool {
 		return title && !run.first.has(glue) && (full && (run.first.has(givenName) && !run.first.has(dictionary) || run.last.has(anySurname)) ||
 			run.words == 1 && run.first.isPlainly(givenName) && !before.listed(foreignGrammar))
 	case run.words > 1 && !title:
-		return run.first.isNameOrPlace() && run.last.isNameOrPlace() && !(run.first&run.last).has(place) ||
-			full && run.last.has(givenName) && !run.first.has(dictionary) || full && (run.first.isPlainly(givenName) && (run.last.has(anySurname) || register == englishProse && run.style == lowerCase) ||
-			run.last.isPlainly(anySurname) && !wordlikeNames.has(first) || run.first.has(givenName) && !run.first.has(dictionary) && run.last.has(anySurname))
+		return s.isUncapitalisedName(run, register)
 	case full && run.first.has(dictionary) && (colours.has(first) || colours.has(wordBefore(text, run.end)) && run.first.has(ordinary)):
 		return false
 	case full:
@@ -123,6 +121,19 @@ func (s *Scanner) readsAsPerson(run nameRun) bool {
 			(register == englishProse || (run.first | run.last).has(anyName) || hasClanPrefix(text[wordBefore(text, run.end).start:]) || at(text, run.end) == '\n' && before.length() == 0)
 	}
 	return s.loneName(run, before, register)
+}
+
+// isUncapitalisedName decides on several words in lower case, or all in capitals.
+func (s *Scanner) isUncapitalisedName(run nameRun, register register) bool {
+	switch {
+	case run.first.has(dictionary): // grace okonjo
+		return run.isFull() && run.last.isPlainly(anyName) && !wordlikeNames.has(wordAt(s.text, run.start))
+	case run.last.isNameOrPlace():
+		return run.first.isNameOrPlace() && !(run.first & run.last).has(place)
+	case run.last.isUnknown():
+		return run.style == lowerCase && (run.first.has(givenName) && register == englishProse || run.first.has(anyGivenName) && s.chat)
+	}
+	return run.isFull() && run.first.has(givenName) && run.last.has(anySurname|givenName)
 }
 
 func hasClanPrefix(name string) bool { return hasShape(name, "McA") || hasShape(name, "MacA") }
@@ -146,7 +157,7 @@ func (s *Scanner) loneName(run nameRun, before word, register register) bool {
 		return false // the end of a title
 	case lists.has(ordinary):
 		return lists.has(givenName) && prose && !after.titleCase(text) && !wordlikeNames.has(w) &&
-			(acts || !opens && before.letterCase(text) == lowerCase && (companions.has(before) || possessive))
+			(acts || !opens && before.letterCase(text) == lowerCase && (companions.has(before) || possessive || s.chat && endsClause(text, w.end)))
 	case lists.has(rareWord):
 		return lists.has(givenName|surname) && (acts || !opens && before.length() > 0 && (lists.has(givenName) || possessive))
 	case lists.has(noPerson):
@@ -156,6 +167,6 @@ func (s *Scanner) loneName(run nameRun, before word, register register) bool {
 	case lists.has(rareGivenName | surname):
 		return prose || s.chat || s.NameList
 	}
-	accented := count(text[w.start:w.end]).other > 0
+	accented := count(text[w.start:w.end]).other > 0 && (!opens || lists.has(rareSurname))
 	return prose && (possessive || accented || s.NameList && (lists.has(rareSurname) || companions.has(before)) || lists.has(rareSurname) && companions.has(before))
 }

@@ -1,6 +1,9 @@
 package detect
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // maxReplyBytes is how much of a message is read as an answer.
 const maxReplyBytes = 400
@@ -8,11 +11,22 @@ const maxReplyBytes = 400
 // reply accepts what text[start:end] holds of the things that were asked for.
 // It runs after the other detectors, and leaves alone what they have found.
 func (s *Scanner) reply(start, end int, d Dialogue) {
+	if end-start > chatBytes && d.just == 0 {
+		return // a late answer is short
+	}
 	if end-start > maxReplyBytes {
 		end = skipBack(s.text, start+maxReplyBytes, maxReplyBytes, func(c byte) bool { return c > ' ' })
 	}
 	r := replyReader{Scanner: s, Dialogue: d, text: s.text[:end], start: start, known: len(s.matches)}
-	if !isQuestion(r.text[start:]) {
+	for i := start; i < end; i++ {
+		n := strings.IndexByte(r.text[i:], '[')
+		if n < 0 {
+			break
+		}
+		i += n
+		r.markers = append(r.markers, Match{Start: i, End: i + MarkerLength(r.text[i:])})
+	}
+	if d.open&^topicsOf(cueName|cueAddress) != 0 && !isQuestion(r.text[start:]) {
 		r.values()
 	}
 	if d.open.has(cueAddress) {
@@ -31,22 +45,20 @@ func isQuestion(text string) bool {
 type replyReader struct {
 	*Scanner
 	Dialogue
-	text  string // up to the reply's end
-	start int
-	known int // how many matches there were before
+	text    string // up to the reply's end
+	start   int
+	markers []Match
+	known   int // how many matches there were before
 }
 
 // taken reports whether a match or a marker overlaps a range.
 func (r *replyReader) taken(start, end int) bool {
-	const recent = 64 // a reply holds no more, and a transcript's earlier matches are elsewhere
-	for _, m := range r.matches[max(0, len(r.matches)-recent):] {
-		if m.Start < end && start < m.End {
-			return true
-		}
-	}
-	open := strings.LastIndex(r.text[r.start:min(len(r.text), start+len(MarkerPrefix))], MarkerPrefix)
-	return open >= 0 && r.start+open+MarkerLength(r.text[r.start+open:]) > start
+	overlaps := func(m Match) bool { return m.Start < end && start < m.End }
+	return slices.ContainsFunc(r.recentMatches(), overlaps) || slices.ContainsFunc(r.markers, overlaps)
 }
+
+// recentMatches are as many as a reply can hold. A transcript's earlier ones are elsewhere.
+func (r *replyReader) recentMatches() []Match { return r.matches[max(0, len(r.matches)-64):] }
 
 // values goes over the reply's tokens for numbers, user names and secrets.
 func (r *replyReader) values() {
@@ -55,7 +67,7 @@ func (r *replyReader) values() {
 		start := skip(text, i, len(text), func(c byte) bool { return c <= ' ' || isOneOf(c, ",;:(\"'`") })
 		i = skip(text, start, len(text), func(c byte) bool { return c > ' ' && !isOneOf(c, ",;:\"`") })
 		end := skipBack(text, i, i-start, func(c byte) bool { return isOneOf(c, ".?)'") })
-		if start == end || r.taken(start, end) || r.isLabelledOtherwise(start) {
+		if w := wordAt(text, start); start == end || w.end >= end && w.listed(ordinary|glue) && !w.cue().has(cueMonth) || r.taken(start, end) || r.isLabelledOtherwise(start) {
 			continue
 		}
 		if next := r.number(start); next > 0 {
@@ -113,7 +125,7 @@ func (r *replyReader) number(start int) int {
 	text := r.text
 	var run digitRun
 	run.read(text, start)
-	if end := max(writtenDateEnd(text, start), run.dateEnd()); end > 0 && !wordAt(text, start).listed(englishGrammar|foreignGrammar) || end > 0 && wordAt(text, start).cue().has(cueMonth) {
+	if end := max(writtenDateEnd(text, start), run.dateEnd()); end > 0 {
 		if year := yearIn(text[start:end]); r.open.has(cueBirth) && year <= latestBirthYear && (year > 0 || r.just.has(cueBirth)) {
 			r.found(start, end, BirthDate)
 		}
@@ -218,6 +230,9 @@ func (r *replyReader) address() {
 	text := r.text
 	for w := range words(text[r.start:]) {
 		w.start, w.end = w.start+r.start, w.end+r.start
+		if !isDigit(text[w.start]) && !unitWords.has(w) {
+			continue
+		}
 		if unit := r.unitEnd(w.start); unit > 0 && unit <= len(text) && !w.listed(glue) && !r.taken(w.start, unit) {
 			r.found(w.start, unit, Address)
 		}
@@ -255,6 +270,9 @@ func (r *replyReader) names() {
 		}
 		i = w.end
 		lists := w.lists()
+		if lists.has(ordinary) && !lists.has(anyName) && w.length() > 1 && (!fresh || len(text)-r.start > maxKeyInProse) {
+			continue
+		}
 		if !w.alphabetic(text) || lists.has(glue) && !lists.has(anyGivenName) && !isNameInitial(text, w) || w.cue().has(cueTitle) || r.isForeign(w) {
 			continue
 		}
@@ -276,7 +294,7 @@ func (r *replyReader) names() {
 
 // isForeign reports whether w belongs to a marker, or to a value that is no name.
 func (r *replyReader) isForeign(w word) bool {
-	for _, m := range r.matches[max(0, len(r.matches)-64):] {
+	for _, m := range r.recentMatches() {
 		if m.Kind == Name && m.Start <= w.start && w.end <= m.End {
 			return false
 		}

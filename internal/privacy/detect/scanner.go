@@ -47,7 +47,14 @@ func (s *Scanner) Scan(text string, key Key) []Match {
 		case startsNothing:
 			i++
 		case startsWord:
-			if i = s.word(i); i < len(text) && text[i] == ' ' {
+			w := wordAt(text, i)
+			s.Filter.add(w.hash)
+			if s.isPlain(w) { // as most words are
+				s.words, s.previous, i = s.words+1, w.hash, w.end
+			} else {
+				i = s.word(w)
+			}
+			if i < len(text) && text[i] == ' ' {
 				i++
 			}
 		default:
@@ -137,21 +144,19 @@ func (s *Scanner) punctuation(c byte, i int) int {
 // longWord is the length from which a word may be a key, an IBAN or encoded data.
 const longWord = 15
 
-func (s *Scanner) word(i int) int {
+// isPlain reports whether no detector can start at w.
+func (s *Scanner) isPlain(w word) bool {
 	text := s.text
-	w := wordAt(text, i)
-	if w.end == i {
-		return s.character(i)
-	}
-	s.Filter.add(w.hash)
-	s.words++
-	meaning, previous := w.cue(), s.previous
-	s.previous = w.hash
+	return uint(w.length()-1) < longWord-1 && isLower(text[w.start]) && text[w.end-1] > '9' && at(text, w.end) != '-' && !s.chat && !cues.mayHold(w.hash)
+}
 
-	first, next := text[i], at(text, w.end)
-	if meaning == 0 && !s.chat && isLower(first) && w.length() < longWord && next != '-' && !isDigit(text[w.end-1]) {
-		return w.end // most words end here
+func (s *Scanner) word(w word) int {
+	if w.length() == 0 {
+		return s.character(w.start)
 	}
+	s.words++
+	first, meaning, previous := s.text[w.start], w.cue(), s.previous
+	s.previous = w.hash
 	if meaning&cueEndsPair != 0 {
 		meaning |= cues.of(hashPair(previous, w.hash))
 	}

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"strings"
 	"unicode"
@@ -36,28 +37,72 @@ func isWordRune(r rune) bool {
 
 // wordAt reads the word that starts at i. It is empty if none does.
 func wordAt(text string, i int) word {
-	i = min(i, len(text))
 	start, hash := i, uint64(0)
-	for i < len(text) {
-		if c := folded[text[i]]; c != 0 {
-			hash = bits.RotateLeft64(hash, 7) ^ uint64(c)
-			i++
+	for ; i+8 <= len(text); i += 8 {
+		eight := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
+		n := bits.TrailingZeros64(outsideWord(eight)) &^ 7
+		if n == 64 {
+			hash = mix(hash, eight|lowerBits)
 			continue
 		}
-		if text[i] < utf8.RuneSelf {
+		if byte(eight>>(n&63)) >= utf8.RuneSelf {
 			break
 		}
-		r, size := utf8.DecodeRuneInString(text[i:])
-		if !isWordRune(r) {
-			break
+		if n > 0 {
+			hash = mix(hash, (eight|lowerBits)&(1<<(n&63)-1))
 		}
-		hash = bits.RotateLeft64(hash, 7) ^ uint64(unicode.ToLower(r))*0x10001
-		i += size
+		return word{start, i + n/8, hash}
 	}
-	return word{start, i, hash * hashMultiplier}
+	return restOfWord(text, min(start, len(text)), min(i, len(text)), hash)
 }
 
-const hashMultiplier = 0x9E3779B97F4A7C15
+const (
+	eachByte  = 0x0101010101010101
+	highBits  = 0x80 * eachByte
+	lowerBits = 0x20 * eachByte
+)
+
+// outsideWord sets the high bit of each of eight bytes that is no ASCII letter, digit or underscore.
+func outsideWord(eight uint64) uint64 {
+	ascii := eight &^ highBits
+	within := func(bytes, from, to uint64) uint64 {
+		return (bytes + (0x80-from)*eachByte) &^ (bytes + (0x7F-to)*eachByte)
+	}
+	inside := within(ascii|lowerBits, 'a', 'z') | within(ascii, '0', '9') | within(ascii, '_', '_')
+	return (^inside | eight) & highBits
+}
+
+// restOfWord goes on one character at a time, near the end of a text and beyond ASCII.
+func restOfWord(text string, start, i int, hash uint64) word {
+	eight, n := uint64(0), 0
+	for i < len(text) {
+		c, size := uint64(folded[text[i]]), 1
+		if c == 0 {
+			if text[i] < utf8.RuneSelf {
+				break
+			}
+			var r rune
+			if r, size = utf8.DecodeRuneInString(text[i:]); !isWordRune(r) {
+				break
+			}
+			hash, c = mix(hash, uint64(unicode.ToLower(r))), utf8.RuneSelf
+		}
+		eight, n, i = eight|c<<(n&63), n+8, i+size
+		if n == 64 {
+			hash, eight, n = mix(hash, eight), 0, 0
+		}
+	}
+	if n > 0 {
+		hash = mix(hash, eight)
+	}
+	return word{start, i, hash}
+}
+
+// mix adds a piece to a hash. All of its bits depend on all of the piece's.
+func mix(hash, piece uint64) uint64 {
+	high, low := bits.Mul64(hash^piece, 0x9E3779B97F4A7C15)
+	return high ^ low
+}
 
 const maxWordLookBack = 48
 
