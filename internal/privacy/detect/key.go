@@ -1,9 +1,6 @@
 package detect
 
-import (
-	"hash/maphash"
-	"strings"
-)
+import "strings"
 
 // Key is what the keys above a value say about it. The zero value says nothing.
 type Key struct {
@@ -97,34 +94,6 @@ func (k Key) OfPerson() Key {
 }
 
 func (k Key) holdsIDs() bool { return k.role == roleID || k.has(digests) }
-
-// keyMemo remembers recent keys by hash. A document repeats few keys many times.
-type keyMemo [1024]struct {
-	hash uint64
-	key  Key
-}
-
-var keySeed = maphash.MakeSeed()
-
-// maxKeyLength bounds the tail of a name that is read for its meaning.
-const maxKeyLength = 96
-
-// Child returns the key of the member called name of a value whose key is parent.
-func (s *Scanner) Child(parent Key, name string) Key {
-	if parent.has(evidence) {
-		return parent.Unnamed()
-	}
-	if s.keys == nil {
-		s.keys = new(keyMemo)
-	}
-	name = name[max(0, len(name)-maxKeyLength):]
-	hash := maphash.Comparable(keySeed, name) + uint64(parent.role)<<8 + uint64(parent.flags)*257
-	slot := &s.keys[(hash^hash>>8)%uint64(len(s.keys))]
-	if slot.hash != hash {
-		slot.hash, slot.key = hash, child(parent, name)
-	}
-	return slot.key
-}
 
 func child(parent Key, name string) Key {
 	if strings.Contains(name, MarkerPrefix) {

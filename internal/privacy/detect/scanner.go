@@ -72,6 +72,18 @@ func (s *Scanner) Scan(text string, key Key) []Match {
 // Dismiss is a quicker Scan for the most common text in a span. It reports true
 // for a name such as "gen_ai.usage" or "tool_call", which cannot hold a match.
 func (s *Scanner) Dismiss(text string) bool {
+	if !isDismissible(text) {
+		return false
+	}
+	for i := 0; i < len(text); {
+		w := wordAt(text, i)
+		s.Filter.add(w.hash)
+		i = w.end + 1
+	}
+	return true
+}
+
+func isDismissible(text string) bool {
 	const longest = 48
 	if len(text) > longest {
 		return false
@@ -80,11 +92,6 @@ func (s *Scanner) Dismiss(text string) bool {
 		if c := text[i]; !isLower(c) && (c != '_' && c != '.' || i == 0 || text[i-1] == '.') {
 			return false
 		}
-	}
-	for i := 0; i < len(text); {
-		w := wordAt(text, i)
-		s.Filter.add(w.hash)
-		i = w.end + 1
 	}
 	return true
 }

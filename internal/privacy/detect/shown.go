@@ -14,8 +14,9 @@ import (
 type Shown struct {
 	index       map[uint64]shownAs
 	order       []uint64
-	names       []string // the words that are long enough to be known when misspelt
-	ideographic []string // names in Chinese characters
+	present     [4]uint64 // a bit for each word, which spares most lookups
+	names       []string  // the words that are long enough to be known when misspelt
+	ideographic []string  // names in Chinese characters
 }
 
 type shownAs uint8
@@ -34,6 +35,7 @@ func (s *Shown) Reset() {
 		*s = Shown{}
 	}
 	clear(s.index)
+	s.present = [4]uint64{}
 	s.order, s.names, s.ideographic = s.order[:0], s.names[:0], s.ideographic[:0]
 }
 
@@ -74,6 +76,7 @@ func (s *Shown) add(hash uint64, as shownAs) (isNew bool) {
 		s.order = append(s.order, hash)
 	}
 	s.index[hash] = old | as
+	s.present[hash>>62] |= 1 << (hash & 63)
 	return old&as != as
 }
 
@@ -169,7 +172,10 @@ func (s *Shown) In(filter WordFilter) (fingerprint uint64, ok bool) {
 func (s *Shown) Scan(matches []Match, text string) []Match {
 	var run shownRun
 	for w := range words(text) {
-		as := s.index[w.hash]
+		var as shownAs
+		if s.present[w.hash>>62]&(1<<(w.hash&63)) != 0 {
+			as = s.index[w.hash]
+		}
 		if as == 0 {
 			as = s.variant(text, w)
 		}
@@ -205,7 +211,10 @@ func (s *Shown) Scan(matches []Match, text string) []Match {
 // variant returns what a word that was not shown is of one that was: a user name that spells it, or a misspelling.
 func (s *Shown) variant(text string, w word) shownAs {
 	token := text[w.start:w.end]
-	if w.isNumberedHandle(text) {
+	if isDigit(text[w.end-1]) {
+		if !w.isNumberedHandle(text) {
+			return 0
+		}
 		parts := 0
 		for part, whole := range handleParts(token) {
 			as := s.index[hashWord(part)]

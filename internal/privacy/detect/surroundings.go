@@ -18,6 +18,8 @@ const (
 	surroundingBytes = 160
 	// codeMarks is how many signs of a program make its surroundings one.
 	codeMarks = 4
+	// plainlyEnglish is how many words of grammar, with no such sign among them, settle it.
+	plainlyEnglish = 7
 )
 
 // registerAt reads the surroundings of i. Positions close together share one reading.
@@ -57,7 +59,9 @@ func registerOf(text string) register {
 			continue
 		}
 		if lists := w.lists(); lists.has(englishGrammar) {
-			english++
+			if english++; english == plainlyEnglish && marks == 0 {
+				break
+			}
 		} else if lists.has(foreignGrammar) {
 			foreign++
 		}

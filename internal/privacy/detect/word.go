@@ -38,8 +38,9 @@ func isWordRune(r rune) bool {
 // wordAt reads the word that starts at i. It is empty if none does.
 func wordAt(text string, i int) word {
 	start, hash := i, uint64(0)
-	for ; i+8 <= len(text); i += 8 {
-		eight := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
+	for ; i < len(text) && len(text) >= 8; i += 8 {
+		from := min(i, len(text)-8) // the last eight bytes overlap those before them
+		eight := binary.LittleEndian.Uint64([]byte(text[from:from+8])) >> ((i - from) * 8 & 63)
 		n := bits.TrailingZeros64(outsideWord(eight)) &^ 7
 		if n == 64 {
 			hash = mix(hash, eight|lowerBits)
@@ -72,7 +73,7 @@ func outsideWord(eight uint64) uint64 {
 	return (^inside | eight) & highBits
 }
 
-// restOfWord goes on one character at a time, near the end of a text and beyond ASCII.
+// restOfWord goes on one character at a time, in a very short text and beyond ASCII.
 func restOfWord(text string, start, i int, hash uint64) word {
 	eight, n := uint64(0), 0
 	for i < len(text) {

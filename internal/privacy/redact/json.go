@@ -98,11 +98,7 @@ func (p *parser) member(o *object, index int) bool {
 		return false
 	}
 	mark := len(p.findings)
-	name := p.string(token, o.key.Unnamed())
-	for i := mark; i < len(p.findings); i++ {
-		p.findings[i].member = int32(index + 1)
-	}
-	key := p.Child(o.key, name)
+	name, key := p.memberName(token, o.key, index)
 
 	p.i = skipSpace(p.text, min(colon+1, len(p.text)))
 	valueStart, short := p.i, ""
@@ -125,6 +121,22 @@ func (p *parser) member(o *object, index int) bool {
 		p.findings, p.i = p.findings[:mark], start // as prose, the name is still a cue
 	}
 	return false
+}
+
+// memberName walks the name of an object's member, and returns it decoded with its value's key.
+func (p *parser) memberName(token stringToken, parent Key, index int) (string, Key) {
+	name := p.text[token.start:token.end]
+	if p.quarry == detected && p.active == 0 {
+		if key, dismissed := p.scanner.Member(parent.Key, name); dismissed {
+			return name, Key{key, parent.rule}
+		}
+	}
+	mark := len(p.findings)
+	name = p.string(token, parent.Unnamed())
+	for i := mark; i < len(p.findings); i++ {
+		p.findings[i].member = int32(index + 1)
+	}
+	return name, p.Child(parent, name)
 }
 
 func (p *parser) array(key Key) bool {

@@ -67,6 +67,9 @@ func (p *parser) header(parent Key) []Key {
 // appendCells appends the cells of a text's tables that their columns give
 // away, or in a table of fields and values, the cell before them.
 func (w *walker) appendCells(matches []detect.Match, text string, parent Key) []detect.Match {
+	if !strings.Contains(text, "\n") {
+		return matches
+	}
 	var columns []Key
 	var delimiter byte // of the table that the last line was in
 	var room [16]cell
