@@ -94,15 +94,17 @@ func (a *audit) label(key string) string {
 	return label
 }
 
-// isPersonal also reads a key's words as prose, since names are not looked for in code.
+// isPersonal also reads a key's words as prose, since names are not looked for in
+// code: together in lower case, where any two capitalised ones would pass for a
+// name, and then each on its own.
 func (a *audit) isPersonal(key string) bool {
-	var words []string
-	for _, word := range keyWord.FindAllString(strings.TrimPrefix(key, "gen_ai."), -1) {
-		if len(word) > len("ai") {
-			words = append(words, strings.ToUpper(word[:1])+strings.ToLower(word[1:]))
+	words := keyWord.FindAllString(key, -1)
+	prose := "It was for " + strings.ToLower(strings.Join(words, " ")) + " then."
+	for _, word := range words {
+		if len(word) > len("max") {
+			prose += " It was for " + strings.ToUpper(word[:1]) + strings.ToLower(word[1:]) + " then."
 		}
 	}
-	asProse := strings.Join(words, " ") + "\nIt was for " + strings.Join(words, " then. It was for ") + " then."
 	return len(a.wary.Find(key, redact.Key{})) > 0 ||
-		slices.ContainsFunc(a.wary.Find(asProse, redact.Key{}), func(found redact.Found) bool { return found.Kind == detect.Name })
+		slices.ContainsFunc(a.wary.Find(prose, redact.Key{}), func(found redact.Found) bool { return found.Kind == detect.Name })
 }

@@ -55,7 +55,8 @@ func TestUsualKeysAreLabels(t *testing.T) {
 	labels := newAudit()
 	for key := range setOf(`user.email user.name user.full_name enduser.id client.address url.full db.query.text input.value
 		gen_ai.input.messages gen_ai.tool.call.result exception.message exception.stacktrace http.request.header.authorization
-		langfuse.observation.input ai.prompt.messages traceloop.entity.input customer.first_name app.billing.phone span.status.message`) {
+		langfuse.observation.input ai.prompt.messages traceloop.entity.input customer.first_name app.billing.phone span.status.message
+		aws.dynamodb.table_names rpc.grpc.request.metadata`) {
 		assert.Equal(t, key, labels.label(key))
 	}
 }
