@@ -34,7 +34,9 @@ func isHandle(value string) bool {
 // statedUsername accepts the value in "my username is …" and "username …".
 func (s *Scanner) statedUsername(w word) int {
 	start, end, linked := stated(s.text, w)
-	if start == end {
+	if at(s.text, w.end) == ':' && w.is(s.text, "id") { // no key says as much, since most user ids are codes
+		start, linked = skip(s.text, w.end+1, 2, isBlank), true
+	} else if start == end {
 		return 0
 	}
 	// "Handle" and "login" are verbs too.

@@ -4,7 +4,7 @@ package detect
 // insurer and club has its own form, so only the cue tells.
 func (s *Scanner) memberID(w word) int {
 	const leastDigits, longest = 4, 32
-	if !s.within(cueMemberID, 4) || s.within(cuePhone, 2) || s.within(cueBirth, 2) {
+	if !s.within(cueMemberID, 4) || s.within(cuePhone, 2) || s.within(cueBirth, 2) || continuesToken(s.text, w.start) {
 		return 0
 	}
 	text := s.text

@@ -16,6 +16,7 @@ type Shown struct {
 	order       []uint64
 	present     [4]uint64 // a bit for each word, which spares most lookups
 	names       []string  // the words that are long enough to be known when misspelt
+	lone        string    // the last name of one word
 	ideographic []string  // names in Chinese characters
 }
 
@@ -35,7 +36,7 @@ func (s *Shown) Reset() {
 		*s = Shown{}
 	}
 	clear(s.index)
-	s.present = [4]uint64{}
+	s.present, s.lone = [4]uint64{}, ""
 	s.order, s.names, s.ideographic = s.order[:0], s.names[:0], s.ideographic[:0]
 }
 
@@ -121,11 +122,23 @@ func (s *Shown) learnName(value string) {
 			}
 		}
 	}
-	if learnt && first != last {
-		_, initial := runeAt(first, 0)
-		s.learnHandle(first + last)
-		s.learnHandle(first[:initial] + last)
+	switch {
+	case !learnt:
+	case first != last:
+		s.learnJoined(first, last)
+	case s.lone != "": // a first and a last name under keys of their own
+		s.learnJoined(s.lone, last)
+		s.learnJoined(last, s.lone)
+		s.lone = ""
+	default:
+		s.lone = last
 	}
+}
+
+func (s *Shown) learnJoined(first, last string) {
+	_, initial := runeAt(first, 0)
+	s.learnHandle(first + last)
+	s.learnHandle(first[:initial] + last)
 }
 
 // learnHandle adds a user name of one word, unless it is a word of the language too.

@@ -62,14 +62,14 @@ func registerOf(text string) register {
 			if english++; english == plainlyEnglish && marks == 0 {
 				break
 			}
-		} else if lists.has(foreignGrammar) {
+		} else if lists.has(foreignGrammar) && (!w.capitalised(text) || w.startsSentence(text)) {
 			foreign++
 		}
 	}
 	switch {
 	case marks >= codeMarks+english/3 || marks >= 2 && marks*24 >= len(text):
 		return sourceCode
-	case foreign > english:
+	case foreign > english || foreign > 1 && 2*foreign > english: // many short words of English are another language's too
 		return foreignProse
 	case english > 0:
 		return englishProse

@@ -61,6 +61,26 @@ func (c *cover) covers(f *finding) bool {
 	return i < len(stretches) && stretches[i].Start <= int(f.from)
 }
 
+// trim takes the literals off both ends of a name. Where a name ends is a guess,
+// and a surrogate must not go because of the word beside it.
+func (c *cover) trim(f *finding) {
+	if f.kind != detect.Name || len(c.sets) == 0 || f.end-f.start != f.to-f.from {
+		return
+	}
+	stretches, text := c.stretchesOf(f.leaf), f.leaf.text
+	from, to := int(f.from), int(f.to)
+	for _, m := range stretches[sort.Search(len(stretches), func(i int) bool { return stretches[i].End > from }):] {
+		switch {
+		case m.Start >= to:
+			return
+		case m.Start <= from && m.End < to-1 && text[m.End] == ' ':
+			f.start, f.from = f.start+int32(m.End+1-from), int32(m.End+1)
+		case m.End >= to && m.Start > int(f.from)+1 && text[m.Start-1] == ' ':
+			f.end, f.to = f.end-int32(to-m.Start+1), int32(m.Start-1)
+		}
+	}
+}
+
 func (c *cover) coversAll(findings []finding) bool {
 	return !slices.ContainsFunc(findings, func(f finding) bool { return !c.covers(&f) })
 }

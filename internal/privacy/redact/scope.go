@@ -217,6 +217,7 @@ func (s *Scope) uncovered(value analysis) []finding {
 func (s *Scope) selectUncovered(findings []finding, offset int) {
 	for _, f := range findings {
 		if !s.cover.covers(&f) {
+			s.cover.trim(&f)
 			f.start, f.end = f.start+int32(offset), f.end+int32(offset)
 			s.selected = append(s.selected, f)
 		}
