@@ -76,6 +76,7 @@ func TestKeysCountWhereATextIsNoJSON(t *testing.T) {
 		"ward: east wing, 7\nbed: 2":       "ward: [REDACTED:custom]\nbed: 2",
 		"{Ward:7b Bed:2}":                  "{Ward:[REDACTED:custom] Bed:2}",
 		"Stay(ward='7b', bed=2)":           "Stay(ward='[REDACTED:custom]', bed=2)",
+		"Stay(ward=[7, 8], bed=2)":         "Stay(ward=[[REDACTED:custom]], bed=2)",
 		"reward=5 old_ward=3 the ward 7":   "reward=5 old_ward=3 the ward 7",
 	} {
 		assert.Equal(t, want, g.prompt(text))

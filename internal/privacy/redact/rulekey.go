@@ -76,13 +76,15 @@ func (r *compiledRule) appendAssigned(matches []detect.Match, text string, from,
 
 func isKeyByte(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 || c == '_' || c >= 0x80 }
 
-// assignedValue places the value after the = or : at i. Unless it is quoted, it is
-// one word, or after ": " the rest of the line.
+// assignedValue places the value after the = or : at i. Unless it is quoted or a
+// list, it is one word, or after ": " the rest of the line.
 func assignedValue(text string, i int) (start, end int) {
 	start = len(text) - len(strings.TrimLeft(text[i+1:], " \t="))
 	stops := " \t\r\n&,;)]}\"'"
 	if c := byteAt(text, start); c == '"' || c == '\'' {
 		start, stops = start+1, string(c)+"\r\n"
+	} else if c == '[' {
+		start, stops = start+1, "]\r\n"
 	} else if text[i] == ':' && start > i+1 {
 		stops = "\r\n"
 	}
