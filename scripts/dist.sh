@@ -10,7 +10,7 @@ for platform in "$@"; do
   name=benchcol_${os}_$arch
   echo "building $name"
   CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags '-s -w' -o "dist/$name/" ./cmd/benchcol
-  cp -R LICENSE README.md docs configs "dist/$name"
+  cp -R LICENSE NOTICE README.md docs configs "dist/$name"
   rm "dist/$name"/configs/*.go
   if [ "$os" = windows ]; then
     (cd dist && zip -qr "$name.zip" "$name")

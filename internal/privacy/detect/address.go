@@ -6,6 +6,7 @@ var (
 	// plainStreetTypes mean a street even in lower case.
 	plainStreetTypes = vocabulary("plain street")
 	streetTypes      = vocabulary("street")
+	numberedStreets  = vocabulary("numbered street")
 	compassPoints    = vocabulary("compass")
 	unitWords        = vocabulary("unit")
 	measures         = vocabulary("measure")
@@ -47,7 +48,16 @@ func (s *Scanner) streetAfterNumber(number word) int {
 	} else if !isHouseNumber(text, number) {
 		return 0
 	}
-	if at(text, number.end) != ' ' || !s.readsProse() || isOneOf(at(text, number.start-1), "$") || isOneOf(at(text, number.start-1), ":,") && isDigit(at(text, number.start-2)) {
+	if isOneOf(at(text, number.start-1), "$") || isOneOf(at(text, number.start-1), ":,") && isDigit(at(text, number.start-2)) {
+		return 0
+	}
+	return s.street(number, number.length() >= 3)
+}
+
+// street reads what follows a house number. A long number is seldom a count.
+func (s *Scanner) street(number word, long bool) int {
+	text := s.text
+	if at(text, number.end) != ' ' || !s.readsProse() {
 		return 0
 	}
 	// typed ends a street by its type, doubtful by a type that is a common word too, and named by capitals alone.
@@ -60,7 +70,10 @@ func (s *Scanner) streetAfterNumber(number word) int {
 		}
 		plain, isType := plainStreetTypes.has(w), streetTypes.has(w)
 		lists := w.lists()
-		switch {
+		switch next := wordAfter(text, w); {
+		case numberedStreets.has(w) && isHouseNumber(text, next) && next.length() <= 4 && endsClause(text, next.end) && (names == 0 || wordBefore(text, w.start-1).is(text, "county")):
+			return s.address(number.start, next.end) // 5570 Highway 83
+		case names == 0 && long && w.length() <= 3 && isHouseNumber(text, w) && plainStreetTypes.has(next): // 4102 75 street
 		case names == 0 && !w.is(text, "broadway") || !plain && !isType:
 			if typed > 0 || !isStreetWord(text, w) && (!capitalised || !w.capitalised(text) || measures.has(w) && !w.titleCase(text) || !w.alphabetic(text)) {
 				w = word{end: len(text)}
@@ -85,15 +98,14 @@ func (s *Scanner) streetAfterNumber(number word) int {
 	}
 	linked := addressLinks.has(wordBefore(text, skipBack(text, number.start, 2, func(c byte) bool { return c == ' ' || c == ':' })))
 	announced := s.near(cueDwelling) && linked || s.within(cueAddress, 2)
-	long := number.length() >= 3
 	switch {
 	case typed > 0 && (number.length() >= 2 || unusual || linked || capitalised || wordAfter(text, number).capitalised(text) || endsClause(text, typed) || s.townEnd(typed) > 0):
 		return s.address(number.start, typed)
 	case doubtful > 0 && (announced || unusual && (linked || long) || long && (linked || endsClause(text, doubtful)) || s.townEnd(doubtful) > 0 || s.unitEnd(doubtful) > 0):
 		return s.address(number.start, doubtful)
-	case named > 0 && !wordAfter(text, number).listed(calendar) && (announced || s.standsAsStreet(number, named, unusual) || s.unitEnd(named) > 0 && long || at(text, named) == ',' && s.townEnd(named) > 0):
+	case named > 0 && !wordAfter(text, number).listed(calendar) && (announced || isDigit(text[number.start]) && s.standsAsStreet(number, named, unusual) || s.unitEnd(named) > 0 && long || at(text, named) == ',' && s.townEnd(named) > 0):
 		return s.address(number.start, named)
-	case announced && s.within(cueAddress, 4) && (unusual || long) && endsClause(text, last), s.endsInState(last):
+	case (announced && s.within(cueAddress, 4) || long && s.key.asked.just.has(cueAddress) && !isDigit(text[number.start])) && (unusual || long) && endsClause(text, last), s.endsInState(last):
 		return s.address(number.start, last)
 	}
 	return 0
@@ -163,6 +175,14 @@ func (s *Scanner) unitEnd(i int) int {
 		return part.end
 	}
 	return id.end
+}
+
+// loneUnit accepts "apt 14C" apart from its street.
+func (s *Scanner) loneUnit(unit word) int {
+	if end := s.unitEnd(unit.start); end > 0 && count(s.text[unit.end:end]).digits > 0 && endsClause(s.text, end) {
+		return s.found(unit.start, end, Address)
+	}
+	return 0
 }
 
 // unitBefore accepts the "Flat 2" of "Flat 2, 14 Mill Lane".

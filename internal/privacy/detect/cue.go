@@ -47,6 +47,9 @@ const (
 	cueStreetFirst // the street's type comes before its name
 	cueStreetLast
 	cueBox
+	cueUnit
+	cueDigit
+	cueNumeral
 	cueMonth
 	cueEndsPair // the second word of a pair
 )
@@ -59,6 +62,7 @@ var cueHeadings = map[string]cue{
 	"who": cueWho, "token": cueToken, "bearer": cueBearer, "begin": cueBegin, "self naming": cueSelfNaming,
 	"title": cueTitle, "introduction": cueIntroduction, "greeting": cueGreeting, "person": cuePersonRole,
 	"street first": cueStreetFirst, "plain street": cueStreetLast, "box": cueBox, "month": cueMonth,
+	"lone unit": cueUnit, "digit": cueDigit | cueNumeral, "numeral": cueNumeral,
 }
 
 // cueTable is an open-addressed table of the cue words and pairs.

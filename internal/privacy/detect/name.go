@@ -42,6 +42,7 @@ type nameRun struct {
 	first, last listing
 	style       letterCase // of its first word
 	initials    bool
+	wordLast    bool // its surname is listed only as a rare word
 	thing       bool // it is a listed place or brand of two words
 }
 
@@ -51,6 +52,9 @@ func readName(text string, i int) nameRun {
 	for steps := 0; steps < 2*maxNameWords && run.words < maxNameWords; steps++ {
 		w := wordAt(text, i)
 		next, lists, style := w.end, w.lists(), w.letterCase(text)
+		if end := syllablesEnd(text, w); end > 0 && run.words == 0 {
+			w.end, next, lists = end, end, rareGivenName
+		}
 		switch {
 		case style == noCase || run.words > 0 && at(text, w.end) == '@':
 			return run
@@ -64,7 +68,6 @@ func readName(text string, i int) nameRun {
 				return run
 			}
 			run.initials = true
-		case run.words > 0 && at(text, w.start-1) == '-' && style == lowerCase && w.length() <= 5 && wordAfter(text, w).titleCase(text) && !wordAfter(text, w).listed(ordinary): // Jae-won Seo
 		case (run.words > 0 || style == lowerCase && wordAfter(text, w).capitalised(text) || nameParticles.has(wordAfter(text, w))) && nameParticles.has(w) && (style == lowerCase || wordAfter(text, w).titleCase(text)):
 		case run.words == 0 || run.goesOn(text, w, lists, style):
 			if run.words == 0 {
@@ -72,6 +75,7 @@ func readName(text string, i int) nameRun {
 			} else if run.words == 1 {
 				run.thing = lookUp(hashPair(previous, w.hash)).has(noPerson)
 			}
+			run.wordLast = run.words > 0 && style == titleCase && lists.has(dictionary) && !lists.has(givenName|anySurname) && at(text, w.start-1) != '-'
 			run.words, run.end, run.last, previous = run.words+1, w.end, lists, w.hash
 			if !lists.has(dictionary | glue) {
 				run.unusual++
@@ -87,6 +91,20 @@ func readName(text string, i int) nameRun {
 		i = next
 	}
 	return run
+}
+
+// syllablesEnd returns the end of a given name such as "Min-jun" if a surname follows it, or else 0.
+func syllablesEnd(text string, w word) int {
+	const longest = 5
+	if at(text, w.end) != '-' || w.length() > longest || !isUpper(text[w.start]) {
+		return 0
+	}
+	second := wordAt(text, w.end+1)
+	if family := wordAfter(text, second); second.length() > longest || second.letterCase(text) != lowerCase || second.listed(ordinary) && !second.listed(calendar|anyGivenName) ||
+		!family.titleCase(text) || !family.listed(surname) && !family.lists().isPlainly(anyName) {
+		return 0
+	}
+	return second.end
 }
 
 // takesInitial reports whether the letter w is an initial, given the word after it.
@@ -109,7 +127,7 @@ func (r *nameRun) goesOn(text string, w word, lists listing, style letterCase) b
 	case style == titleCase && lists.has(glue|calendar): // Li He, Anna May
 		return r.style == titleCase && lists.has(givenName|surname) && !lists.has(filler) && !startsClause(text, w)
 	case style == titleCase:
-		return !lists.has(dictionary) || lists.has(givenName|anySurname) || at(text, w.start-1) == '-'
+		return !lists.has(dictionary) || lists.has(givenName|anySurname) || at(text, w.start-1) == '-' || r.words == 1 && r.first.isPlainly(anyGivenName) && !lists.has(ordinary)
 	case style == upperCase && r.style == titleCase: // Jean DUPONT
 		return w.length() > 3 && !lists.has(dictionary) && lists.has(anySurname)
 	case style != r.style && (r.words > 1 || lists.has(dictionary) || !lists.has(anySurname)), lists.has(glue | calendar | brand), isJoined(text, w.start, w.end):
@@ -159,7 +177,7 @@ func (l listing) isUnknown() bool { return !l.has(dictionary | glue | noPerson) 
 // isFull reports whether the run's words alone show a given name and a surname.
 func (r nameRun) isFull() bool {
 	switch {
-	case r.words < 2 || r.thing || r.first.has(brand) && !r.last.has(anySurname):
+	case r.words < 2 || r.thing || r.wordLast || r.first.has(brand) && !r.last.has(anySurname):
 		return false
 	case r.first.has(anyGivenName) && !r.first.has(dictionary|glue):
 		return r.first.has(givenName) || !r.first.has(noPerson) && (r.last.has(surname) || !r.last.has(dictionary)) || r.last.isPlainly(anyName)

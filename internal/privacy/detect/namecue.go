@@ -139,7 +139,7 @@ func (s *Scanner) titledName(title word) int {
 		if run.unusual == 0 && !run.first.has(anyName) && (!abbreviated || run.first.has(ordinary)) {
 			return 0
 		}
-	case !run.first.has(anyName) && (run.first.has(dictionary|noPerson) || !abbreviated), run.first.has(ordinary) && !abbreviated,
+	case !run.first.has(anyName) && (run.first.has(dictionary|noPerson) || !abbreviated), run.first.has(ordinary) && !abbreviated, capital && !run.first.has(givenName|surname) && s.registerAt(start) != englishProse,
 		title.letterCase(text) == upperCase && run.style != upperCase, s.registerAt(start) == sourceCode:
 		return 0
 	}

@@ -1,11 +1,14 @@
 package detect
 
+import "strings"
+
 var (
 	personVerbs  = vocabulary("person verb")
 	speechVerbs  = vocabulary("speech verb")
 	placeMarkers = vocabulary("place marker")
 	colours      = newWordSet("black white grey gray green blue gold silver forest dusty")
 	eponyms      = vocabulary("eponym")
+	auxiliaries  = newWordSet("has had was will would can and")
 	companions   = newWordSet("with by for to from and")
 )
 
@@ -15,6 +18,9 @@ func (s *Scanner) uncuedName(w word) int {
 	text := s.text
 	if !s.mayOpenName(w) || s.key.role == roleThing && !s.NameList {
 		return 0 // most words end here
+	}
+	if end := s.surnameFirst(w); end > 0 {
+		return end
 	}
 	run := readName(text, w.start)
 	switch {
@@ -28,7 +34,7 @@ func (s *Scanner) uncuedName(w word) int {
 
 func (s *Scanner) mayOpenName(w word) bool {
 	switch lists := w.lists(); {
-	case lists.has(givenName) || s.opensWithInitial(w):
+	case lists.has(givenName) || s.opensWithInitial(w) || syllablesEnd(s.text, w) > 0:
 		return true
 	case !w.capitalised(s.text):
 		return lists.isNameOrPlace() && w.length() > 3
@@ -38,6 +44,19 @@ func (s *Scanner) mayOpenName(w word) bool {
 		return lists.has(rareGivenName | surname)
 	}
 	return true
+}
+
+// surnameFirst accepts "OKAMOTO, Haruki" as the whole of a field.
+func (s *Scanner) surnameFirst(w word) int {
+	text := s.text
+	if at(text, w.end) != ',' || at(text, w.end+1) != ' ' || !w.capitalised(text) || !w.lists().isUnknown() || w.listed(givenName) {
+		return 0
+	}
+	field := at(text, skipBack(text, w.start, 4, func(c byte) bool { return c == ' ' || c == '*' })-1)
+	if given := readName(text, w.end+2); isOneOf(field, ":|\n") && given.style == titleCase && given.first.isPlainly(anyGivenName) && endsClause(text, given.end) && at(text, given.end) != ',' {
+		return s.found(w.start, given.end, Name)
+	}
+	return 0
 }
 
 // opensWithInitial reports whether w is the "J" of "J. Okonjo" or the "O" of "O'Brien".
@@ -53,7 +72,7 @@ func (s *Scanner) namesThing(run nameRun) bool {
 		next.end += skipped + 1
 	}
 	possessive := next.end > run.end
-	if run.words == 1 && possessive && eponyms.has(wordAfter(text, next)) {
+	if run.words == 1 && run.style == titleCase && s.isHouseName(run, next.end) {
 		return true
 	}
 	for n := range 2 {
@@ -70,6 +89,20 @@ func (s *Scanner) namesThing(run nameRun) bool {
 		}
 	}
 	return false
+}
+
+// isHouseName reports whether one word, with its possessive up to end, is that
+// of a firm, a shop or an illness: Ernst & Young, Susie's Bakeshop, at Casey's.
+func (s *Scanner) isHouseName(run nameRun, end int) bool {
+	text := s.text
+	before, after := wordBeforeName(text, run.start), wordAfter(text, word{end: end})
+	if strings.HasPrefix(text[end:], " & ") || strings.HasSuffix(text[:run.start], " & ") {
+		return !run.first.has(givenName) || end > run.end
+	}
+	if before.titleCase(text) && !before.cue().has(cuePersonRole|cueTitle|cueGreeting) && !before.listed(glue) && placeMarkers.has(wordBeforeName(text, before.start)) {
+		return true // a Sweet Caroline bouquet
+	}
+	return end > run.end && (eponyms.has(after) || after.titleCase(text) && !after.listed(calendar) || before.is(text, "from") && (after.length() == 0 || after.listed(englishGrammar)))
 }
 
 // wordBeforeName returns the word that one space, or the full stop of "St.", parts from position i.
@@ -106,7 +139,9 @@ func (s *Scanner) readsAsPerson(run nameRun) bool {
 			run.words == 1 && run.first.isPlainly(givenName) && !before.listed(foreignGrammar))
 	case run.words > 1 && !title:
 		return s.isUncapitalisedName(run, register)
-	case full && run.first.has(dictionary) && (colours.has(first) || colours.has(wordBefore(text, run.end)) && run.first.has(ordinary)):
+	case run.wordLast:
+		return register == englishProse && !placed || s.NameList
+	case full && run.first.has(dictionary) && run.last.has(dictionary) && (colours.has(first) || colours.has(wordBefore(text, run.end)) && run.first.has(ordinary)):
 		return false
 	case full:
 		return !placed || run.first.isPlainly(anyGivenName) && (run.last.isPlainly(anySurname) || run.first.has(givenName) && run.last.isUnknown())
@@ -118,7 +153,7 @@ func (s *Scanner) readsAsPerson(run nameRun) bool {
 		return title && (run.last.isUnknown() || run.last.has(surname)) && !isDigit(at(text, run.end+1))
 	case run.words > 1:
 		return (run.last.isUnknown() && (run.first.isUnknown() || run.first.has(anyName) && !run.first.has(ordinary)) || run.last.has(surname) && run.first.isUnknown()) &&
-			(register == englishProse || (run.first | run.last).has(anyName) || hasClanPrefix(text[wordBefore(text, run.end).start:]) || at(text, run.end) == '\n' && before.length() == 0)
+			(register == englishProse && !s.chat || (run.first | run.last).has(anyName) || hasClanPrefix(text[wordBefore(text, run.end).start:]) || at(text, run.end) == '\n' && before.length() == 0)
 	}
 	return s.loneName(run, before, register)
 }
@@ -131,7 +166,7 @@ func (s *Scanner) isUncapitalisedName(run nameRun, register register) bool {
 	case run.last.isNameOrPlace():
 		return run.first.isNameOrPlace() && !(run.first & run.last).has(place)
 	case run.last.isUnknown():
-		return run.style == lowerCase && (run.first.has(givenName) && register == englishProse || run.first.has(anyGivenName) && s.chat)
+		return run.style == lowerCase && (run.first.has(givenName) && register == englishProse || run.first.has(anyGivenName) && s.chat && wordAt(s.text, run.start).length() > 4)
 	}
 	return run.isFull() && run.first.has(givenName) && run.last.has(anySurname|givenName)
 }
@@ -157,15 +192,19 @@ func (s *Scanner) loneName(run nameRun, before word, register register) bool {
 		return false // the end of a title
 	case lists.has(ordinary):
 		return lists.has(givenName) && prose && !after.titleCase(text) && !wordlikeNames.has(w) &&
-			(acts || !opens && before.letterCase(text) == lowerCase && (companions.has(before) || possessive || s.chat && endsClause(text, w.end)))
+			(acts || !opens && !lists.has(place) && before.letterCase(text) == lowerCase && (companions.has(before) || possessive || s.chat && endsClause(text, w.end)))
 	case lists.has(rareWord):
 		return lists.has(givenName|surname) && (acts || !opens && before.length() > 0 && (lists.has(givenName) || possessive))
 	case lists.has(noPerson):
 		return lists.has(anyName) && (acts || before.is(text, "with") || before.is(text, "by") || lists.has(givenName) && (before.is(text, "for") || possessive))
 	case lists.has(givenName) || acts && (prose || lists.has(anyName) || s.chat):
 		return true
-	case lists.has(rareGivenName | surname):
+	case lists.has(rareGivenName):
 		return prose || s.chat || s.NameList
+	case lists.has(surname):
+		return s.NameList || s.chat && !prose || prose && (possessive || companions.has(before) || after.length() > 0 && (auxiliaries.has(after) || inflected(text, after)))
+	case after.is(text, "and") && wordAfter(text, after).titleCase(text) && wordAfter(text, after).lists().isPlainly(givenName):
+		return prose
 	}
 	accented := count(text[w.start:w.end]).other > 0 && (!opens || lists.has(rareSurname))
 	return prose && (possessive || accented || s.NameList && (lists.has(rareSurname) || companions.has(before)) || lists.has(rareSurname) && companions.has(before))

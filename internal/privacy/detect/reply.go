@@ -17,7 +17,7 @@ func (s *Scanner) reply(start, end int, d Dialogue) {
 	if end-start > maxReplyBytes {
 		end = skipBack(s.text, start+maxReplyBytes, maxReplyBytes, func(c byte) bool { return c > ' ' })
 	}
-	r := replyReader{Scanner: s, Dialogue: d, text: s.text[:end], start: start, known: len(s.matches)}
+	r := replyReader{Scanner: s, Dialogue: d, text: s.text[:end], start: start}
 	for i := start; i < end; i++ {
 		n := strings.IndexByte(r.text[i:], '[')
 		if n < 0 {
@@ -48,7 +48,6 @@ type replyReader struct {
 	text    string // up to the reply's end
 	start   int
 	markers []Match
-	known   int // how many matches there were before
 }
 
 // taken reports whether a match or a marker overlaps a range.
@@ -76,7 +75,7 @@ func (r *replyReader) values() {
 			r.found(start, end, kind)
 		}
 	}
-	if r.just.has(cueSecurityAnswer) && len(r.matches) == r.known {
+	if r.just.has(cueSecurityAnswer) && !r.taken(r.start, len(text)) {
 		r.freeAnswer()
 	}
 }
@@ -118,15 +117,15 @@ var askedNumbers = []struct {
 	{cuePassword, 4, maxRunDigits, Secret},
 }
 
-// latestBirthYear tells a birth date from the day of a trip in a reply that has both.
-const latestBirthYear = 2024
+// latestBirthYear tells a birth date from the day of a trip. A later one counts if it is the whole reply.
+const latestBirthYear = 2019
 
 func (r *replyReader) number(start int) int {
 	text := r.text
 	var run digitRun
 	run.read(text, start)
 	if end := max(writtenDateEnd(text, start), run.dateEnd()); end > 0 {
-		if year := yearIn(text[start:end]); r.open.has(cueBirth) && year <= latestBirthYear && (year > 0 || r.just.has(cueBirth)) {
+		if year := yearIn(text[start:end]); r.open.has(cueBirth) && (0 < year && year <= latestBirthYear || r.just.has(cueBirth) && r.opensClause(start) && len(text)-r.start <= maxKeyInProse && len(r.matches) == 0 || year == 0 && run.isDate() && r.just.has(cueBirth)) {
 			r.found(start, end, BirthDate)
 		}
 		return end
@@ -163,12 +162,13 @@ func (r *replyReader) tokenKind(start, end int) Kind {
 	case len(token) < 3 || strings.Contains(token, "://") || w.end == len(token) && w.listed(glue) || at(r.text, end) == ':':
 	case r.open.has(cuePostalCode) && mixed && postalCodeEnd(r.text, start) > 0:
 		r.found(start, postalCodeEnd(r.text, start), Address)
-	case r.open.has(cueMemberID) && mixed && t.digits >= 4 && t.lower <= t.digits/2:
+	case r.open.has(cueMemberID) && mixed && isCode(token):
 		return MemberID
 	case r.open.has(cueNationalID) && mixed && t.digits >= 5 && t.lower <= t.digits/2:
 		return NationalID
-	case r.open.has(cueUsername) && isHandle(token) && t.digits <= 6 && (t.lower >= 2 && (mixed || t.other > 0 && strings.ContainsAny(token, "_.") && len(token) > 4) ||
-		alone && (!w.listed(dictionary|noPerson) || w.end < len(token)) && (r.just.has(cueUsername) || t.upper == 0) && (!r.open.has(cueName) || !w.listed(anyName))):
+	case r.open.has(cueUsername) && isHandle(token) && t.digits <= 6 && (isLetter(token[0]) || t.letters() > 4) &&
+		(t.lower >= 2 || r.spellsListedName(wordAt(r.text, start))) && ((mixed || t.other > 0 && strings.ContainsAny(token, "_.") && len(token) > 4) ||
+		alone && (!w.listed(dictionary|noPerson) || w.end < len(token)) && (r.just.has(cueUsername) || t.upper == 0 && r.spellsListedName(wordAt(r.text, start))) && (!r.open.has(cueName) || !w.listed(anyName))):
 		return Username
 	case r.open.has(cuePassword|cuePIN) && len(token) >= 6 && mixed && isSecret(token),
 		r.just.has(cuePassword) && alone && len(token) >= 4 && isSecret(token) && !isProse(token):
@@ -200,7 +200,7 @@ func (r *replyReader) freeAnswer() {
 	const longest = 3
 	start, end, n := 0, 0, 0
 	for w := range words(r.text[r.start:]) {
-		if w.listed(glue) {
+		if w.listed(glue) || at(r.text[r.start:], w.end) == ':' || w.is(r.text[r.start:], "security") || w.is(r.text[r.start:], "answer") {
 			continue
 		}
 		if n++; n == 1 {
@@ -208,7 +208,7 @@ func (r *replyReader) freeAnswer() {
 		}
 		end = w.end
 	}
-	if text := r.text[r.start:]; 0 < n && n <= longest && !strings.Contains(text, "?") && !strings.Contains(text, MarkerPrefix) && r.opensClause(r.start+start) && !declines(text[:start]) {
+	if text := r.text[r.start:]; 0 < n && n <= longest && !strings.Contains(text, "?") && r.opensClause(r.start+start) && !declines(text[:start]) {
 		r.found(r.start+start, r.start+end, Secret)
 	}
 }
@@ -286,7 +286,7 @@ func (r *replyReader) names() {
 		case lists.has(glue):
 		case run.thing:
 			i = run.end
-		case run.likely(text) && (fresh && (opens || run.first.has(anyGivenName) || run.words > 1) || run.isFull() && (opens || run.unusual > 0)) && !isJoined(text, w.start, run.end):
+		case run.likely(text) && (fresh && (opens || run.first.has(anyGivenName) && !run.first.has(place) || run.words > 1) || run.isFull() && (opens || run.unusual > 0)) && !isJoined(text, w.start, run.end):
 			i = r.found(w.start, run.end, Name)
 		}
 	}
@@ -317,7 +317,7 @@ func (r *replyReader) groupFrom(w word) wordGroup {
 	for steps := 0; steps < 2*maxNameWords && w.alphabetic(text) && !r.isForeign(w) && at(text, w.end) != ':'; steps++ {
 		lists, next := w.lists(), w.end+max(1, apostrophe(text, w.end))
 		switch {
-		case isNameInitial(text, w) || isInitial(text, w) && g.words > 0 && !lists.has(englishGrammar), g.words > 0 && nameParticles.has(w) && !endsClause(text, w.end):
+		case isNameInitial(text, w) || isInitial(text, w) && g.words > 0 && (!lists.has(englishGrammar) || wordAfter(text, w).lists().isPlainly(anySurname)), g.words > 0 && nameParticles.has(w) && !endsClause(text, w.end):
 			if strings.HasPrefix(text[w.end:], ". ") {
 				next++
 			}

@@ -246,6 +246,10 @@ func (s *Scanner) cued(w word, meaning cue) int {
 		fallthrough
 	case meaning&cueStreetLast != 0:
 		return s.streetWithoutNumber(w)
+	case meaning&cueUnit != 0:
+		return s.loneUnit(w)
+	case meaning&cueNumeral != 0:
+		return s.spokenNumber(w)
 	case meaning&cueBox != 0:
 		return s.postBox(w)
 	}

@@ -104,7 +104,7 @@ var examples = map[string][]string{
 		"The contract that «name:Sharon Daves» signed", "It was «name:Ifeoma Adeyemi» who called, and «name:Adeyemi» left.", "follow up with «name:patricia desrosiers» today",
 		"signed by «name:R. Castellano» and «name:Jae-won Seo»", "Please ask «name:Grace» about it", "Approved: «name:JOHN SMITH»", "my name is «name:grace miller» and I wait",
 		"my name is «name:Marta Phoenix»", "a table under the name «name:Okonjo»", "Mr «name:van den Berg» is in", "**Last Name**\n«name:Vasquez-Bell»",
-		"We stayed at the Grace Hotel in Austin.", "Will it ship in May?", "The Calvin Klein jeans in Forest Green", "She has Parkinson's disease.",
+		"We stayed at the Grace Hotel in Austin.", "Will it ship in May?", "from Las Vegas to Phoenix", "dinner at Susie's Bakeshop", "Patient: «name:OKAMOTO, Haruki»", "a call with «name:Min-jun Kim» and «name:Doris Plumb»", "The Calvin Klein jeans in Forest Green", "She has Parkinson's disease.",
 		"Best regards,\nHealthcare Portal Team", `{"brand":"Laura Mercier","city":"Florence","items":[{"name":"Oliver Sofa"}]}`,
 		"// Marshal returns the Len of a Tom.\nfunc Marshal(v Tom) {}", "Die Lieferung kommt am Montag mit der Post, und die Rechnung liegt im Garten.",
 	},
@@ -138,6 +138,7 @@ var examples = map[string][]string{
 	"street": {
 		"«address:18 spring hill dr» «address:dayton oh 45402»", "«address:6821 1ST AVE» «address:APT 4B», «address:SAN MATEO, NY 75227»", "at «address:377 Santana Row» «address:#1000»",
 		"«address:Flat 2, 14 mill lane, leeds ls1 4ap»", "They are at «address:100 El Camino Real».", "I live on «address:Maple Street»", "my zip is «address:45402»",
+		"«address:5570 Highway 83»", "it is «address:eighty two fifteen maple hollow drive»", "yes, «address:apt 14C»", "«phone:four one five five five five zero one nine eight»", "one way or two",
 		"a 10 minute drive", "it took 2 weeks by the way", "a fall on Wall Street", "a 4 star place",
 	},
 	"table": {

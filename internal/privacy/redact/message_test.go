@@ -19,6 +19,7 @@ var chats = []string{
 	"Your name, user name and order id please¶«name:tui ngata», «username:kea_77», 5566778899",
 	"May I have your name?¶why do you need it¶i dont remember",
 	"What is the product name?¶Zorblat",
+	"Your user ID and reservation, please¶«username:mia_li_3668», JG7FMM, from EWR on the 5th before 9pm",
 	"Who makes them?¶Zorblat",
 	"What is your PIN?¶«secret:482913»¶And the order number?¶5566778",
 	"Your social security number?¶«national_id:219099999»¶And your phone number?¶«phone:4155550132»",
