@@ -100,7 +100,7 @@ func syllablesEnd(text string, w word) int {
 		return 0
 	}
 	second := wordAt(text, w.end+1)
-	if family := wordAfter(text, second); second.length() > longest || second.letterCase(text) != lowerCase || second.listed(ordinary) && !second.listed(calendar|anyGivenName) ||
+	if family := wordAfter(text, second); second.length() > longest || second.letterCase(text) != lowerCase || second.listed(ordinary) && !second.listed(calendar) && !w.lists().isPlainly(anyGivenName) ||
 		!family.titleCase(text) || !family.listed(surname) && !family.lists().isPlainly(anyName) {
 		return 0
 	}

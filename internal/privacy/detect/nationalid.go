@@ -13,7 +13,7 @@ func (s *Scanner) nationalID(run *digitRun) int {
 	text, start := s.text, run.start()
 	cued := s.within(cueNationalID, 5)
 	inID := at(text, start-1) == '-' && isAlnum(at(text, start-2)) || s.key.holdsIDs()
-	for n := 3; n <= min(run.n, 4) && (cued || !inID); n++ {
+	for n := 3; n <= min(run.n, 4) && (cued || !inID && !s.within(cuePhone, 2)); n++ {
 		for _, shape := range nationalShapes {
 			if run.end(n)-start == len(shape) && hasShape(text[start:], shape) && run.endsAfter(n) {
 				return s.found(start, run.end(n), NationalID)

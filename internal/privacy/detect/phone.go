@@ -68,7 +68,7 @@ var phoneLabels = newWordSet("office fax mobile cell home work phone tel")
 // phone accepts a national number by its shape, or any number beside a cue.
 func (s *Scanner) phone(run *digitRun) int {
 	text, start := s.text, run.start()
-	bracketed := at(text, start-1) == '(' && run.n > 1 && at(text, run.end(1)) == ')'
+	bracketed := at(text, start-1) == '(' && (run.n > 1 && at(text, run.end(1)) == ')' || run.n > 2 && at(text, run.end(2)) == ')')
 	if bracketed {
 		start--
 	}
@@ -106,7 +106,11 @@ var phoneForms = entries("phone form")
 
 // isNationalPhone reports whether n groups are a number as another country writes it, in text that is not English.
 func (s *Scanner) isNationalPhone(run *digitRun, n int) bool {
-	digits, number := run.digits(n), s.text[run.start():]
+	digits := run.digits(n)
+	number := s.text[run.start():run.end(1)]
+	if n > 1 && len(number) == 1 { // a trunk prefix
+		number += s.text[run.groups[1].start:run.groups[1].end]
+	}
 	fits := func(form string) bool {
 		return len(form) == digits && strings.HasPrefix(number, strings.TrimRight(form, "#"))
 	}

@@ -125,7 +125,8 @@ func (r *replyReader) number(start int) int {
 	var run digitRun
 	run.read(text, start)
 	if end := max(writtenDateEnd(text, start), run.dateEnd()); end > 0 {
-		if year := yearIn(text[start:end]); r.open.has(cueBirth) && (0 < year && year <= latestBirthYear || r.just.has(cueBirth) && r.opensClause(start) && len(text)-r.start <= maxKeyInProse && len(r.matches) == 0 || year == 0 && run.isDate() && r.just.has(cueBirth)) {
+		only := len(text)-r.start <= maxKeyInProse && len(r.matches)+len(r.markers) == 0 && r.opensClause(start)
+		if year := yearIn(text[start:end]); r.open.has(cueBirth) && (0 < year && year <= latestBirthYear || r.just.has(cueBirth) && (only || year == 0 && run.isDate())) {
 			r.found(start, end, BirthDate)
 		}
 		return end

@@ -112,7 +112,7 @@ var wordPattern = regexp.MustCompile(`\\[nrt]|[\pL\pN]+`)
 
 // score counts a labelled value as found only if every letter and digit of it
 // is in what find returns, and another word as kept only if none of it is.
-func score(samples []sample, find func(text string) []label, wrong func(kind, value, around string)) map[string]share {
+func score(samples []sample, find func(sample) []label, wrong func(kind, value, around string)) map[string]share {
 	shares := map[string]share{}
 	for _, s := range samples {
 		cover := func(labels []label) []bool {
@@ -127,7 +127,7 @@ func score(samples []sample, find func(text string) []label, wrong func(kind, va
 				wrong(kind, s.Text[start:end], s.Text[max(0, start-90):min(len(s.Text), end+40)])
 			}
 		}
-		found, labelled := cover(find(s.Text)), cover(slices.Concat(s.Spans, s.syntax))
+		found, labelled := cover(find(s)), cover(slices.Concat(s.Spans, s.syntax))
 		for _, span := range s.Spans {
 			whole := !slices.ContainsFunc(wordPattern.FindAllStringIndex(s.Text[span.Start:span.End], -1), func(word []int) bool {
 				return s.Text[span.Start+word[0]] != '\\' && slices.Contains(found[span.Start+word[0]:span.Start+word[1]], false)

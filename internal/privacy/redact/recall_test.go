@@ -16,14 +16,16 @@ import (
 )
 
 var (
-	listWrong = flag.Bool("wrong", false, "list each value that was missed, and each other word that was replaced")
-	codeRoot  = flag.String("code", filepath.Join(build.Default.GOROOT, "src"), "a folder of source code to measure")
+	listWrong      = flag.Bool("wrong", false, "list each value that was missed, and each other word that was replaced")
+	labelledFolder = flag.String("labelled", "testdata/labelled", "a folder of labelled text to measure")
+	codeRoot       = flag.String("code", filepath.Join(build.Default.GOROOT, "src"), "a folder of source code to measure")
 )
 
 // ours finds what the gateway replaces in a prompt.
-func ours(rules ...Rule) func(string) []label {
+func ours(rules ...Rule) func(sample) []label {
 	redactor := New(Options{Rules: rules})
-	return func(text string) (found []label) {
+	return func(s sample) (found []label) {
+		text := s.Text
 		scope := redactor.Scope()
 		defer scope.Close()
 		scope.Begin(nil, ActiveRules{Finding: RuleSet(1)<<len(rules) - 1})
@@ -36,7 +38,7 @@ func ours(rules ...Rule) func(string) []label {
 	}
 }
 
-func measure(t *testing.T, samples []sample, find func(string) []label) map[string]share {
+func measure(t *testing.T, samples []sample, find func(sample) []label) map[string]share {
 	shares := score(samples, find, func(kind, value, around string) {
 		if *listWrong {
 			t.Logf("%s %q in %q", kind, value, around)
@@ -54,15 +56,17 @@ func atLeast(t *testing.T, shares map[string]share, least map[string]float64) {
 	}
 }
 
+var labelledFloors = map[string]map[string]float64{
+	"support.txt":   {"name": 0.88, "street": 0.9, "username": 0.9, "phone": 0.9, otherWords: 0.985},
+	"dialogue.txt":  {"name": 0.9, "street": 0.9, otherWords: 0.97},
+	"documents.txt": {"name": 0.9, "street": 0.85, otherWords: 0.99},
+}
+
 // With -v these tests print the figures in docs/redaction.md.
 func TestRecallOnLabelledText(t *testing.T) {
-	for file, least := range map[string]map[string]float64{
-		"support.txt":   {},
-		"dialogue.txt":  {},
-		"documents.txt": {},
-	} {
+	for file, least := range labelledFloors {
 		t.Run(file, func(t *testing.T) {
-			atLeast(t, measure(t, labelledSet(t, filepath.Join("testdata/labelled", file)), ours()), least)
+			atLeast(t, measure(t, labelledSet(t, filepath.Join(*labelledFolder, file)), ours()), least)
 		})
 	}
 }
@@ -80,10 +84,9 @@ func TestRecallOnPublicSets(t *testing.T) {
 	}
 }
 
-// Source code reaches an agent in pieces, as tools return it.
-func TestRecallSparesSourceCode(t *testing.T) {
-	const everyNthFile, pieceBytes = 20, 2000
-	var samples []sample
+// sourceCode cuts files into pieces, as tools return them to an agent.
+func sourceCode(t *testing.T, everyNthFile int) (samples []sample) {
+	const pieceBytes = 2000
 	files := 0
 	require.NoError(t, filepath.WalkDir(*codeRoot+"/", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !slices.Contains([]string{".go", ".py", ".js", ".ts"}, filepath.Ext(path)) || strings.Contains(path, "test") {
@@ -99,5 +102,9 @@ func TestRecallSparesSourceCode(t *testing.T) {
 		return err
 	}))
 	require.NotEmpty(t, samples)
-	atLeast(t, measure(t, samples, ours()), map[string]float64{otherWords: 0.999})
+	return samples
+}
+
+func TestRecallSparesSourceCode(t *testing.T) {
+	atLeast(t, measure(t, sourceCode(t, 20), ours()), map[string]float64{otherWords: 0.999})
 }
