@@ -20,6 +20,8 @@ var hardUnits = []string{
 	`"`, "{", `{"`, `{"a":1 x`, `{"a":'`, `[{"a":1},`, "<a>", "<", ">", "://", "://a:", "eyJ", "eyJhbGciOiJIUzI1NiJ9-", "sk-", "sk-a1-",
 	"-----BEGIN PRIVATE KEY", "password:[", "password=", `password="`, "password ", "password:a", "token=", "token=1", "token is ", "Bearer ",
 	"Cookie:", "Cookie: a=", "address:1 ", "Mr. ", "Aa ", "I'm Odile Varnhart. ", "DE89 ", "[REDACTED:", ";base64,", "aB3aB3aB3aB3aB3aB3/", "é", "\u00a0",
+	"name? ", "name?\n", "your name\nUser: ", "Marta ", "marta okonjo ", "A. ", "de ", "one ", "12 oak ", "12 Oak St ", "rue ", "apt 1 ", "mrn 1", "ida1 ", "@ida ", "hi ",
+	"我叫王", "路1号", "a|b\n", "name,Ida\n", "username ", "Cookie: a=b; ", "%41 ida@example.org", `{"content":"your name and PIN?"},{"content":"zedu 4821"},`,
 }
 
 // BenchmarkLinearity prints how much more a byte costs in an input that is 16

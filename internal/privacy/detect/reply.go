@@ -300,7 +300,7 @@ func (r *replyReader) isForeign(w word) bool {
 			return false
 		}
 	}
-	return r.taken(w.start, w.end) || isJoined(r.text, w.start, w.end)
+	return r.taken(w.start, w.end) || isJoined(r.text, w.start, w.end) || at(r.text, skip(r.text, w.end, maxKeyInProse, isKeyByte)) == '='
 }
 
 // wordGroup is all the words from one on that no punctuation or grammar parts.

@@ -24,6 +24,7 @@ type finding struct {
 	start, end int32 // in the text as it arrived
 	member     int32 // if it is in the name of a JSON member, that member's position from 1
 	number     bool  // it is a whole JSON number, so a marker needs quotes
+	said       bool  // it is in a message, whose length and wording bear on the next
 	encodings  encodings
 }
 
@@ -31,7 +32,7 @@ func (f *finding) value() string { return f.leaf.text[f.from:f.to] }
 
 // hasNeighbours reports whether replacing f can change how other text is read.
 func hasNeighbours(f finding) bool {
-	return f.from > 0 || int(f.to) < len(f.leaf.text) || f.member > 0
+	return f.from > 0 || int(f.to) < len(f.leaf.text) || f.member > 0 || f.said
 }
 
 // encodings is the stack of escapings around a finding, two bits each, innermost lowest.

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"encoding/json"
+	"flag"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -68,5 +69,29 @@ func TestInvariantsOnSplicedExamples(t *testing.T) {
 			spliced = `[{"` + []string{"text", "name", "password", "address", "phone"}[random.IntN(5)] + `":` + quote(spliced) + `}]`
 		}
 		checkInvariants(t, spliced)
+	}
+}
+
+var chatRounds = flag.Int("chats", 3000, "how many random chats to check")
+
+// The detectors of prose look around a word in many ways, which the words of the examples reach in any order.
+func TestInvariantsOnShuffledWords(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	all, _ := unmarked(strings.Join(chats, " "))
+	asking, words := strings.Split(all, "¶"), strings.Fields(strings.ReplaceAll(all, "¶", " ")+" "+strings.Join(allExamples(), " "))
+	for range *chatRounds {
+		messages := []string{`{"content":` + quote(asking[random.IntN(len(asking))]) + `}`}
+		for range 1 + random.IntN(3) {
+			var text strings.Builder
+			for i := range 1 + random.IntN(8) {
+				if i > 0 {
+					text.WriteString([]string{" ", " ", " ", " ", ", ", "\n", "? ", "", "'s "}[random.IntN(9)])
+				}
+				at := random.IntN(len(words) - 3)
+				text.WriteString(strings.Join(words[at:at+1+random.IntN(3)], " "))
+			}
+			messages = append(messages, `{"content":`+quote(text.String())+`}`)
+		}
+		checkInvariants(t, "["+strings.Join(messages, ",")+"]")
 	}
 }

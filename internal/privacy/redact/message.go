@@ -27,9 +27,12 @@ func holdsMessages(text string) bool {
 }
 
 func (w *walker) message(text string, key Key) {
-	before := w.dialogue
+	before, mark := w.dialogue, len(w.findings)
 	key.Key = key.After(before)
 	w.scanner.StartMessage()
 	w.text(text, key)
+	for i := mark; i < len(w.findings); i++ {
+		w.findings[i].said = true
+	}
 	w.dialogue = w.scanner.EndMessage(before, text)
 }

@@ -193,7 +193,7 @@ func (s *Scope) partsAreClean(value analysis, findings []finding, redacted strin
 		s.dialogue = part.id.before
 		s.analysePiece(text, 0, cacheKey{key: part.id.key})
 		changed := &s.pieces[len(s.pieces)-1]
-		if changed.tooDeep || !s.cover.coversAll(changed.findings) || !s.cover.coversAll(s.shownIn(changed, text)) {
+		if changed.tooDeep || changed.after != part.after || !s.cover.coversAll(changed.findings) || !s.cover.coversAll(s.shownIn(changed, text)) {
 			return false
 		}
 	}
