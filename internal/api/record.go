@@ -3,7 +3,9 @@ package api
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
@@ -37,6 +39,11 @@ type ErasedValues struct {
 type NewErasure struct {
 	Key     [32]byte `json:"key"`
 	Digests []string `json:"digests"`
+}
+
+// NewSuccessors carries sealed bytes in base64, by the id of the recording that each replaces.
+type NewSuccessors struct {
+	Successors map[string][]byte `json:"successors"`
 }
 
 // AddRecordings is store.AddRecordings on the server's store.
@@ -73,6 +80,25 @@ func (c *Client) ErasedValues(ctx context.Context) ([]string, error) {
 		return nil, fmt.Errorf("read the erased values from %s: %w", c, err)
 	}
 	return erased.Digests, nil
+}
+
+// Replace is store.Replace on the server's store, but commits a request at a time.
+func (c *Client) Replace(ctx context.Context, successors map[string]*benchmark.Sealed) (store.Erasure, error) {
+	all, ids := store.Erasure{Successors: map[string]string{}}, slices.Sorted(maps.Keys(successors))
+	batch, size := NewSuccessors{map[string][]byte{}}, 0
+	for i, id := range ids {
+		batch.Successors[id], size = successors[id].Bytes, size+len(successors[id].Bytes)
+		if i+1 < len(ids) && size+len(successors[ids[i+1]].Bytes) <= recordingsBytes {
+			continue
+		}
+		var answer store.Erasure
+		if err := c.call(ctx, http.MethodPost, Prefix+"/successors", batch, &answer); err != nil {
+			return all, fmt.Errorf("replace recordings on %s: %w", c, err)
+		}
+		all.Add(answer)
+		batch, size = NewSuccessors{map[string][]byte{}}, 0
+	}
+	return all, nil
 }
 
 // Erase is record.Erase on the server's store.

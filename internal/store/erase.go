@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
@@ -37,18 +39,50 @@ type Erasure struct {
 	CaseRuns int `json:"caseRuns"`
 }
 
+// Add joins a later erasure to this one.
+func (e *Erasure) Add(later Erasure) {
+	maps.Copy(e.Successors, later.Successors)
+	e.CaseRuns += later.CaseRuns
+}
+
+type successorFunc = func(*benchmark.Sealed) (*benchmark.Sealed, error)
+
 // Erase keeps the digests, and replaces each recording by what successorOf makes
 // of it. One that changes leaves a tombstone, and the spans of its case go. It
 // commits all or nothing, and is safe to repeat.
-func (s *Store) Erase(ctx context.Context, digests []string, successorOf func(*benchmark.Sealed) (*benchmark.Sealed, error)) (Erasure, error) {
-	erasure := Erasure{Successors: map[string]string{}}
-	err := s.write(ctx, func(tx *sql.Tx) error {
+func (s *Store) Erase(ctx context.Context, digests []string, successorOf successorFunc) (Erasure, error) {
+	return s.replace(ctx, successorOf, func(tx *sql.Tx) ([]string, error) {
 		for _, digest := range digests {
 			if _, err := tx.ExecContext(ctx, `INSERT INTO erased_values (digest) VALUES ($1) ON CONFLICT DO NOTHING`, digest); err != nil {
-				return err
+				return nil, err
 			}
 		}
+		return selectColumn[string](ctx, tx, `SELECT id FROM recordings ORDER BY seq`)
+	})
+}
+
+// ErrNoSuccessor is the error for a recording that cannot stand for another.
+var ErrNoSuccessor = errors.New("its successor has other labels, or is another turn")
+
+// Replace is Erase for successors that are made already, by the id of the
+// recording that each replaces. It passes over an id that is not stored.
+func (s *Store) Replace(ctx context.Context, successors map[string]*benchmark.Sealed) (Erasure, error) {
+	return s.replace(ctx, func(recording *benchmark.Sealed) (*benchmark.Sealed, error) {
+		successor := successors[recording.ID]
+		if successor.Labels != recording.Labels || successor.Turn != recording.Turn {
+			return nil, ErrNoSuccessor
+		}
+		return successor, nil
+	}, func(tx *sql.Tx) ([]string, error) {
 		ids, err := selectColumn[string](ctx, tx, `SELECT id FROM recordings ORDER BY seq`)
+		return slices.DeleteFunc(ids, func(id string) bool { return successors[id] == nil }), err
+	})
+}
+
+func (s *Store) replace(ctx context.Context, successorOf successorFunc, begin func(*sql.Tx) (ids []string, _ error)) (Erasure, error) {
+	erasure := Erasure{Successors: map[string]string{}}
+	err := s.write(ctx, func(tx *sql.Tx) error {
+		ids, err := begin(tx)
 		if err != nil {
 			return err
 		}
@@ -75,7 +109,7 @@ func (s *Store) Erase(ctx context.Context, digests []string, successorOf func(*b
 	return erasure, errors.Join(s.sweepObjects(ctx), s.engine.scrub(ctx))
 }
 
-func replaceRecording(ctx context.Context, tx *sql.Tx, id string, successorOf func(*benchmark.Sealed) (*benchmark.Sealed, error)) (string, error) {
+func replaceRecording(ctx context.Context, tx *sql.Tx, id string, successorOf successorFunc) (string, error) {
 	recording, err := scanRecording(tx.QueryRowContext(ctx, selectRecording, id), id)
 	if err != nil {
 		return "", err
@@ -84,22 +118,28 @@ func replaceRecording(ctx context.Context, tx *sql.Tx, id string, successorOf fu
 	if err != nil || successor.ID == id {
 		return id, err
 	}
+	// What has a tombstone never comes back. The stored recording that stands for it is the successor.
+	var heir string
+	err = tx.QueryRowContext(ctx, `SELECT COALESCE((SELECT successor FROM tombstones WHERE id = $1), $1)`, successor.ID).Scan(&heir)
+	if err != nil || heir == id {
+		return id, err
+	}
 	for _, statement := range []struct {
 		query string
 		args  []any
 	}{
 		// The successor takes the row, and so the place in the order, unless it has one.
-		{`UPDATE recordings SET id = $2, hash = $3, body = $4 WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM recordings WHERE id = $2)`,
-			[]any{id, successor.ID, successor.Hash, compress(successor.Bytes)}},
+		{`UPDATE recordings SET id = $2, hash = $3, body = $4, conversation = $5 WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM recordings WHERE id = $2)`,
+			[]any{id, heir, successor.Hash, compress(successor.Bytes), successor.Conversation}},
 		{`DELETE FROM recordings WHERE id = $1`, []any{id}},
-		{`UPDATE tombstones SET successor = $2 WHERE successor = $1`, []any{id, successor.ID}},
-		{`INSERT INTO tombstones (id, successor, erased_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, []any{id, successor.ID, time.Now().UnixNano()}},
+		{`UPDATE tombstones SET successor = $2 WHERE successor = $1`, []any{id, heir}},
+		{`INSERT INTO tombstones (id, successor, erased_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, []any{id, heir, time.Now().UnixNano()}},
 	} {
 		if _, err := tx.ExecContext(ctx, statement.query, statement.args...); err != nil {
 			return "", err
 		}
 	}
-	return successor.ID, nil
+	return heir, nil
 }
 
 func (e *sqliteEngine) scrub(ctx context.Context) error {
