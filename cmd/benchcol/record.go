@@ -25,8 +25,9 @@ logs and request bodies, and may be compressed with gzip or zstd.
 A turn whose calls and results do not add up is recorded as incomplete, with the
 reason, and pin does not make it blocking.
 
-Personal values are replaced by surrogates, and secrets are destroyed. What cannot
-be used is named with its cause, and recording the same input again adds nothing.`,
+Personal values are replaced by surrogates, and secrets are destroyed, under the
+project's redaction policy. What cannot be used is named with its cause, and
+recording the same input again adds nothing.`,
 		Example: `  benchcol record --workflow support traces/
   benchcol record --keep help@acme.example --context tenant=app.tenant_id traces.jsonl.gz
   benchcol record --synthetic conversations.jsonl`,
@@ -36,8 +37,11 @@ be used is named with its cause, and recording the same input again adds nothing
 	addAppURLFlag(cmd, &flags.AppURL)
 	options := cases.NewRecordOptions()
 	cmd.Flags().BoolVar(&options.Synthetic, "synthetic", false, "the input holds no real personal data, so keep its values")
-	cmd.Flags().StringArrayVar(&options.KeepEntries, "keep", nil, "keep this `value`, every address at an @domain, or a kind:NAME (repeatable)")
-	cmd.Flags().StringVar(&options.KeepList, "keep-list", "", "a `file` of --keep entries, one a line (default otis-benchmark.keep.txt in the root)")
+	addKeepFlags(cmd, &options.Flags)
+	addPresidioFlags(cmd, &options.Flags)
+	cmd.Flags().BoolVar(&options.Flags.DryRun, "dry-run", false, "store no recording, and show what would still look personal")
+	cmd.Flags().BoolVar(&options.Replace, "replace", false, "let each turn succeed the recording that another release or policy made of it")
+	cmd.MarkFlagsMutuallyExclusive("synthetic", "presidio")
 	mapped := cmd.Flags().StringArray("context", nil, "put an attribute in the recording's context, as `name=attribute` (repeatable)")
 	cmd.Flags().StringVar(&options.Trigger, "trigger", options.Trigger, "the `attribute` with the input of a run that no user started")
 	cmd.Flags().StringVar(&options.Session, "session", "", "the `attribute` that a conversation's traces share (default session.id and its like)")
@@ -55,6 +59,15 @@ be used is named with its cause, and recording the same input again adds nothing
 			warn(cmd, "note", []string{fmt.Sprintf("turns that end with a tool call, and have no answer: %d; "+
 				"unless the agent ends so, export whole traces, or log the last response too", result.Unfinished)})
 		}
+		if len(result.Outdated) > 0 {
+			warn(cmd, "note", []string{fmt.Sprintf("turns that are stored already, with values that are replaced today: %d; they were left as they are, "+
+				"so that their ids stay valid. `%s` replaces those values, and --replace takes the new recordings",
+				len(result.Outdated), flags.Command("recordings", "protect"))})
+		}
+		if inCI() {
+			hideKept(result.Kept)
+			hideSuspects(result.Review)
+		}
 		if err == nil && flags.json {
 			err = printJSON(cmd, result)
 		}
@@ -67,11 +80,37 @@ be used is named with its cause, and recording the same input again adds nothing
 		if err != nil || flags.json {
 			return err
 		}
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "Recorded %s of %s (%d new).\nNext: %s\n", terminal.Count(len(result.Recordings), "turn"),
-			terminal.Count(result.Conversations, "conversation"), result.Added, flags.AfterRecording())
-		return err
+		return printRecorded(terminal.NewTable(cmd.OutOrStdout()), result, flags)
 	})
 	return cmd
+}
+
+func printRecorded(out *terminal.Table, result record.Result, flags *commonFlags) error {
+	turns := terminal.Count(len(result.Recordings), "turn") + " of " + terminal.Count(result.Conversations, "conversation")
+	if result.Review != nil {
+		out.Line("Read %s, and stored none.", turns)
+	} else {
+		out.Line("Recorded %s (%d new).", turns, result.Added)
+	}
+	printReplaced(out, result.Replaced)
+	if len(result.Kept) > 0 && !inCI() {
+		out.Line("Kept as the business's own:")
+		for _, kept := range result.Kept {
+			out.Row("  "+kept.Kind, kept.Value)
+		}
+	}
+	if result.Review != nil {
+		printReview(out, result.Review, defaultReviewLimit)
+		return out.Flush()
+	}
+	if len(result.Successors) > 0 {
+		out.Line("%s gave way to new ones.", terminal.Count(len(result.Successors), "stored recording"))
+	}
+	if len(result.Replaced) > 0 {
+		out.Line("To see what still looks personal: %s", flags.Command("recordings", "review"))
+	}
+	out.Line("Next: %s", flags.AfterRecording())
+	return out.Flush()
 }
 
 // describeIncomplete gives the first few in full, since --json has them all.

@@ -16,14 +16,15 @@ import (
 func newRecordingsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "recordings",
-		Short:   "List and show the stored recordings, or erase a value from them",
+		Short:   "List, show, review and protect the stored recordings, or erase a value",
 		Example: "  benchcol recordings list\n  benchcol recordings show rec_0123456789abcdef",
 		Args:    withUsage(cobra.NoArgs),
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	flags := addCommonFlags(cmd)
 	addAppURLFlag(cmd, &flags.AppURL)
-	cmd.AddCommand(newRecordingsListCommand(flags), newRecordingsShowCommand(flags), newRecordingsEraseCommand(flags))
+	cmd.AddCommand(newRecordingsListCommand(flags), newRecordingsShowCommand(flags), newRecordingsReviewCommand(flags),
+		newRecordingsProtectCommand(flags), newRecordingsEraseCommand(flags))
 	return cmd
 }
 
@@ -84,7 +85,8 @@ func newRecordingsEraseCommand(flags *commonFlags) *cobra.Command {
 		Short: "Destroy a value in every recording, for good",
 		Long: `Destroy a value in every recording. Give it as it was in production, or as its
 surrogate; - reads values from standard input, one a line, and so keeps them out
-of the shell's history.
+of the shell's history. The words of a full name also go where they stand alone,
+in the conversations that hold the name.
 
 Each recording that held it is replaced by a successor. Its case retires, the
 spans of that case are deleted, and record leaves the value out from now on.`,
@@ -101,13 +103,17 @@ spans of that case are deleted, and record leaves the value out from now on.`,
 			out := terminal.NewTable(cmd.OutOrStdout())
 			out.Line("Erased from %s, and deleted the spans of %s. Later recordings will leave it out.",
 				terminal.Count(len(erasure.Successors), "recording"), terminal.Count(erasure.CaseRuns, "case run"))
-			for _, id := range slices.Sorted(maps.Keys(erasure.Successors)) {
-				out.Row("  "+id, "is now", erasure.Successors[id])
-			}
-			if len(erasure.Successors) > 0 {
-				out.Line("A bundle, workers' logs and other copies may still hold the old text. Next: %s", flags.Command("pin", "--add"))
-			}
+			printSuccessors(out, erasure.Successors, flags)
 			return out.Flush()
 		}),
+	}
+}
+
+func printSuccessors(out *terminal.Table, successors map[string]string, flags *commonFlags) {
+	for _, id := range slices.Sorted(maps.Keys(successors)) {
+		out.Row("  "+id, "is now", successors[id])
+	}
+	if len(successors) > 0 {
+		out.Line("A bundle, workers' logs and other copies may still hold the old text. Next: %s", flags.Command("pin", "--add"))
 	}
 }

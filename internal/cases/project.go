@@ -76,7 +76,7 @@ func (p Project) Command(args ...string) string {
 
 // library is where recordings are kept: a store, or a team server.
 type library interface {
-	record.Library
+	record.Store
 	pin.Library
 	io.Closer
 }

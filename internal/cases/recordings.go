@@ -18,22 +18,47 @@ import (
 	"github.com/benchcol/benchcol/internal/cases/input"
 	"github.com/benchcol/benchcol/internal/cases/record"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
+	"github.com/benchcol/benchcol/internal/privacy/presidio"
 	"github.com/benchcol/benchcol/internal/store"
 )
+
+// ProtectionFlags say on a command line what is replaced.
+type ProtectionFlags struct {
+	// KeepEntries add to those of the file KeepList, which is the root's by default.
+	KeepEntries     []string
+	KeepList        string
+	CollectorConfig string
+	// Presidio is the URL of its analyzer, if that is to be asked.
+	Presidio, PresidioLanguage string
+	DryRun                     bool
+}
+
+func (p Project) protection(ctx context.Context, flags ProtectionFlags) (protection record.Protection, err error) {
+	protection = record.Protection{Secret: os.Getenv(record.SecretVariable), DryRun: flags.DryRun}
+	if protection.Keep, err = record.LoadKeepList(p.Root, flags.KeepList, flags.KeepEntries); err != nil {
+		return protection, err
+	}
+	if flags.Presidio != "" {
+		if protection.Presidio, err = presidio.NewClient(flags.Presidio, flags.PresidioLanguage); err != nil {
+			return protection, fmt.Errorf("--presidio: %w", err)
+		}
+	}
+	protection.Policy, err = policy.Load(ctx, p.Root, flags.CollectorConfig)
+	return protection, err
+}
 
 // RecordOptions add to the recorder's what only a command line has.
 type RecordOptions struct {
 	record.Options
+	Flags ProtectionFlags
 	// Paths are files or folders, or - for Stdin.
 	Paths []string
-	// KeepEntries add to those of the file KeepList, which is the root's by default.
-	KeepEntries []string
-	KeepList    string
 }
 
 // NewRecordOptions gives the defaults.
 func NewRecordOptions() RecordOptions {
-	return RecordOptions{Options: record.Options{Trigger: record.TriggerAttribute, Secret: os.Getenv(record.SecretVariable)}}
+	return RecordOptions{Options: record.Options{Trigger: record.TriggerAttribute}}
 }
 
 // Record seals the turns of some files. After an error, the result still says
@@ -43,7 +68,7 @@ func (p Project) Record(ctx context.Context, options RecordOptions) (result reco
 	if err != nil {
 		return result, err
 	}
-	if options.Keep, err = record.LoadKeepList(p.Root, options.KeepList, options.KeepEntries); err != nil {
+	if options.Protection, err = p.protection(ctx, options.Flags); err != nil {
 		return result, err
 	}
 	db, err := p.openLibrary(ctx, store.Open)
@@ -51,7 +76,52 @@ func (p Project) Record(ctx context.Context, options RecordOptions) (result reco
 		return result, err
 	}
 	defer db.Close()
-	return record.Record(ctx, db, files, options.Options)
+	if result, err = record.Record(ctx, db, files, options.Options); !options.DryRun {
+		err = errors.Join(err, p.removeResolved(result.Successors))
+	}
+	return result, err
+}
+
+// Protect replaces what today's policy finds in the stored recordings that selector picks.
+func (p Project) Protect(ctx context.Context, selector benchmark.Labels, flags ProtectionFlags) (result record.Protected, _ error) {
+	protection, err := p.protection(ctx, flags)
+	if err != nil {
+		return result, err
+	}
+	db, err := p.openLibrary(ctx, store.OpenExisting)
+	if err != nil {
+		return result, err
+	}
+	defer db.Close()
+	if result, err = record.ProtectAgain(ctx, db, selector, protection); !flags.DryRun {
+		err = errors.Join(err, p.removeResolved(result.Successors))
+	}
+	return result, err
+}
+
+// Review lists what looks personal in the stored recordings that selector picks.
+func (p Project) Review(ctx context.Context, selector benchmark.Labels, flags ProtectionFlags) (*record.Review, error) {
+	protection, err := p.protection(ctx, flags)
+	if err != nil {
+		return nil, err
+	}
+	db, err := p.openLibrary(ctx, store.OpenExisting)
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	return record.ReviewStored(ctx, db, selector, protection)
+}
+
+// removeResolved deletes the text that resolve wrote of recordings that have successors.
+func (p Project) removeResolved(successors map[string]string) error {
+	if len(successors) == 0 {
+		return nil
+	}
+	if err := export.RemoveText(filepath.Join(p.Root, store.DefaultDir), slices.Collect(maps.Keys(successors))); err != nil {
+		return fmt.Errorf("the old text is gone from the store, but files that resolve wrote still hold it: %w", err)
+	}
+	return nil
 }
 
 // AfterRecording is the next command. A plain pin would discard the edits to a version.
@@ -102,10 +172,7 @@ func (p Project) Erase(ctx context.Context, values []string, stdin io.Reader) (e
 	if erasure, err = erase(ctx, db, values); err != nil {
 		return erasure, err
 	}
-	if err := export.RemoveText(filepath.Join(p.Root, store.DefaultDir), slices.Collect(maps.Keys(erasure.Successors))); err != nil {
-		return erasure, fmt.Errorf("the value is erased, but files that resolve wrote still hold it: %w", err)
-	}
-	return erasure, nil
+	return erasure, p.removeResolved(erasure.Successors)
 }
 
 // erase sends a server only digests, never the values.

@@ -40,6 +40,7 @@ var guarded = map[string][]auth.Scope{
 	"POST /api/bench/v1/surrogate-key":  {auth.CasesWrite},
 	"GET /api/bench/v1/erased-values":   {auth.CasesWrite},
 	"POST /api/bench/v1/erasures":       {auth.Admin},
+	"POST /api/bench/v1/successors":     {auth.Admin},
 
 	"GET /api/bench/v1/versions/{id}/state": {auth.RunsRead, auth.RunsWrite},
 	"GET /api/bench/v1/runs":                {auth.RunsRead},

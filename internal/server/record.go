@@ -1,6 +1,7 @@
 package server
 
 import (
+	"errors"
 	"net/http"
 	"regexp"
 	"strings"
@@ -13,24 +14,50 @@ import (
 )
 
 type recordStore interface {
-	record.Library
+	record.Store
 	record.Eraser
 }
 
 func (s *Server) addRecordings(r *http.Request, body api.NewRecordings) (api.Added, error) {
 	recordings := make([]*benchmark.Sealed, len(body.Recordings))
 	for i, sealed := range body.Recordings {
-		recording, err := benchmark.OpenRecording(sealed)
+		recording, err := openRecording(sealed)
 		if err != nil {
 			return api.Added{}, fail(http.StatusBadRequest, "recordings.%d: %v", i, err)
-		}
-		if labels := recording.Labels; strings.ContainsRune(labels.Workflow+labels.Version+labels.Environment+recording.Conversation, 0) {
-			return api.Added{}, fail(http.StatusBadRequest, "recordings.%d: a label holds a NUL character", i)
 		}
 		recordings[i] = recording
 	}
 	added, err := s.db.AddRecordings(r.Context(), recordings)
 	return api.Added{Added: added}, err
+}
+
+func openRecording(sealed []byte) (*benchmark.Sealed, error) {
+	recording, err := benchmark.OpenRecording(sealed)
+	if err != nil {
+		return nil, err
+	}
+	if labels := recording.Labels; strings.ContainsRune(labels.Workflow+labels.Version+labels.Environment+recording.Conversation, 0) {
+		return nil, errors.New("a label holds a NUL character")
+	}
+	return recording, nil
+}
+
+func (s *Server) replaceRecordings(r *http.Request, body api.NewSuccessors) (store.Erasure, error) {
+	if len(body.Successors) == 0 {
+		return store.Erasure{}, fail(http.StatusBadRequest, "successors must map recordings' ids to sealed bytes")
+	}
+	successors := map[string]*benchmark.Sealed{}
+	for id, sealed := range body.Successors {
+		var err error
+		if successors[id], err = openRecording(sealed); err != nil {
+			return store.Erasure{}, fail(http.StatusBadRequest, "successors.%.24q: %v", id, err)
+		}
+	}
+	erasure, err := s.db.Replace(r.Context(), successors)
+	if errors.Is(err, store.ErrNoSuccessor) {
+		err = fail(http.StatusBadRequest, "%v", err)
+	}
+	return erasure, err
 }
 
 var surrogateKeyPattern = regexp.MustCompile(`^[!-~]{16,256}$`)

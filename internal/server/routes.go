@@ -29,6 +29,7 @@ func (s *Server) routes() []route {
 		{"POST " + api.Prefix + "/surrogate-key", anyOf(auth.CasesWrite), accept(s, s.surrogateKey)},
 		{"GET " + api.Prefix + "/erased-values", anyOf(auth.CasesWrite), answer(s.erasedValues)},
 		{"POST " + api.Prefix + "/erasures", anyOf(auth.Admin), accept(s, s.erase)},
+		{"POST " + api.Prefix + "/successors", anyOf(auth.Admin), accept(s, s.replaceRecordings)},
 		{"GET " + api.Prefix + "/versions", anyOf(auth.CasesRead, auth.RunsRead), answer(s.listVersions)},
 		{"GET " + api.Prefix + "/versions/{id}", anyOf(auth.CasesRead, auth.RunsRead), answer(s.getVersion)},
 		{"POST " + api.Prefix + "/versions", anyOf(auth.CasesWrite, auth.RunsWrite), accept(s, s.addVersion)},

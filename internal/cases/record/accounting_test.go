@@ -19,6 +19,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/cases/input"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/telemetry/genai"
 )
 
@@ -26,11 +27,15 @@ var trials = flag.Int("trials", 12, "damaged copies of each capture")
 
 // memoryLibrary spares each trial a database.
 type memoryLibrary struct {
-	Library
+	Store
 	recordings []*benchmark.Sealed
 }
 
 func (m *memoryLibrary) ErasedValues(context.Context) ([]string, error) { return nil, nil }
+
+func (m *memoryLibrary) Recordings(context.Context, benchmark.Labels) ([]store.RecordingInfo, error) {
+	return nil, nil
+}
 
 func (m *memoryLibrary) AddRecordings(_ context.Context, recordings []*benchmark.Sealed) (int, error) {
 	m.recordings = append(m.recordings, recordings...)

@@ -130,6 +130,11 @@ func (d *draft) visit(see func(string)) {
 	}}.draft(d)
 }
 
+func (d *draft) texts() (texts []string) {
+	d.visit(func(text string) { texts = append(texts, text) })
+	return texts
+}
+
 // seal marks what holds a destroyed value, and encodes the recording.
 func (d *draft) seal() (*benchmark.Sealed, error) {
 	recording := d.Recording

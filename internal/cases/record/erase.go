@@ -34,6 +34,7 @@ func Digests(ctx context.Context, library Library, secret string, values []strin
 
 // Eraser keeps the digests, and replaces each of its recordings by its successor.
 type Eraser interface {
+	Reader
 	Erase(ctx context.Context, digests []string, successorOf func(*benchmark.Sealed) (*benchmark.Sealed, error)) (store.Erasure, error)
 }
 
@@ -43,18 +44,22 @@ func Erase(ctx context.Context, db Eraser, key surrogate.Key, digests []string) 
 	if err != nil {
 		return store.Erasure{}, err
 	}
+	sightings, err := sightNames(ctx, db, erased)
+	if err != nil {
+		return store.Erasure{}, err
+	}
 	var conversation string
 	var erase func(string) string
 	return db.Erase(ctx, digests, func(recording *benchmark.Sealed) (*benchmark.Sealed, error) {
 		if erase == nil || recording.Conversation != conversation {
-			conversation, erase = recording.Conversation, remembered(erased.Rewrite)
+			conversation, erase = recording.Conversation, remembered(erased.Given(sightings[recording.Conversation]).Rewrite)
 		}
-		messages, err := recording.DecodeMessages()
+		d, err := draftOf(recording)
 		if err != nil {
 			return nil, err
 		}
 		changed := false
-		successor := (&draft{Recording: *recording.Recording, messages: messages}).without(func(text string) string {
+		successor := d.without(func(text string) string {
 			rewritten := erase(text)
 			changed = changed || rewritten != text
 			return rewritten
@@ -64,6 +69,33 @@ func Erase(ctx context.Context, db Eraser, key surrogate.Key, digests []string) 
 		}
 		return successor.seal()
 	})
+}
+
+// sightNames finds the conversations that hold an erased name, in whichever of their turns.
+func sightNames(ctx context.Context, db Reader, erased *surrogate.Erased) (map[string]surrogate.Sightings, error) {
+	all := map[string]surrogate.Sightings{}
+	if !erased.HasNames() {
+		return all, nil
+	}
+	return all, eachConversation(ctx, db, benchmark.Labels{}, func(_ []string, drafts []*draft) error {
+		if sightings := sightingsIn(drafts, erased, func(text string) string { return text }); len(sightings) > 0 {
+			all[drafts[0].Conversation] = sightings
+		}
+		return nil
+	})
+}
+
+func sightingsIn(drafts []*draft, erased *surrogate.Erased, asStored func(string) string) surrogate.Sightings {
+	sightings, read := surrogate.Sightings{}, map[string]bool{}
+	for _, d := range drafts {
+		d.visit(func(text string) {
+			if !read[text] {
+				read[text] = true
+				erased.Sight(sightings, asStored(text))
+			}
+		})
+	}
+	return sightings
 }
 
 // without returns the draft with erased values destroyed. Both Erase and Record

@@ -1,167 +1,190 @@
 package record
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/privacy/detect"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
+	"github.com/benchcol/benchcol/internal/privacy/presidio"
 	"github.com/benchcol/benchcol/internal/privacy/redact"
 	"github.com/benchcol/benchcol/internal/privacy/surrogate"
 )
 
-// SecretVariable names the environment variable that keeps the surrogate key out of the store.
-const SecretVariable = "BENCHCOL_SURROGATE_KEY"
-
-const shortestSecret = 16
-
 var fileMarker = surrogate.KindFile.Marker()
 
-// KeyOf returns the library's one key. The library holds it, or else only a
-// check of the secret that it comes from.
-func KeyOf(ctx context.Context, library Library, secret string) (surrogate.Key, error) {
-	key, proposed := surrogate.NewKey(secret), "key:"+rand.Text()
-	if secret != "" {
-		check := key.Sum("check", nil)
-		proposed = "check:" + hex.EncodeToString(check[:])
-	}
-	if secret != "" && len(secret) < shortestSecret {
-		return key, fmt.Errorf("%s must have at least %d characters", SecretVariable, shortestSecret)
-	}
-	stored, err := library.SurrogateKey(ctx, proposed)
-	switch own, holdsKey := strings.CutPrefix(stored, "key:"); {
-	case err != nil:
-		return key, err
-	case holdsKey && secret == "":
-		return surrogate.NewKey(own), nil
-	case holdsKey:
-		return key, errors.New("this store has a surrogate key of its own: unset " + SecretVariable + ", or use a new store")
-	case stored != proposed:
-		return key, errors.New("set " + SecretVariable + " to the secret that this store was first recorded with")
-	}
-	return key, nil
+// Protection says what is replaced. The zero value replaces what the built-in detectors find.
+type Protection struct {
+	Policy *policy.Policy
+	Keep   surrogate.KeepList
+	// Presidio, if set, is sent every text as a second detector.
+	Presidio *presidio.Client
+	// Secret is the value of SecretVariable.
+	Secret string
+	// DryRun stores no recording.
+	DryRun bool
 }
 
-// sharedValues finds the values that every system prompt has. Those are the
-// business's own, such as its support address.
-type sharedValues struct {
-	values        map[string]bool // nil before the first prompt
-	last          string
-	conversations int
-	// longest is the text of the only chat so far.
-	longest string
-}
+func (p Protection) policy() *policy.Policy { return cmp.Or(p.Policy, policy.Default()) }
 
-// seeChat does not count a line that repeats or continues the only chat so far.
-func (s *sharedValues) seeChat(chat *conversation) {
-	if !s.see(chat.system) || s.conversations > 1 {
-		return
-	}
-	var text strings.Builder
-	text.WriteString(chat.system)
-	for _, message := range chat.messages {
-		text.WriteString(message.Content.Text() + "\x00")
-	}
-	switch {
-	case s.longest != "" && strings.HasPrefix(s.longest, text.String()):
-	case s.longest != "" && strings.HasPrefix(text.String(), s.longest):
-		s.longest = text.String()
-	default:
-		s.longest, s.conversations = text.String(), s.conversations+1
-	}
-}
+var errWithheld = errors.New("the policy has `content: withhold`, and a recording is nothing but content: " +
+	"name a policy for recordings with --collector-config, or record invented conversations with --synthetic")
 
-// see reports whether there was a prompt.
-func (s *sharedValues) see(prompt string) bool {
-	if prompt == "" || prompt == s.last || (s.values != nil && len(s.values) == 0) {
-		return prompt != ""
-	}
-	common := map[string]bool{}
-	for _, found := range redact.Find(prompt) {
-		if found.Kind != detect.Secret && (s.values == nil || s.values[found.Value]) {
-			common[found.Value] = true
-		}
-	}
-	s.values, s.last = common, prompt
-	return true
-}
-
-// addTo keeps the shared values. One conversation cannot show that a value is
-// not its customer's, so then none is kept.
-func (s *sharedValues) addTo(keep *surrogate.KeepList) (notes []string) {
-	switch {
-	case len(s.values) == 0:
-		return nil
-	case s.conversations < 2:
-		return []string{"the system prompt holds values that look personal, and they were replaced; " +
-			"name the business's own with --keep, or record several conversations at once"}
-	}
-	for value := range s.values {
-		keep.AddValue(value)
-	}
-	return []string{fmt.Sprintf("values that every system prompt shares were kept as the business's own: %d", len(s.values))}
-}
-
-// protector makes the drafts of a conversation safe to store.
+// protector makes conversations safe to store.
 type protector struct {
-	synthetic bool
-	key       surrogate.Key
-	keep      *surrogate.KeepList
-	erased    *surrogate.Erased
+	synthetic, dropsFiles bool
+	settings              surrogate.Settings
+	second                *secondOpinion // nil without Presidio
+	erased                *surrogate.Erased
+	replaced              map[detect.Kind]int
 }
 
-// protect returns a function that gives a draft its surrogates.
-func (p *protector) protect(drafts []*draft) func(*draft) *draft {
-	rewrite := keepValues()
-	if !p.synthetic {
-		conversation := surrogate.NewConversation(p.key, p.keep)
-		replies := map[[2]string]bool{}
-		for _, d := range drafts {
-			d.visit(conversation.Learn)
-			learnReplies(conversation, d.messages, replies)
-		}
-		rewrite = conversation.Rewrite
+func newProtector(ctx context.Context, library Library, options Protection, synthetic bool) (*protector, error) {
+	p := &protector{
+		synthetic: synthetic, dropsFiles: !synthetic && !options.Keep.KeepsKind(surrogate.KindFile), replaced: map[detect.Kind]int{},
+		settings: surrogate.Settings{Redactor: options.policy().Redactor(), Keep: options.Keep.Clone()},
 	}
-	erase := remembered(p.erased.Rewrite)
-	return func(d *draft) *draft {
-		surrogates := map[string]bool{}
-		d = rewriter{dropsFiles: !p.synthetic && !p.keep.KeepsKind(surrogate.KindFile), text: func(text string) string {
-			rewritten := rewrite(text)
-			for _, value := range rewritten.Surrogates {
-				surrogates[value] = true
+	if options.policy().Withholds() && !synthetic {
+		return nil, errWithheld
+	}
+	if options.Presidio != nil && !synthetic {
+		p.second = newSecondOpinion(ctx, options.Presidio)
+		p.settings.Second = p.second.find
+	}
+	digests, err := library.ErasedValues(ctx)
+	if err == nil && (!synthetic || len(digests) > 0) {
+		p.settings.Key, err = KeyOf(ctx, library, options.Secret)
+	}
+	if err == nil {
+		p.erased, err = surrogate.NewErased(p.settings.Key, digests)
+	}
+	return p, err
+}
+
+// protection is the protector's work on one conversation.
+type protection struct {
+	*protector
+	conversation *surrogate.Conversation // nil for a synthetic one
+	rewrite      func(string) surrogate.Rewritten
+	erase        func(string) string
+	// formerID is the conversation's id in the first releases.
+	formerID string
+	// alike holds the pairs of a stored text and a real one that couldHaveMade has passed.
+	alike map[[2]string]bool
+}
+
+// begin reads all the drafts of a conversation.
+func (p *protector) begin(drafts []*draft, keep *surrogate.KeepList) (*protection, error) {
+	work := &protection{protector: p, alike: map[[2]string]bool{}}
+	if p.synthetic {
+		work.rewrite = keepValues(drafts, p.settings.Redactor)
+	} else {
+		if p.second != nil {
+			p.second.beginConversation()
+		}
+		settings := p.settings
+		settings.Keep = keep
+		work.conversation = learn(drafts, settings)
+		work.rewrite = work.conversation.Rewrite
+	}
+	var sightings surrogate.Sightings
+	if p.erased.HasNames() {
+		sightings = sightingsIn(drafts, p.erased, func(text string) string { return work.rewrite(text).Text })
+	}
+	work.erase = remembered(p.erased.Given(sightings).Rewrite)
+	return work, p.failure()
+}
+
+func learn(drafts []*draft, settings surrogate.Settings) *surrogate.Conversation {
+	conversation := surrogate.NewConversation(settings)
+	var stored []string
+	for _, d := range drafts {
+		stored = append(stored, d.Redaction.Surrogates...)
+	}
+	slices.Sort(stored)
+	conversation.LearnStored(slices.Compact(stored))
+	eachReply(drafts, conversation.LearnReply)
+	for _, d := range drafts {
+		d.visit(conversation.Learn)
+		for _, step := range d.Steps {
+			if step.Kind == benchmark.StepTool {
+				conversation.NoteCall(string(step.Args))
 			}
-			return rewritten.Text
-		}}.draft(d)
-		d.Redaction.Surrogates = slices.Sorted(maps.Keys(surrogates))
-		if !p.erased.Empty() {
-			d = d.without(erase)
 		}
-		return d
 	}
+	return conversation
 }
 
-func learnReplies(conversation *surrogate.Conversation, messages []benchmark.Message, seen map[[2]string]bool) {
-	for i := 1; i < len(messages); i++ {
-		if messages[i].Role != benchmark.RoleUser || messages[i-1].Role != benchmark.RoleAssistant {
-			continue
-		}
-		if pair := [2]string{messages[i-1].Content.Text(), messages[i].Content.Text()}; !seen[pair] {
-			seen[pair] = true
-			conversation.LearnReply(pair[0], pair[1])
-		}
+// failure is not nil once a text has gone without the second detector.
+func (p *protector) failure() error {
+	if p.second == nil || p.second.err == nil {
+		return nil
 	}
+	return fmt.Errorf("%w; nothing that it has not read was stored", p.second.err)
+}
+
+// name returns the id of the conversation that identity tells from others.
+func (p *protection) name(identity []byte) string {
+	if p.synthetic {
+		p.formerID = benchmark.ShortID("conv", benchmark.Hash(identity))
+		return p.formerID
+	}
+	// An unkeyed hash would confirm a guess at the real text.
+	keyed := func(identity []byte) string {
+		sum := p.settings.Key.Sum("conversation", identity)
+		return benchmark.ShortID("conv", hex.EncodeToString(sum[:]))
+	}
+	p.formerID = keyed(identity)
+	if masked := p.conversation.WithoutPINs(string(identity)); masked != string(identity) {
+		return keyed([]byte(masked))
+	}
+	return p.formerID
+}
+
+// apply gives a draft its surrogates.
+func (p *protection) apply(d *draft) *draft {
+	surrogates := slices.Clone(d.Redaction.Surrogates)
+	listed := map[string]bool{}
+	d = rewriter{dropsFiles: p.dropsFiles, text: func(text string) string {
+		rewritten := p.rewrite(text)
+		for _, value := range rewritten.Surrogates {
+			if !listed[value] {
+				listed[value], surrogates = true, append(surrogates, value)
+			}
+		}
+		return rewritten.Text
+	}}.draft(d)
+	slices.Sort(surrogates)
+	d.Redaction.Surrogates = slices.Compact(surrogates)
+	if !p.erased.Empty() {
+		d = d.without(p.erase)
+	}
+	return d
+}
+
+// end counts what was replaced. After an error, nothing that apply gave may be stored.
+func (p *protection) end() error {
+	if p.conversation != nil {
+		p.conversation.Count(p.replaced)
+	}
+	return p.failure()
 }
 
 // keepValues leaves invented values as they are, and lists them as surrogates.
-func keepValues() func(string) surrogate.Rewritten {
+func keepValues(drafts []*draft, redactor *redact.Redactor) func(string) surrogate.Rewritten {
+	keys := map[string]redact.Key{}
+	eachReply(drafts, func(reply string, key redact.Key) { keys[reply] = key })
 	return remembered(func(text string) surrogate.Rewritten {
-		return surrogate.Rewritten{Text: text, Surrogates: redact.Values(text)}
+		kept := surrogate.Rewritten{Text: text}
+		for _, found := range redactor.Find(text, cmp.Or(keys[text], surrogate.Unasked())) {
+			kept.Surrogates = append(kept.Surrogates, found.Value)
+		}
+		return kept
 	})
 }
 

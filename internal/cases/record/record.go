@@ -8,7 +8,6 @@ package record
 import (
 	"cmp"
 	"context"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -17,11 +16,9 @@ import (
 
 	"github.com/benchcol/benchcol/internal/cases/input"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/privacy/surrogate"
+	"github.com/benchcol/benchcol/internal/privacy/detect"
+	"github.com/benchcol/benchcol/internal/store"
 )
-
-// batchBytes of recordings are committed together.
-const batchBytes = 8 << 20
 
 // Library keeps recordings, and what makes their surrogates agree.
 type Library interface {
@@ -32,14 +29,22 @@ type Library interface {
 	ErasedValues(ctx context.Context) ([]string, error)
 }
 
+// Store is a Library whose recordings can be read and replaced.
+type Store interface {
+	Library
+	Reader
+	// Replace puts each successor in the place of the recording with that id.
+	Replace(ctx context.Context, successors map[string]*benchmark.Sealed) (store.Erasure, error)
+}
+
 // Options say how to record. The zero value replaces personal values.
 type Options struct {
+	Protection
 	Labels benchmark.Labels
 	// Synthetic keeps all values, as invented ones.
 	Synthetic bool
-	Keep      surrogate.KeepList
-	// Secret is the value of SecretVariable.
-	Secret string
+	// Replace lets a recording succeed its stored twin, which otherwise stands for it.
+	Replace bool
 	// Context maps names in a recording's context to attributes.
 	Context map[string]string
 	// Trigger and Session name the attributes to use in place of the usual ones.
@@ -61,6 +66,15 @@ type Result struct {
 	Incomplete []Incomplete `json:"incomplete"`
 	// Unfinished counts the turns that end with a tool call, and have no answer.
 	Unfinished int `json:"unfinished"`
+	// Replaced counts the distinct values of each conversation, by kind.
+	Replaced map[detect.Kind]int `json:"replaced"`
+	Kept     []Kept              `json:"kept"`
+	// Outdated lists the recordings that were stored already, and hold a value that is replaced today.
+	Outdated []string `json:"outdated"`
+	// Successors maps stored recordings to those in their place, with Options.Replace.
+	Successors map[string]string `json:"successors"`
+	// Review is set in a dry run.
+	Review *Review `json:"review,omitzero"`
 }
 
 // Incomplete says where a recording came from, and what does not add up in it.
@@ -71,19 +85,29 @@ type Incomplete struct {
 }
 
 // Record seals each answered turn in the files. What cannot be used costs only itself.
-func Record(ctx context.Context, library Library, files []string, options Options) (Result, error) {
+func Record(ctx context.Context, library Store, files []string, options Options) (Result, error) {
 	spool, err := newSpool()
 	if err != nil {
 		return Result{}, err
 	}
 	defer spool.close()
-	r := recorder{library: library, options: options, intake: intake{spool: spool, requests: map[uint64][]int{}, prompts: &sharedValues{}, skips: &skips{unknown: map[string]*repeated{}}}}
+	r := recorder{library: library, options: options, intake: intake{
+		spool: spool, requests: map[uint64][]int{}, prompts: &sharedValues{redactor: options.policy().Redactor()}, skips: &skips{unknown: map[string]*repeated{}},
+	}}
+	if options.DryRun {
+		r.library, r.reviewer = dryRun{library}, newReviewer(options.Protection)
+	}
+	r.successors = newSuccessors(r.library)
 	err = r.run(ctx, files)
-	err = errors.Join(err, r.flush(ctx))
+	err = errors.Join(err, r.flush(ctx), r.successors.flush(ctx))
 
+	r.result.Successors = r.successors.done.Successors
+	if options.DryRun {
+		r.result.Review = r.reviewer.review()
+	}
 	slices.SortStableFunc(r.sealed, func(a, b sealedID) int { return cmp.Compare(a.order, b.order) })
 	for _, s := range r.sealed {
-		r.result.Recordings = append(r.result.Recordings, s.id)
+		r.result.Recordings = append(r.result.Recordings, cmp.Or(r.result.Successors[s.id], s.id))
 	}
 	r.result.Skipped = r.skips.list()
 	if r.lossy > 0 {
@@ -99,10 +123,13 @@ func Record(ctx context.Context, library Library, files []string, options Option
 
 type recorder struct {
 	intake
-	library   Library
-	options   Options
-	protector protector
-	result    Result
+	library    Store
+	options    Options
+	protector  *protector
+	result     Result
+	stored     map[turnKey][]string
+	successors *successors
+	reviewer   *reviewer // nil unless it is a dry run
 
 	sealed         []sealedID
 	lossy, untyped int
@@ -130,7 +157,10 @@ func (r *recorder) run(ctx context.Context, files []string) error {
 		return err
 	}
 	if !r.options.Synthetic {
-		r.result.Notes = r.prompts.addTo(r.protector.keep)
+		r.result.Kept, r.result.Notes = r.prompts.addTo(r.protector.settings.Keep)
+	}
+	if r.stored == nil {
+		r.result.Notes = append(r.result.Notes, "this key lacks cases:read, so a turn that another release or policy recorded may now be stored twice")
 	}
 	if err := r.dropRepeatedRequests(); err != nil {
 		return err
@@ -148,15 +178,12 @@ func (r *recorder) run(ctx context.Context, files []string) error {
 	return nil
 }
 
-func (r *recorder) prepare(ctx context.Context) error {
-	r.protector = protector{synthetic: r.options.Synthetic, keep: &r.options.Keep}
-	digests, err := r.library.ErasedValues(ctx)
-	if err == nil && (!r.options.Synthetic || len(digests) > 0) {
-		r.protector.key, err = KeyOf(ctx, r.library, r.options.Secret)
+func (r *recorder) prepare(ctx context.Context) (err error) {
+	if r.protector, err = newProtector(ctx, r.library, r.options.Protection, r.options.Synthetic); err != nil {
+		return err
 	}
-	if err == nil {
-		r.protector.erased, err = surrogate.NewErased(r.protector.key, digests)
-	}
+	r.result.Replaced = r.protector.replaced
+	r.stored, err = storedTurns(ctx, r.library, r.options.Labels)
 	return err
 }
 
@@ -279,56 +306,4 @@ func (r *recorder) recordTraces(ctx context.Context, outlines []*outline) error 
 	}
 	id := traces[0].id()
 	return r.seal(ctx, append(id[:], traces[0].session(r.options.Session)...), drafts)
-}
-
-// seal records the turns of the conversation that identity tells from others.
-func (r *recorder) seal(ctx context.Context, identity []byte, drafts []*draft) error {
-	if len(drafts) == 0 {
-		return nil
-	}
-	r.result.Conversations++
-	hash := benchmark.Hash(identity)
-	if !r.options.Synthetic { // an unkeyed hash would confirm a guess at the real text
-		sum := r.protector.key.Sum("conversation", identity)
-		hash = hex.EncodeToString(sum[:])
-	}
-	protect := r.protector.protect(drafts)
-	for i, d := range drafts {
-		d.Labels, d.Conversation, d.Turn = r.options.Labels, benchmark.ShortID("conv", hash), i+1
-		sealed, err := protect(d).seal()
-		if err == nil {
-			err = r.add(ctx, sealed, d.source)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *recorder) add(ctx context.Context, sealed *benchmark.Sealed, source fragment) error {
-	if gaps := sealed.Gaps(); len(gaps) > 0 {
-		r.result.Incomplete = append(r.result.Incomplete, Incomplete{sealed.ID, r.placeOf(source).String(), gaps})
-	}
-	if sealed.Output == nil && (sealed.Unfinished || sealed.Steps[len(sealed.Steps)-1].Kind == benchmark.StepTool) {
-		r.result.Unfinished++
-	}
-	if sealed.LossyMessages || slices.ContainsFunc(sealed.Steps, func(s benchmark.Step) bool { return s.LossyArgs || s.LossyResult || s.LossyResponse }) {
-		r.lossy, r.firstLossy = r.lossy+1, cmp.Or(r.firstLossy, sealed.ID)
-	}
-	r.sealed, r.batch = append(r.sealed, sealedID{source.offset, sealed.ID}), append(r.batch, sealed)
-	if r.batchBytes += len(sealed.Bytes); r.batchBytes < batchBytes {
-		return nil
-	}
-	return r.flush(ctx)
-}
-
-func (r *recorder) flush(ctx context.Context) error {
-	if len(r.batch) == 0 {
-		return nil
-	}
-	added, err := r.library.AddRecordings(ctx, r.batch)
-	r.result.Added += added
-	r.batch, r.batchBytes = nil, 0
-	return err
 }

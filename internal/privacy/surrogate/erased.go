@@ -25,22 +25,26 @@ func (k Key) Digests(value string) ([]string, error) {
 		return nil, fmt.Errorf("a value to erase needs at least %d letters or digits", shortestErasable)
 	}
 	// Out of its context the value's kind is unknown, so each that fits is tried.
-	forms := []string{value, k.Of(detect.Name, value), k.Of(detect.Address, value), k.Of(detect.Email, value)}
+	forms := []string{value, k.formerly(detect.Name, value), k.formerly(detect.Address, value)}
+	for _, kind := range []detect.Kind{detect.Name, detect.Address, detect.Email, detect.Username, detect.MemberID} {
+		forms = append(forms, k.Of(kind, value))
+	}
 	if written, ok := readDate(value); ok && len(plain) <= len("30thofseptember2000") {
 		forms = slices.Concat(forms, spellings(written.date), spellings(k.otherDay(written.date)))
 	} else if street := linesOf(value)[0]; digitsOf(street) != "" && len(strings.Fields(street)) > 2 {
 		// The rest of an address may be in other fields, or may have kept its town.
-		forms = append(forms, street, k.Of(detect.Address, street))
+		forms = append(forms, street, k.Of(detect.Address, street), k.formerly(detect.Address, street))
 	}
 	if len(digitsOf(plain)) >= shortestPhrase {
-		for _, kind := range []detect.Kind{detect.Phone, detect.Card, detect.IBAN, detect.IP, detect.NationalID} {
+		for _, kind := range []detect.Kind{detect.Card, detect.IBAN, detect.IP, detect.NationalID} {
 			forms = append(forms, k.Of(kind, value))
 		}
+		forms = append(append(forms, k.phoneForms(value)...), k.Of(detect.Phone, value), k.permutedPhone(value))
 		if national := identity(value); len(national) == nationalDigits {
-			forms = append(forms, national, k.Of(detect.Phone, national))
+			forms = append(forms, national, k.permutedPhone(national))
 		}
 	}
-	var digests []string
+	digests := k.partDigests(value)
 	for _, form := range forms {
 		if !detect.OnlyMarkers(form) {
 			digests = append(digests, k.digest(essence(form)))
@@ -69,17 +73,26 @@ type Erased struct {
 	digests map[string]bool
 	sieves  map[sieve]bool
 	longest int
+	// parts gives what a word with this digest is of erased names.
+	parts map[string][]namePart
+	// held has the names whose parts are erased too.
+	held map[string]bool
 }
 
 // NewErased reads what Digests returned.
 func NewErased(key Key, digests []string) (*Erased, error) {
-	e := &Erased{key: key, digests: map[string]bool{}, sieves: map[sieve]bool{}}
+	e := &Erased{key: key, digests: map[string]bool{}, sieves: map[sieve]bool{}, parts: map[string][]namePart{}}
 	for _, digest := range digests {
 		var s sieve
 		if _, err := fmt.Sscanf(digest, "1:%d:%d:", &s.length, &s.check); err != nil {
 			return nil, fmt.Errorf("the store's list of erased values is damaged, or from a newer benchcol: %w", err)
 		}
-		e.digests[digest], e.sieves[s], e.longest = true, true, max(e.longest, s.length)
+		e.sieves[s], e.longest = true, max(e.longest, s.length)
+		if word, part, ok := readPartDigest(digest); ok {
+			e.parts[word] = append(e.parts[word], part)
+		} else {
+			e.digests[digest] = true
+		}
 	}
 	return e, nil
 }
@@ -102,6 +115,9 @@ func (e *Erased) find(matches []detect.Match, text string) []detect.Match {
 		if n := detect.MarkerLength(text[max(0, t.start-1):]); n > 0 {
 			t.end = t.start - 1 + n
 			continue
+		}
+		if len(e.held) > 0 && slices.ContainsFunc(e.partsAt(text, t), func(part namePart) bool { return e.held[part.name] }) {
+			matches = append(matches, detect.Match{Start: t.start, End: t.end, Kind: KindErased})
 		}
 		runsFrom(text, t, func(run string, end int) bool {
 			if e.sieves[e.key.sieveOf(run)] && e.digests[e.key.digest(run)] && (len(run) >= distinctive || standsAlone(text, t.start, end)) {

@@ -4,6 +4,7 @@ import (
 	"encoding/base32"
 	"fmt"
 	"net/netip"
+	"regexp"
 	"strings"
 
 	"github.com/benchcol/benchcol/internal/privacy/detect"
@@ -16,13 +17,16 @@ func (k Key) Of(kind detect.Kind, value string) string {
 	switch kind {
 	case detect.Secret:
 	case detect.Name:
-		invented = k.words(value, titles)
+		invented = k.name(value)
 	case detect.Address:
 		invented = k.words(value, addressWords)
+	case detect.Username:
+		invented = k.words(value, nil) // as in an e-mail address
 	case detect.Email:
 		invented = k.email(value)
 	case detect.Phone:
-		invented = k.phone(value)
+		phones := newPhones(k)
+		invented = phones.of(value)
 	case detect.Card:
 		invented = k.card(value)
 	case detect.IBAN:
@@ -31,14 +35,33 @@ func (k Key) Of(kind detect.Kind, value string) string {
 		invented = k.ip(value)
 	case detect.BirthDate:
 		invented = k.birthDate(value)
-	default:
+	case detect.BankAccount, detect.NationalID:
 		invented = k.code(value)
+	default:
+		invented = k.identifier(value)
 	}
-	// Nothing that was found is stored as it came, whatever its shape.
+	return orMarker(kind, value, invented)
+}
+
+// orMarker sees to it that nothing is stored as it came, whatever its shape.
+func orMarker(kind detect.Kind, value, invented string) string {
 	if invented == "" || invented == value {
 		return kind.Marker()
 	}
 	return invented
+}
+
+// formerly returns the surrogate that the first releases stored.
+func (k Key) formerly(kind detect.Kind, value string) string {
+	switch kind {
+	case detect.Name:
+		return orMarker(kind, value, k.words(value, titles))
+	case detect.Phone:
+		return orMarker(kind, value, k.permutedPhone(value))
+	case detect.Address:
+		return orMarker(kind, value, k.words(value, setOf(firstAddressWords)))
+	}
+	return k.Of(kind, value)
 }
 
 func setOf(words string) map[string]bool {
@@ -52,9 +75,14 @@ func setOf(words string) map[string]bool {
 // These words say what kind of value it is, and not whose.
 var (
 	titles       = setOf("mr mrs ms miss mx dr prof sir jr sr")
-	addressWords = setOf(`street st road rd avenue ave lane ln drive dr boulevard blvd way court ct place pl square terrace
-		highway hwy suite ste apt apartment unit floor po box north south east west n s e w nd th rue calle usa`)
+	addressWords = setOf(firstAddressWords + ` strasse straße str weg platz gasse allee avenida plaza piso via piazza rua
+		省 市 区 區 县 縣 镇 鎮 村 路 街 道 巷 弄 号 號 栋 楼 樓 室`)
 )
+
+const firstAddressWords = `street st road rd avenue ave lane ln drive dr boulevard blvd way court ct place pl square terrace
+	highway hwy suite ste apt apartment unit floor po box north south east west n s e w nd th rue calle usa`
+
+func isGeneric(word string) bool { return titles[word] || addressWords[word] }
 
 // words replaces each word and number on its own, so that the parts of a name
 // or an address agree with the whole.
@@ -76,6 +104,17 @@ func (k Key) code(value string) string {
 	return laidOutAs(value, k.scramble("word", essence(value)))
 }
 
+// serialForm is a prefix that says what kind of number it is, and the number.
+var serialForm = regexp.MustCompile(`^([A-Za-z]{1,4}[-_ #]?)((?:\d[- ]?){4,}\d)$`)
+
+// identifier keeps such a prefix, which an agent or a tool may check.
+func (k Key) identifier(value string) string {
+	if parts := serialForm.FindStringSubmatch(value); parts != nil {
+		return parts[1] + k.code(parts[2])
+	}
+	return k.code(value)
+}
+
 // email returns an address at a domain that is reserved and takes no mail. The
 // real domain becomes a tag, so that it still tells addresses apart.
 func (k Key) email(value string) string {
@@ -89,23 +128,6 @@ func (k Key) email(value string) string {
 		ending = strings.ToLower(ending)
 	}
 	return k.words(value[:at], nil) + ending
-}
-
-// subscriberDigits end a phone number however its country and area are written.
-const subscriberDigits = 7
-
-func (k Key) phone(value string) string {
-	// An extension stays.
-	end := len(value)
-	if i := strings.IndexFunc(value, isLetter); i >= 0 && len(digitsOf(value[:i])) >= subscriberDigits {
-		end = i
-	}
-	digits := essence(value[:end])
-	split := max(0, len(digits)-subscriberDigits)
-	if digits != digitsOf(digits) {
-		return k.code(value)
-	}
-	return laidOutAs(value[:end], digits[:split]+k.scramble("phone", digits[split:])) + value[end:]
 }
 
 // card keeps the network and the last four digits, by which people refer to a

@@ -2,10 +2,13 @@ package surrogate
 
 import (
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/benchcol/benchcol/internal/privacy/detect"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 	"github.com/benchcol/benchcol/internal/privacy/redact"
 )
 
@@ -14,12 +17,17 @@ const KindFile detect.Kind = "file"
 
 // KeepList holds the values that are the business's own. The zero value is empty.
 type KeepList struct {
-	known   map[string]bool
-	domains []string
-	kinds   []detect.Kind
+	known map[string]bool
+	kinds []detect.Kind
+	// groups holds the domains and the ranges of IP addresses, and inGroups is a policy that allows them.
+	groups   []string
+	inGroups *redact.Redactor
 }
 
-// Add takes a value, "@domain" for every address there, or "kind:NAME".
+// groupForm matches the entries that stand for many values, as they do in a policy's `allow`.
+var groupForm = regexp.MustCompile(`^(\*?@|\*\.)[^@]*\.|^\d+(\.\d+){3}[/-]|^[[:xdigit:]]*:[[:xdigit:]:]+[/-]`)
+
+// Add takes a value, a domain or a range as a policy allows them, or "kind:NAME".
 func (l *KeepList) Add(entry string) error {
 	kinds := slices.DeleteFunc(append(detect.Kinds(), KindFile), func(k detect.Kind) bool { return k == detect.Secret })
 	switch kind, isKind := strings.CutPrefix(entry, "kind:"); {
@@ -27,14 +35,26 @@ func (l *KeepList) Add(entry string) error {
 		return fmt.Errorf("%q names no kind that can be kept; those are %v", entry, kinds)
 	case isKind:
 		l.kinds = append(l.kinds, detect.Kind(kind))
-	case strings.HasPrefix(entry, "@"):
-		l.domains = append(l.domains, fold(entry))
+	case groupForm.MatchString(entry):
+		return l.addGroup(entry)
 	default:
 		l.AddValue(entry)
 		for _, found := range redact.Find(entry) {
 			l.AddValue(found.Value)
 		}
 	}
+	return nil
+}
+
+func (l *KeepList) addGroup(entry string) error {
+	config := policy.DefaultConfig()
+	config.Rules, config.CacheSizeMiB = []policy.Rule{{Allow: append(slices.Clone(l.groups), entry)}}, 0
+	allowing, err := policy.New(config)
+	if err != nil {
+		return fmt.Errorf("%q is no domain such as @acme.example, and no range such as 10.0.0.0/8", entry)
+	}
+	l.groups, l.inGroups = config.Rules[0].Allow, allowing.Redactor()
+	l.AddValue(entry) // @ida.lovell may be a user name
 	return nil
 }
 
@@ -46,13 +66,17 @@ func (l *KeepList) AddValue(value string) {
 	l.known[identity(value)] = true
 }
 
+// Clone returns a list that can be added to on its own.
+func (l *KeepList) Clone() *KeepList {
+	return &KeepList{maps.Clone(l.known), slices.Clone(l.kinds), l.groups, l.inGroups}
+}
+
 // KeepsKind reports whether every value of a kind stays.
 func (l *KeepList) KeepsKind(kind detect.Kind) bool { return slices.Contains(l.kinds, kind) }
 
 // Keeps reports whether a value stays.
 func (l *KeepList) Keeps(found redact.Found) bool {
-	return l.KeepsKind(found.Kind) || l.known[identity(found.Value)] || (found.Kind == detect.Email &&
-		slices.ContainsFunc(l.domains, func(domain string) bool { return strings.HasSuffix(fold(found.Value), domain) }))
+	return l.KeepsKind(found.Kind) || l.known[identity(found.Value)] || (l.inGroups != nil && l.inGroups.Allows(found))
 }
 
 // nationalDigits end a phone number with or without its country code.

@@ -32,13 +32,18 @@ type place struct{ digit, radix int }
 
 // permute maps a value to another with the same radixes. It goes to the value's
 // successor in a keyed order of all of them, so none maps to itself.
-func (k Key) permute(tweak string, places []place) {
+func (k Key) permute(tweak string, places []place) { k.step(tweak, places, +1) }
+
+// step goes one value forwards or backwards in that order.
+func (k Key) step(tweak string, places []place, direction int) {
 	const rounds = 6
 	for round := range rounds {
 		k.feistelRound(tweak, places, round, +1)
 	}
 	for i := range places {
-		if places[i].digit = (places[i].digit + 1) % places[i].radix; places[i].digit != 0 {
+		p := &places[i]
+		moved := p.digit + direction
+		if p.digit = (moved + p.radix) % p.radix; p.digit == moved {
 			break
 		}
 	}

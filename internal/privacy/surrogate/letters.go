@@ -124,7 +124,9 @@ func classOf(r rune) []rune {
 
 // scramble permutes lower-case letters and digits, each within its class. A
 // leading zero is neither gained nor lost, so that a number stays a number.
-func (k Key) scramble(tweak, text string) string {
+func (k Key) scramble(tweak, text string) string { return k.shift(tweak, text, +1) }
+
+func (k Key) shift(tweak, text string, direction int) string {
 	runes := []rune(text)
 	classes, places := make([][]rune, len(runes)), make([]place, len(runes))
 	for i, r := range runes {
@@ -136,7 +138,7 @@ func (k Key) scramble(tweak, text string) string {
 		}
 		places[i] = place{slices.Index(classes[i], r), len(classes[i])}
 	}
-	k.permute(tweak, places)
+	k.step(tweak, places, direction)
 	for i, p := range places {
 		runes[i] = classes[i][p.digit]
 	}
@@ -161,6 +163,17 @@ func (k Key) word(text string) string {
 		invented += endings[int(k.Sum("ending", []byte(invented))[0])%len(endings)]
 	}
 	return inCaseOf(norm.NFC.String(text), invented)
+}
+
+// originalWord undoes word, in lower case. It reports false if word cannot have made the text.
+func (k Key) originalWord(invented string) (string, bool) {
+	const endingLength = 3
+	stem := fold(invented)
+	if first, size := utf8.DecodeRuneInString(stem); unicode.Is(unicode.Latin, first) && size+endingLength < len(stem) {
+		stem = stem[:len(stem)-endingLength]
+	}
+	original := k.shift("word", stem, -1)
+	return original, k.word(original) == fold(invented)
 }
 
 // inCaseOf gives each letter of text the case of the one at its place in model.

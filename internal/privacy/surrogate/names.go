@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,26 +10,65 @@ import (
 )
 
 // names holds the words of the names in a conversation, in lower case.
-type names map[string]bool
+type names struct {
+	words map[string]bool
+	// first holds the words whose variants are looked for. The user's own come early.
+	first    []string
+	variants map[string]detect.Kind
+}
 
-func (n names) learn(name string) {
+// maxVaried keeps a list of a thousand customers from costing the square of its length.
+const maxVaried = 32
+
+func (n *names) learn(name string) {
 	for t := range tokens(name) {
-		if word := fold(t.in(name)); utf8.RuneCountInString(word) > 1 && !titles[word] && !isDigit(rune(word[0])) {
-			n[word] = true
+		word := fold(t.in(name))
+		if utf8.RuneCountInString(word) < 2 || titles[word] || isDigit(rune(word[0])) || n.words[word] {
+			continue
+		}
+		if n.words[word] = true; len(n.first) < maxVaried {
+			n.first = append(n.first, word)
 		}
 	}
+}
+
+// chineseTitles follow a surname.
+var chineseTitles = strings.Fields("先生 女士 小姐 太太 老师")
+
+// learnChinese looks for the given name alone, and for the surname before a title.
+func (c *Conversation) learnChinese(name string) {
+	runes := []rune(name)
+	if len(runes) < 2 || len(runes) > 4 || slices.ContainsFunc(runes, func(r rune) bool { return !unicode.Is(unicode.Han, r) }) {
+		return
+	}
+	if len(runes) > 2 && !slices.Contains(chineseTitles, string(runes[len(runes)-2:])) {
+		c.phrases.add(detect.Name, string(runes[len(runes)-2:]))
+	}
+	for _, title := range chineseTitles {
+		c.phrases.add(detect.Name, string(runes[0])+title)
+	}
+}
+
+// name returns a name's surrogate, with its title.
+func (k Key) name(value string) string {
+	for _, title := range chineseTitles {
+		if name, ok := strings.CutSuffix(value, title); ok && name != "" {
+			return k.words(name, titles) + title
+		}
+	}
+	return k.words(value, titles)
 }
 
 // at returns where the name ends that starts with this token. Two words of a
 // name count in any case and joined in any way, as in ida_lovell_12. One word
 // counts unless it reads as something else.
-func (n names) at(text string, t token) (end int, ok bool) {
-	if !n[fold(t.in(text))] {
+func (n *names) at(text string, t token) (end int, ok bool) {
+	if !n.words[fold(t.in(text))] {
 		return 0, false
 	}
 	for end = t.end; ; {
 		next, ok := tokenAt(text, end)
-		if !ok || next.start-end > 2 || !n[fold(next.in(text))] || strings.EqualFold(next.in(text), t.in(text)) {
+		if !ok || next.start-end > 2 || !n.words[fold(next.in(text))] || strings.EqualFold(next.in(text), t.in(text)) {
 			break
 		}
 		end = next.end
@@ -66,11 +106,26 @@ func besideNumber(text string, t token) bool {
 	return (before != "" && isDigit(rune(before[len(before)-1]))) || (after != "" && isDigit(rune(after[0])))
 }
 
+const longestLocalPart = 64
+
+func isLocal(r rune) bool { return isLetter(r) || isDigit(r) || strings.ContainsRune("._+-", r) }
+
+// emailAround returns the e-mail address that a match lies in, or "".
+func emailAround(text string, match detect.Match) string {
+	inAddress := func(r rune) bool { return isLocal(r) || r == '@' }
+	before := text[max(0, match.Start-longestLocalPart):match.Start]
+	after := text[match.End:min(len(text), match.End+2*longestLocalPart)]
+	start := match.Start - len(before) + len(strings.TrimRightFunc(before, inAddress))
+	end := match.End + len(after) - len(strings.TrimLeftFunc(after, inAddress))
+	if !strings.Contains(text[start:end], "@") {
+		return ""
+	}
+	return strings.TrimRight(text[start:end], ".-")
+}
+
 // beforeEmail ends a name that has run on into an e-mail address, as in
 // "Lovell, ida@mail.example", so that the address stays a value of its own.
 func beforeEmail(text string, name detect.Match) (end int) {
-	const longestLocalPart = 64
-	isLocal := func(r rune) bool { return isLetter(r) || isDigit(r) || strings.ContainsRune("._+-", r) }
 	after := text[name.End:min(len(text), name.End+longestLocalPart)]
 	own := strings.TrimRightFunc(text[name.Start:name.End], isLocal)
 	if own == "" || !strings.HasPrefix(strings.TrimLeftFunc(after, isLocal), "@") {

@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"math"
 	"strings"
 	"unicode/utf8"
 
@@ -51,6 +52,17 @@ func newPhrases() phrases {
 
 // add leaves a value that is known already under its first kind, unless it now is a secret.
 func (p *phrases) add(kind detect.Kind, value string) {
+	p.put(kind, value, distinctive)
+}
+
+// addSpelling adds a value that counts in no other spacing, however long it is.
+func (p *phrases) addSpelling(kind detect.Kind, value string) {
+	if known := p.byEssence[essence(value)]; known == nil || known.spellings != nil {
+		p.put(kind, value, math.MaxInt)
+	}
+}
+
+func (p *phrases) put(kind detect.Kind, value string, anySpacingFrom int) {
 	plain := essence(value)
 	if plain == "" {
 		return
@@ -66,7 +78,9 @@ func (p *phrases) add(kind detect.Kind, value string) {
 	if kind == detect.Secret {
 		known.kind = kind
 	}
-	if len(plain) < distinctive {
+	if len(plain) >= anySpacingFrom {
+		known.spellings = nil
+	} else {
 		if known.spellings == nil {
 			known.spellings = map[string]bool{}
 		}

@@ -24,7 +24,7 @@ func TestASurrogateHasItsValuesForm(t *testing.T) {
 		{detect.Name, "Dr. Ida LOVELL-Marsh", `^Dr\. [A-Z][a-z]+ [A-Z]+-[A-Z][a-z]+$`},
 		{detect.Name, "Иван Петров", `^\p{Cyrillic}{4} \p{Cyrillic}{6}$`},
 		{detect.Email, "ida.lovell7@mail.example", `^[a-z]+\.[a-z]+\d\.\w+@example\.com$`},
-		{detect.Phone, "+1 (415) 555-0142 ext. 9", `^\+1 \(415\) \d{3}-\d{4} ext\. 9$`},
+		{detect.Phone, "+1 (415) 555-0142 ext. 9", `^\+1 \(\d{3}\) 555-01\d\d ext\. 9$`},
 		{detect.Card, "4242 4242 4242 4242", `^42\d\d \d{4} \d{4} 4242$`},
 		{detect.IBAN, "DE89 3704 0044 0532 0130 00", `^DE\d\d( \d{4}){4} \d\d$`},
 		{detect.IP, "203.0.113.9", `^2(4\d|5[0-4])(\.\d+){3}$`},
@@ -49,7 +49,7 @@ func TestDifferentValuesNeverShareASurrogate(t *testing.T) {
 	for kind, nth := range map[detect.Kind]func(int) string{
 		detect.Name:       letters,
 		detect.Email:      func(n int) string { return letters(n/2) + []string{"@a.example", "@b.example"}[n%2] },
-		detect.Phone:      func(n int) string { return fmt.Sprintf("415-555-%04d", n) },
+		detect.Phone:      func(n int) string { return fmt.Sprintf("+34 612 55 %04d", n) },
 		detect.Card:       func(n int) string { return fmt.Sprintf("42424242%04d4242", n) },
 		detect.IP:         func(n int) string { return fmt.Sprintf("10.0.%d.%d", n/256, n%256) },
 		detect.NationalID: func(n int) string { return fmt.Sprintf("%04d", n) },
@@ -65,7 +65,7 @@ func TestDifferentValuesNeverShareASurrogate(t *testing.T) {
 }
 
 func rewrite(keep *KeepList, texts ...string) (rewritten []string) {
-	conversation := NewConversation(key, keep)
+	conversation := NewConversation(Settings{Key: key, Keep: keep})
 	for _, text := range texts {
 		conversation.Learn(text)
 	}
@@ -96,7 +96,7 @@ func TestAValueAgreesInEverySpelling(t *testing.T) {
 
 func TestAnAddressAfterANameIsListedOnItsOwn(t *testing.T) {
 	const text = "Is Ida Lovell? ida@mail.example"
-	conversation := NewConversation(key, &KeepList{})
+	conversation := NewConversation(Settings{Key: key})
 	conversation.Learn(`{"name":"Ida Lovell"}`)
 	conversation.Learn(text)
 	assert.Contains(t, conversation.Rewrite(text).Surrogates, key.Of(detect.Email, "ida@mail.example"))
@@ -124,12 +124,14 @@ func TestATownStaysOnlyIfItAlsoStandsAlone(t *testing.T) {
 
 func TestTheKeepList(t *testing.T) {
 	var keep KeepList
-	for _, entry := range []string{"(800) 555-0100", "@Acme.example", "kind:birth_date"} {
+	for _, entry := range []string{"(800) 555-0100", "@Acme.example", "10.0.0.0/8", "kind:birth_date"} {
 		require.NoError(t, keep.Add(entry))
 	}
-	kept := `{"phone":"+1 800 555 0100","email":"ANNA@acme.example","dob":"1990-04-15"}`
+	kept := `{"phone":"+1 800 555 0100","email":"ANNA@acme.example","dob":"1990-04-15","ip":"10.1.2.3"}`
 	assert.Equal(t, kept, rewrite(&keep, kept)[0])
 	assert.NotContains(t, rewrite(&keep, "anna@notacme.example")[0], "anna")
+	assert.NotContains(t, rewrite(&keep, "from 11.1.2.3")[0], "11.1.2.3")
+	require.ErrorContains(t, keep.Add("10.0.0.0/33"), "no range")
 	require.ErrorContains(t, keep.Add("kind:secret"), "no kind that can be kept")
 }
 
@@ -149,4 +151,40 @@ func TestErasedKnowsAValueAndItsSurrogateByDigestsAlone(t *testing.T) {
 	}
 	_, err := key.Digests("a.")
 	require.ErrorContains(t, err, "at least 3")
+}
+
+func TestWhatGivesAKnownNameAway(t *testing.T) {
+	const profile = `{"name":"Marta Okonjo","email":"tentfan77@mail.example"}`
+	for _, word := range []string{"mokonjo84", "okonjo_m", "martaokonjo", "Okonjoo", "okonjo84", "TentFan77"} {
+		assert.Equal(t, "see "+key.Of(detect.Username, word)+".", rewrite(nil, "see "+word+".", profile)[0])
+	}
+	const ordinary = "The smart martial parts are in the info desk's customer service."
+	assert.Equal(t, ordinary, rewrite(nil, ordinary, profile, "info@mail.example, customer.service@mail.example")[0])
+}
+
+func TestAChineseNameAndAddress(t *testing.T) {
+	rewritten := rewrite(nil, "王先生您好，小明的包裹到了", `{"full_name":"王小明"}`)
+	name := []rune(key.Of(detect.Name, "王小明"))
+	assert.Equal(t, string(name[:1])+"先生您好，"+string(name[1:])+"的包裹到了", rewritten[0])
+	assert.Regexp(t, `^\p{Han}{2}市\p{Han}{2}区\p{Han}{2}路\d\d号$`, key.Of(detect.Address, "北京市朝阳区建国路88号"))
+}
+
+func TestAWordCanBeWorkedBack(t *testing.T) {
+	for _, word := range []string{"a", "li", "okonjo", "weißmüller", "петров", "王", "0", "99", "100"} {
+		original, ok := key.originalWord(key.word(word))
+		assert.True(t, ok)
+		assert.Equal(t, word, original)
+	}
+	_, ok := key.originalWord("phoenix")
+	assert.False(t, ok)
+}
+
+func TestAsRecordedFollowsWhatTheRecordingHolds(t *testing.T) {
+	const prompt = "Call %s or help@acme.example about badge %s for %s. Ask for %s."
+	sent := fmt.Sprintf(prompt, "+1 415-867-5309", "EMP-204816", "zorvan", "Dr. Ida Lovell")
+	for _, phone := range []string{key.Of(detect.Phone, "+1 415-867-5309"), key.formerly(detect.Phone, "+1 415-867-5309")} {
+		recorded := fmt.Sprintf(prompt, phone, key.Of("badge", "EMP-204816"), key.Of(detect.Name, "zorvan"), key.Of(detect.Name, "Dr. Ida")+" Lovell")
+		assert.Equal(t, recorded, key.AsRecorded(sent, recorded))
+		assert.NotEqual(t, recorded, key.AsRecorded(strings.Replace(sent, "5309", "5310", 1), recorded))
+	}
 }

@@ -40,7 +40,7 @@ func (w *towns) learn(address string) {
 }
 
 // stays must not be asked before every text was learned.
-func (w *towns) stays(word string, texts map[string]*Rewritten) bool {
+func (w *towns) stays(word string, texts map[string]*reading) bool {
 	if !w.counted && len(w.outside) > 0 {
 		w.counted = true
 		for text := range texts {
@@ -60,6 +60,12 @@ func linesOf(address string) []string {
 
 var streetWords = setOf("street road avenue lane drive boulevard way court place terrace highway rue calle")
 
+var streetAbbreviations = setOf("st rd ave ln dr blvd ct pl hwy")
+
+func endsStreet(word string) bool {
+	return streetWords[essence(word)] || streetAbbreviations[essence(word)]
+}
+
 func namesStreet(line string) bool {
 	words := strings.Fields(fold(line))
 	return len(words) > 1 && slices.ContainsFunc(words, func(word string) bool { return streetWords[word] })
@@ -69,17 +75,17 @@ func namesStreet(line string) bool {
 func (c *Conversation) address(value string) string {
 	staying := map[string]bool{}
 	for t := range tokens(value) {
-		if word := t.in(value); c.towns.stays(word, c.texts) && !c.names[fold(word)] {
+		if word := t.in(value); c.towns.stays(word, c.texts) && !c.names.words[fold(word)] {
 			staying[fold(word)] = true
 		}
 	}
 	if len(staying) == 0 {
-		return c.key.Of(detect.Address, value)
+		return c.Key.Of(detect.Address, value)
 	}
 	return eachToken(value, func(word string) string {
 		if staying[fold(word)] || addressWords[fold(word)] {
 			return word
 		}
-		return c.key.word(word)
+		return c.Key.word(word)
 	})
 }
