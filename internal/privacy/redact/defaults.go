@@ -1,12 +1,7 @@
 package redact
 
+// defaults serves the searches that no project's policy may change, such as an erasure's.
 var defaults = New(Options{})
-
-// Text is Redactor.Text with the built-in detectors alone.
-func Text(text string) string { return defaults.Text(text) }
-
-// Values is Redactor.Values with the built-in detectors alone.
-func Values(text string) []string { return defaults.Values(text) }
 
 // Find is Redactor.Find with the built-in detectors alone.
 func Find(text string) []Found { return defaults.Find(text, Key{}) }

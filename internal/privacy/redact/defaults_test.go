@@ -1,0 +1,4 @@
+package redact
+
+func Text(text string) string     { return defaults.Text(text) }
+func Values(text string) []string { return defaults.Values(text) }
