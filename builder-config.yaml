@@ -38,6 +38,8 @@ extensions:
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/extension/storage/filestorage v0.165.0
   - gomod: github.com/benchcol/benchcol v0.0.0
     import: github.com/benchcol/benchcol/extension/benchserverextension
+  - gomod: github.com/benchcol/benchcol v0.0.0
+    import: github.com/benchcol/benchcol/extension/benchgatewayextension
 
 providers:
   - gomod: go.opentelemetry.io/collector/confmap/provider/envprovider v1.71.0

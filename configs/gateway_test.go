@@ -10,9 +10,10 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/open-telemetry/opentelemetry-collector-contrib/extension/bearertokenauthextension"
-	"github.com/open-telemetry/opentelemetry-collector-contrib/extension/healthcheckextension"
+	"github.com/open-telemetry/opentelemetry-collector-contrib/extension/storage/filestorage"
 	"github.com/open-telemetry/opentelemetry-collector-contrib/processor/filterprocessor"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -26,6 +27,7 @@ import (
 	"go.opentelemetry.io/collector/receiver/otlpreceiver"
 
 	"github.com/benchcol/benchcol/exporter/benchstoreexporter"
+	"github.com/benchcol/benchcol/extension/benchgatewayextension"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/internal/privacy/redact"
 	"github.com/benchcol/benchcol/internal/store"
@@ -63,6 +65,7 @@ func newGateway(t *testing.T) *gateway {
 	t.Setenv("BENCHCOL_GATEWAY_HTTP", g.address)
 	t.Setenv("BENCHCOL_GATEWAY_GRPC", "127.0.0.1:0")
 	t.Setenv("BENCHCOL_GATEWAY_HEALTH", porttest.Address(t))
+	t.Setenv("BENCHCOL_GATEWAY_QUEUE", t.TempDir())
 	t.Setenv("BENCHCOL_STORE", g.store)
 	t.Setenv("BENCHCOL_BACKEND", backend.URL)
 	return g
@@ -70,7 +73,7 @@ func newGateway(t *testing.T) *gateway {
 
 func start(t *testing.T) (stop func(), err error) {
 	return collectortest.Start(t, otelcol.Factories{
-		Extensions: collectortest.ByType(bearertokenauthextension.NewFactory(), healthcheckextension.NewFactory()),
+		Extensions: collectortest.ByType(bearertokenauthextension.NewFactory(), filestorage.NewFactory(), benchgatewayextension.NewFactory()),
 		Receivers:  collectortest.ByType(otlpreceiver.NewFactory()),
 		Processors: collectortest.ByType[processor.Factory](memorylimiterprocessor.NewFactory(), filterprocessor.NewFactory(),
 			benchstampprocessor.NewFactory(), benchobserveprocessor.NewFactory(), benchredactprocessor.NewFactory()),
@@ -127,7 +130,12 @@ func TestGatewayRedactsAndRoutes(t *testing.T) {
 		assert.Equal(t, http.StatusUnauthorized, g.post(t, path, "another", body))
 		assert.Equal(t, http.StatusOK, g.post(t, path, token, body))
 	}
-	stop() // which empties the queue to the backend
+	require.Eventually(t, func() bool {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		return len(g.backend) == 2
+	}, time.Minute, 10*time.Millisecond)
+	stop()
 
 	bench, err := store.OpenExisting(t.Context(), g.store)
 	require.NoError(t, err)

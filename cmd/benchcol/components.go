@@ -4,6 +4,7 @@ package main
 
 import (
 	benchstoreexporter "github.com/benchcol/benchcol/exporter/benchstoreexporter"
+	benchgatewayextension "github.com/benchcol/benchcol/extension/benchgatewayextension"
 	benchserverextension "github.com/benchcol/benchcol/extension/benchserverextension"
 	benchobserveprocessor "github.com/benchcol/benchcol/processor/benchobserveprocessor"
 	benchredactprocessor "github.com/benchcol/benchcol/processor/benchredactprocessor"
@@ -56,6 +57,7 @@ func components() (otelcol.Factories, error) {
 		healthcheckextension.NewFactory(),
 		filestorage.NewFactory(),
 		benchserverextension.NewFactory(),
+		benchgatewayextension.NewFactory(),
 	)
 	if err != nil {
 		return otelcol.Factories{}, err
@@ -65,6 +67,7 @@ func components() (otelcol.Factories, error) {
 		healthcheckextension.NewFactory().Type():     "github.com/open-telemetry/opentelemetry-collector-contrib/extension/healthcheckextension v0.165.0",
 		filestorage.NewFactory().Type():              "github.com/open-telemetry/opentelemetry-collector-contrib/extension/storage/filestorage v0.165.0",
 		benchserverextension.NewFactory().Type():     "github.com/benchcol/benchcol v0.0.0",
+		benchgatewayextension.NewFactory().Type():    "github.com/benchcol/benchcol v0.0.0",
 	})
 
 	factories.Receivers, err = otelcol.MakeFactoryMap[receiver.Factory](

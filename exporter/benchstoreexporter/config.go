@@ -16,6 +16,8 @@ import (
 type Config struct {
 	// Store is the path of the SQLite file, or a postgres:// URL.
 	Store configopaque.String `mapstructure:"store"`
+	// Lazy opens the store at the first write, and not at start.
+	Lazy bool `mapstructure:"lazy"`
 
 	Timeout exporterhelper.TimeoutConfig                             `mapstructure:",squash"`
 	Queue   configoptional.Optional[exporterhelper.QueueBatchConfig] `mapstructure:"sending_queue"`

@@ -2,6 +2,7 @@ package benchstoreexporter
 
 import (
 	"context"
+	"sync"
 
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/consumer/consumererror"
@@ -24,7 +25,9 @@ type writer interface {
 type storeExporter struct {
 	config    *Config
 	telemetry *metadata.TelemetryBuilder
-	store     writer
+
+	opening sync.Mutex
+	store   writer
 }
 
 func newStoreExporter(set exporter.Settings, config *Config) (*storeExporter, error) {
@@ -46,6 +49,19 @@ func (e *storeExporter) options() []exporterhelper.Option {
 }
 
 func (e *storeExporter) start(ctx context.Context, _ component.Host) error {
+	if e.config.Lazy {
+		return nil
+	}
+	return e.open(ctx)
+}
+
+// open does nothing once it has succeeded.
+func (e *storeExporter) open(ctx context.Context) error {
+	e.opening.Lock()
+	defer e.opening.Unlock()
+	if e.store != nil {
+		return nil
+	}
 	opened, err := store.Open(ctx, string(e.config.Store))
 	if err == nil {
 		e.store = opened
@@ -63,11 +79,17 @@ func (e *storeExporter) shutdown(context.Context) error {
 }
 
 func (e *storeExporter) pushTraces(ctx context.Context, traces ptrace.Traces) error {
+	if err := e.open(ctx); err != nil {
+		return err
+	}
 	written, err := e.store.WriteTraces(ctx, traces)
 	return e.settle(ctx, written, err)
 }
 
 func (e *storeExporter) pushLogs(ctx context.Context, logs plog.Logs) error {
+	if err := e.open(ctx); err != nil {
+		return err
+	}
 	written, err := e.store.WriteLogs(ctx, logs)
 	return e.settle(ctx, written, err)
 }

@@ -26,13 +26,13 @@ func (p *Project) Measure(args ...string) (stdout string, elapsed time.Duration,
 			require.NoError(p.t, err)
 			return printed.String(), time.Since(start), megabytes
 		case <-time.After(10 * time.Millisecond):
-			megabytes = max(megabytes, peakMegabytes(cmd.Process.Pid))
+			megabytes = max(megabytes, PeakMegabytes(cmd.Process.Pid))
 		}
 	}
 }
 
-// peakMegabytes is 0 for a process that is not there.
-func peakMegabytes(pid int) (megabytes float64) {
+// PeakMegabytes is 0 for a process that is not there.
+func PeakMegabytes(pid int) (megabytes float64) {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	_, peak, _ := strings.Cut(string(status), "VmHWM:")
 	_, _ = fmt.Sscan(peak, &megabytes)

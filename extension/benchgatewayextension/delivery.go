@@ -1,0 +1,47 @@
+package benchgatewayextension
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+
+	"go.opentelemetry.io/collector/client"
+)
+
+// delivery is the exporter's way to the backend. The exporter drops a request
+// after most statuses but retries any error, so an answer that is no verdict on
+// the request itself becomes an error here.
+type delivery struct {
+	next    http.RoundTripper
+	config  *Config
+	signals *signalSupport
+}
+
+func (d *delivery) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	sent := client.FromContext(request.Context()).Metadata
+	for _, name := range d.config.ForwardHeaders {
+		if values := sent.Get(name); len(values) > 0 {
+			request.Header[http.CanonicalHeaderKey(name)] = values
+		}
+	}
+
+	to := route{request.URL.Host, signalOf(request.URL.Path)}
+	response, err := d.next.RoundTrip(request)
+	if err != nil {
+		d.signals.isUnsupported(to, 0)
+		return nil, err
+	}
+	if d.signals.isUnsupported(to, response.StatusCode) || d.isForExporter(response.StatusCode) {
+		return response, nil
+	}
+	_ = response.Body.Close() // it was only read from
+	return nil, fmt.Errorf("the backend answered %d, and the request stays in the queue", response.StatusCode)
+}
+
+// Other redirects would be followed with a GET, and a login page's 200 would
+// pass for delivery.
+func (d *delivery) isForExporter(status int) bool {
+	return isSuccess(status) || status == http.StatusTemporaryRedirect || status == http.StatusPermanentRedirect ||
+		slices.Contains(retriedByExporter, status) || slices.Contains(d.config.DropStatuses, status)
+}
