@@ -1,4 +1,4 @@
-# The team server. docs/server.md says how to run it.
+# The team server (docs/server.md), and the gateway (docs/gateway.md).
 FROM --platform=$BUILDPLATFORM golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
@@ -12,7 +12,16 @@ RUN --mount=type=cache,target=/root/.cache/go-build \
 FROM gcr.io/distroless/static-debian13:nonroot
 COPY --from=build /benchcol /usr/local/bin/benchcol
 COPY --from=build --chown=65532:65532 /data /var/lib/benchcol
-ENV BENCHCOL_STORE=/var/lib/benchcol/bench.db
-EXPOSE 4318
+COPY --chown=65532:65532 configs/gateway.yaml /etc/benchcol/gateway.yaml
+ENV BENCHCOL_STORE=/var/lib/benchcol/bench.db \
+    BENCHCOL_GATEWAY_QUEUE=/var/lib/benchcol/queue \
+    BENCHCOL_GATEWAY_GRPC=0.0.0.0:4317 \
+    BENCHCOL_GATEWAY_HTTP=0.0.0.0:4318 \
+    BENCHCOL_GATEWAY_HEALTH=0.0.0.0:13133 \
+    BENCHCOL_GATEWAY_METRICS_HOST=0.0.0.0 \
+    BENCHCOL_GATEWAY_METRICS_PORT=8888
+USER 65532:65532
+VOLUME /var/lib/benchcol
+EXPOSE 4317 4318 8888 13133
 ENTRYPOINT ["benchcol"]
 CMD ["serve", "--listen", "0.0.0.0:4318"]

@@ -120,3 +120,7 @@ service:
       receivers: [otlp]
       processors: *production
       exporters: [otlp_http/backend]
+    metrics/production:
+      receivers: [otlp]
+      processors: [memory_limiter, memory_limiter/fixed, bench_redact/production]
+      exporters: [otlp_http/backend]

@@ -13,9 +13,9 @@ import (
 // is bounded by number, and the work after it by bytes.
 const (
 	maxBodies      = 64
-	maxLargeBodies = 4
+	maxLargeBodies = 2
 	largeBody      = 1 << 20
-	maxMessages    = 8 // of gRPC, any of which may be large
+	maxMessages    = 3 // of gRPC that are large, or not yet known to be small
 )
 
 // admission stands before the OTLP receiver.

@@ -14,9 +14,9 @@ import (
 const (
 	// streamWindow is what a call may send before its turn. gRPC would let it grow to 16 MiB.
 	streamWindow     = 256 << 10
-	connectionWindow = maxMessages * streamWindow
+	connectionWindow = 16 * streamWindow
 	// maxTurn keeps stalled senders, whose token is not checked yet, from holding every turn.
-	maxTurn = 30 * time.Second
+	maxTurn = 15 * time.Second
 )
 
 func (a *admission) grpcOptions() []grpc.ServerOption {
@@ -33,9 +33,14 @@ func (a *admission) guardGRPC(ctx context.Context, request any, info *grpc.Unary
 	if message, ok := request.(interface{ SizeProto() int }); ok {
 		size = message.SizeProto()
 	}
-	if err := a.admit(ctx, info.FullMethod, size, func() string {
-		response, failure = receiver(ctx, request)
-		return status.Convert(failure).Message()
+	if end, ok := ctx.Value(endTurnKey{}).(func()); ok && size < largeBody {
+		end()
+	}
+	if err := a.bodies.Hold(ctx, 1, func() error {
+		return a.admit(ctx, info.FullMethod, size, func() string {
+			response, failure = receiver(ctx, request)
+			return status.Convert(failure).Message()
+		})
 	}); err != nil {
 		return nil, status.Error(codes.Unavailable, err.Error())
 	}
@@ -46,22 +51,23 @@ func (a *admission) guardGRPC(ctx context.Context, request any, info *grpc.Unary
 // late for that, and a stats handler is the only hook that may block earlier.
 type turns chan struct{}
 
-func (t turns) HandleRPC(ctx context.Context, event stats.RPCStats) {
-	if _, ok := event.(*stats.Begin); !ok {
-		return
-	}
+type endTurnKey struct{}
+
+func (t turns) TagRPC(ctx context.Context, _ *stats.RPCTagInfo) context.Context {
 	select {
 	case t <- struct{}{}:
-		end := sync.OnceFunc(func() { <-t })
-		overdue := time.AfterFunc(maxTurn, end)
-		context.AfterFunc(ctx, func() {
-			overdue.Stop()
-			end()
-		})
 	case <-ctx.Done():
+		return ctx
 	}
+	end := sync.OnceFunc(func() { <-t })
+	overdue := time.AfterFunc(maxTurn, end)
+	context.AfterFunc(ctx, func() {
+		overdue.Stop()
+		end()
+	})
+	return context.WithValue(ctx, endTurnKey{}, end)
 }
 
-func (turns) TagRPC(ctx context.Context, _ *stats.RPCTagInfo) context.Context   { return ctx }
+func (turns) HandleRPC(context.Context, stats.RPCStats)                         {}
 func (turns) TagConn(ctx context.Context, _ *stats.ConnTagInfo) context.Context { return ctx }
 func (turns) HandleConn(context.Context, stats.ConnStats)                       {}

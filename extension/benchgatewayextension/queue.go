@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"go.opentelemetry.io/collector/extension/xextension/storage"
 	"go.uber.org/zap"
@@ -13,6 +14,9 @@ import (
 const (
 	// A queue that was full is ready again at this share of what it held.
 	readyShare = 0.9
+
+	// releaseAfter is how many bytes are written and read between calls of releaseMapping.
+	releaseAfter = 16 << 20
 
 	probeKey = "probe"
 )
@@ -24,6 +28,7 @@ type queue struct {
 	signal  string
 	headers []string
 	logger  *zap.Logger
+	moved   atomic.Int64
 
 	mu     sync.Mutex
 	bytes  uint64 // of the requests that it holds
@@ -45,11 +50,13 @@ func (q *queue) resume(ctx context.Context, capacity int64) error {
 	if capacity > 0 && float64(q.bytes) > readyShare*float64(capacity) {
 		q.fullAt = min(q.bytes, uint64(capacity))
 	}
+	defer releaseMapping(ctx, q.Client)
 	return at.rewind(ctx, q.Client)
 }
 
 func (q *queue) Batch(ctx context.Context, ops ...*storage.Operation) (err error) {
-	switch item := ops[len(ops)-1]; {
+	item := ops[len(ops)-1]
+	switch {
 	case ops[0].Key != positionKey:
 		return q.Client.Batch(ctx, ops...)
 	case item.Key != positionKey && item.Type == storage.Set:
@@ -61,6 +68,10 @@ func (q *queue) Batch(ctx context.Context, ops ...*storage.Operation) (err error
 	}
 	if err != nil {
 		return err
+	}
+	if q.moved.Add(int64(len(item.Value))) > releaseAfter {
+		q.moved.Store(0)
+		releaseMapping(ctx, q.Client)
 	}
 	if at, err := parsePosition(ops[0].Value); err == nil {
 		q.resized(at.bytes)

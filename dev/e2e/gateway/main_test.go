@@ -28,7 +28,7 @@ const (
 	queueDir = ".benchcol-queue"
 )
 
-var signals = []string{"traces", "logs"}
+var signals = []string{"traces", "logs", "metrics"}
 
 // newGateway retries at once, so that no test waits.
 func newGateway(t *testing.T) *gatewaytest.Gateway {
