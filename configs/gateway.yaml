@@ -72,7 +72,10 @@ processors:
     surrogates: keep
   bench_redact/production:
     surrogates: ignore # production traffic has no surrogates
-    content: detect # or withhold, to send no prompts and answers at all
+    content: ${env:BENCHCOL_GATEWAY_CONTENT:-detect} # or withhold, to send no prompts and answers at all
+    replacement: ${env:BENCHCOL_GATEWAY_REPLACEMENT:-marker} # or hash, so that users stay distinct
+    hash_key: ${env:BENCHCOL_GATEWAY_HASH_KEY:-}
+    audit: ${env:BENCHCOL_GATEWAY_AUDIT:-false} # true only counts: the queue and the backend get everything
 
 exporters:
   bench_store:
