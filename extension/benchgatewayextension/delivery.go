@@ -27,12 +27,15 @@ func (d *delivery) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 
 	to := route{request.URL.Host, signalOf(request.URL.Path)}
+	// Asked before too, since an outage may end while its last 404 is on the way.
+	wasUnsupported := d.signals.isUnsupported(to)
 	response, err := d.next.RoundTrip(request)
 	if err != nil {
-		d.signals.isUnsupported(to, 0)
+		d.signals.note(to, 0)
 		return nil, err
 	}
-	if d.signals.isUnsupported(to, response.StatusCode) || d.isForExporter(response.StatusCode) {
+	d.signals.note(to, response.StatusCode)
+	if wasUnsupported && d.signals.isUnsupported(to) || d.isForExporter(response.StatusCode) {
 		return response, nil
 	}
 	_ = response.Body.Close() // it was only read from

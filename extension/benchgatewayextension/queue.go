@@ -35,6 +35,8 @@ type queue struct {
 	fullAt uint64 // bytes when it last refused one, or 0 if it has had room since
 	// unwritten is the size of the item that the disk refused, or 0 if it has taken as much since.
 	unwritten int
+	// undeleted are deletions that the disk refused. The collector forgets them.
+	undeleted []*storage.Operation
 }
 
 func (q *queue) resume(ctx context.Context, capacity int64) error {
@@ -58,7 +60,7 @@ func (q *queue) Batch(ctx context.Context, ops ...*storage.Operation) (err error
 	item := ops[len(ops)-1]
 	switch {
 	case ops[0].Key != positionKey:
-		return q.Client.Batch(ctx, ops...)
+		return q.deleteNowOrLater(ctx, ops)
 	case item.Key != positionKey && item.Type == storage.Set:
 		err = q.put(ctx, ops, item)
 	case item.Key != positionKey && item.Type == storage.Get:
@@ -76,7 +78,27 @@ func (q *queue) Batch(ctx context.Context, ops ...*storage.Operation) (err error
 	if at, err := parsePosition(ops[0].Value); err == nil {
 		q.resized(at.bytes)
 	}
+	q.retryDeletion(ctx)
 	return nil
+}
+
+// Even a deletion needs a little room on the disk.
+func (q *queue) deleteNowOrLater(ctx context.Context, ops []*storage.Operation) error {
+	err := q.Client.Batch(ctx, ops...)
+	if err != nil && len(ops) == 1 && ops[0].Type == storage.Delete {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.undeleted = append(q.undeleted, ops[0])
+	}
+	return err
+}
+
+func (q *queue) retryDeletion(ctx context.Context) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for len(q.undeleted) > 0 && q.Client.Batch(ctx, q.undeleted[0]) == nil {
+		q.undeleted = q.undeleted[1:]
+	}
 }
 
 func (q *queue) put(ctx context.Context, ops []*storage.Operation, item *storage.Operation) (err error) {

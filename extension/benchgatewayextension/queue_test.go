@@ -153,3 +153,20 @@ func TestAPositionThatCannotBeReadStopsTheStart(t *testing.T) {
 	_, err = deliver(t, d)
 	assert.ErrorIs(t, err, errPosition)
 }
+
+func TestADeletionThatTheDiskRefusedIsMadeUpFor(t *testing.T) {
+	d, ctx := newDisk(t), t.Context()
+	client, err := d.GetClient(ctx, component.KindExporter, component.NewID(exportertest.NopType), traces)
+	require.NoError(t, err)
+	q := &queue{Client: client}
+	defer q.Close(ctx)
+	require.NoError(t, q.Set(ctx, "0", []byte("delivered")))
+
+	d.writesLeft.Store(0)
+	require.Error(t, q.Batch(ctx, storage.DeleteOperation("0")))
+	d.writesLeft.Store(plenty)
+	require.NoError(t, q.Batch(ctx, storage.SetOperation(positionKey, nil)))
+	left, err := q.Get(ctx, "0")
+	require.NoError(t, err)
+	assert.Nil(t, left)
+}

@@ -33,9 +33,15 @@ type signalSupport struct {
 
 type route struct{ host, signal string }
 
-// isUnsupported notes an answer, which is 0 if none came, and says whether it
-// shows that the backend takes no such signal.
-func (s *signalSupport) isUnsupported(to route, status int) bool {
+// isUnsupported says whether traces were accepted since the route was not found.
+func (s *signalSupport) isUnsupported(to route) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.missing[to]
+}
+
+// note takes the status of an answer, or 0 if none came.
+func (s *signalSupport) note(to route, status int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
@@ -47,12 +53,9 @@ func (s *signalSupport) isUnsupported(to route, status int) bool {
 		}
 	case status != http.StatusNotFound && status != http.StatusMethodNotAllowed && status != http.StatusNotImplemented:
 		delete(s.missing, to)
-	case s.missing[to]:
-		return true
-	case to.signal != "":
+	case to.signal != "" && !s.missing[to]:
 		s.missing[to] = false
 	}
-	return false
 }
 
 func isSuccess(status int) bool { return status/100 == 2 }

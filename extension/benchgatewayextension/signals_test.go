@@ -1,6 +1,8 @@
 package benchgatewayextension
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -29,6 +31,21 @@ func TestASignalIsUnsupportedOnlyWhileTracesAreAccepted(t *testing.T) {
 		{route{"a", logs}, 401, false},
 		{route{"a", logs}, 404, false},
 	} {
-		assert.Equal(t, step.want, support.isUnsupported(step.to, step.status), "step %d", i)
+		support.note(step.to, step.status)
+		assert.Equal(t, step.want, support.isUnsupported(step.to), "step %d", i)
 	}
+}
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+func TestTheLastAnswerOfAnOutageDropsNothing(t *testing.T) {
+	support := &signalSupport{missing: map[route]bool{{"backend", logs}: false}}
+	way := delivery{config: &Config{}, signals: support, next: roundTripper(func(*http.Request) (*http.Response, error) {
+		support.note(route{"backend", traces}, http.StatusOK)
+		return &http.Response{StatusCode: http.StatusNotFound, Body: http.NoBody}, nil
+	})}
+	_, err := way.RoundTrip(httptest.NewRequest(http.MethodPost, "http://backend/v1/logs", nil)) //nolint:bodyclose // there is none
+	assert.ErrorContains(t, err, "stays in the queue")
 }
