@@ -30,9 +30,9 @@ func cue(pattern string) *regexp.Regexp {
 }
 
 var (
-	customerWord = cue(`\b(customers?|users?|clients?|callers?|members?|patients?|guests?|passengers?|subscribers?|tenants?|students?|
+	customerWord = cue(`\b(customers?|users?|cliente?s?|callers?|members?|patients?|guests?|passengers?|subscribers?|tenants?|students?|
 		employees?|shoppers?|buyers?|visitors?|holder|owner|profile|account|records?|crm|(signed|logged) in|on file|his|her|their|
-		(talking|speaking|chatting) (to|with)|helping|assisting|serving|kunden?|kundin|nutzer|clientes?|usuario|utilisateur|utente)\b|客户|用户`)
+		(talking|speaking|chatting) (to|with)|helping|assisting|serving|kunden?|kundin|nutzer|usuario|utilisateur|utente)\b|客户|用户`)
 	// department has a word of customerWord, and means the business.
 	department = cue(`\b(customer|client|member|guest|patient|user|account) (service|support|care|relations|success)s?\b`)
 	// The next four end just before the value.

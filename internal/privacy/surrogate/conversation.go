@@ -3,6 +3,7 @@ package surrogate
 import (
 	"cmp"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -282,8 +283,13 @@ func (c *Conversation) Count(counts map[detect.Kind]int) {
 	}
 }
 
+var endsInDomain = regexp.MustCompile(`\S@[\pL\d-]+(\.[\pL\d-]+)+$`)
+
 // kindOf gives one kind, and so one surrogate, to a number that is a phone in one place and an account in another.
 func (c *Conversation) kindOf(found redact.Found) detect.Kind {
+	if isWordForWord(found.Kind) && endsInDomain.MatchString(found.Value) {
+		return detect.Email // a name that ran on into an address
+	}
 	known := c.phrases.byEssence[essence(found.Value)]
 	if known == nil || known.kind == "" || found.Kind == detect.Secret || found.Kind == detect.Email {
 		return found.Kind

@@ -58,7 +58,7 @@ func isEveryday(text string) bool {
 func handleEnd(text string, t token) int {
 	for {
 		next, ok := tokenAt(text[:min(len(text), t.end+longestHandle)], t.end)
-		if !ok || next.start-t.end > 1 || (next.start > t.end && !strings.Contains("._-", text[t.end:next.start])) {
+		if !ok || next.start-t.end > 1 || (next.start > t.end && !strings.ContainsAny(text[t.end:next.start], "._-")) {
 			return t.end
 		}
 		if first, _ := utf8.DecodeRuneInString(next.in(text)); isIdeograph(first) {

@@ -71,7 +71,8 @@ func (s *stored) around(found redact.Found, replace func(string) string) (string
 			return "", false
 		}
 		return eachToken(value, func(word string) string {
-			if s.words[fold(word)] || isGeneric(fold(word)) {
+			// An everyday word beside a surrogate looks like a name only because of it.
+			if s.words[fold(word)] || isGeneric(fold(word)) || (found.Kind == detect.Name && word == fold(word) && detect.IsOrdinary(word)) {
 				return word
 			}
 			return replace(word)
