@@ -7,6 +7,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/privacy/detect"
+	"github.com/benchcol/benchcol/internal/privacy/redact"
 	"github.com/benchcol/benchcol/internal/privacy/surrogate"
 	"github.com/benchcol/benchcol/internal/store"
 )
@@ -87,7 +88,7 @@ func (p *protector) keepFor(drafts []*draft) *surrogate.KeepList {
 		}
 	}
 	for prompt := range prompts {
-		for found, own := range ownersIn(prompt, p.settings.Redactor) {
+		for found, own := range ownersIn(prompt, p.settings.Redactor, func(redact.Found) bool { return true }) {
 			if own == business {
 				keepAsBusiness(keep, found)
 			}

@@ -120,8 +120,8 @@ func lastBlock(text string) string {
 // businessKinds are those of which a business puts its own in a prompt.
 var businessKinds = []detect.Kind{detect.Name, detect.Email, detect.Phone, detect.Address}
 
-// ownersIn says whose each value of a prompt is.
-func ownersIn(prompt string, redactor *redact.Redactor) map[redact.Found]owner {
+// ownersIn says whose each candidate in a prompt is.
+func ownersIn(prompt string, redactor *redact.Redactor, isCandidate func(redact.Found) bool) map[redact.Found]owner {
 	all := redactor.Find(prompt, surrogate.Unasked())
 	owners := map[redact.Found]owner{}
 	var people []string
@@ -130,11 +130,13 @@ func ownersIn(prompt string, redactor *redact.Redactor) map[redact.Found]owner {
 			if _, done := owners[found]; found.Kind != kind || done {
 				continue
 			}
-			if i > 0 && continuesAddress(prompt, all[i-1], found) {
+			switch {
+			case !isCandidate(found):
+			case i > 0 && continuesAddress(prompt, all[i-1], found):
 				owners[found] = owners[all[i-1]]
-				continue
+			default:
+				owners[found] = ownerOf(found, prompt, people)
 			}
-			owners[found] = ownerOf(found, prompt, people)
 			if kind == detect.Name && owners[found] != business {
 				people = append(people, found.Value)
 			}
@@ -210,13 +212,12 @@ func (s *sharedValues) see(prompt string) bool {
 	if prompt == "" || prompt == s.last || (s.values != nil && len(s.values) == 0) {
 		return prompt != ""
 	}
-	common := ownersIn(prompt, s.redactor)
+	common := ownersIn(prompt, s.redactor, func(found redact.Found) bool {
+		_, isShared := s.values[found]
+		return isShared || s.values == nil
+	})
 	for found, own := range common {
-		if before, isShared := s.values[found]; isShared || s.values == nil {
-			common[found] = max(own, before)
-		} else {
-			delete(common, found)
-		}
+		common[found] = max(own, s.values[found])
 	}
 	s.values, s.last = common, prompt
 	return true
