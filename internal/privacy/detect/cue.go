@@ -87,7 +87,7 @@ var cues = func() *cueTable {
 			}
 		}
 	}
-	for _, name := range listedIn("given-names") {
+	for name := range listedIn("given-names") {
 		if len(name) > 2 && !slices.Contains(languages[english]["function"], name) {
 			table.add(hashWord(name), cueGivenName)
 		}

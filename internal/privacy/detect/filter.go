@@ -6,9 +6,9 @@ import "math/bits"
 // the names that a span has shown pass over texts that cannot hold them.
 type WordFilter []uint64
 
-// FilterSize returns the length of the filter for a text: about two bits a
-// byte, at which under 1% of absent words seem present in ordinary prose.
-func FilterSize(textBytes int) int { return 1 << bits.Len(uint(textBytes/48)) }
+// FilterSize returns the length of the filter for a text: about four bits a
+// byte, at which under 0.2% of absent words seem present in ordinary prose.
+func FilterSize(textBytes int) int { return 1 << bits.Len(uint(textBytes/24)) }
 
 func (f WordFilter) slot(hash uint64) (index int, mask uint64) {
 	return int(hash>>24) & (len(f) - 1), 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63)

@@ -31,6 +31,12 @@ func (s *Scanner) Member(parent Key, name string) (key Key, dismissed bool) {
 	return slot.key, slot.word != 0
 }
 
+// UnshownMember is Member for the search of shown words: it dismisses a plain name that is none of them.
+func (s *Scanner) UnshownMember(parent Key, name string, shown *Shown) (key Key, dismissed bool) {
+	slot := s.memo(parent, name)
+	return slot.key, slot.word != 0 && shown.lookUp(slot.word) == 0
+}
+
 func (s *Scanner) memo(parent Key, name string) *memoSlot {
 	if s.keys == nil {
 		s.keys = new(keyMemo)

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"embed"
+	"iter"
 	"strings"
 	"sync"
 )
@@ -42,7 +43,7 @@ func (l listing) has(lists listing) bool { return l&lists != 0 }
 // lexiconTable is open-addressed. A slot holds the upper bits of a hash, and the listing.
 type lexiconTable [1 << lexiconBits]uint64
 
-const lexiconBits = 19
+const lexiconBits = 18
 
 func (t *lexiconTable) slot(hash uint64) *uint64 {
 	for i := hash >> (64 - lexiconBits); ; i = (i + 1) % uint64(len(t)) {
@@ -57,9 +58,9 @@ func (t *lexiconTable) add(entry string, as listing) {
 	*t.slot(hash) |= hash>>16<<16 | uint64(as)
 }
 
-func listedIn(file string) []string {
+func listedIn(file string) iter.Seq[string] {
 	text, _ := lexiconFiles.ReadFile("lexicon/" + file + ".txt") // it is embedded
-	return strings.Split(strings.TrimSpace(string(text)), "\n")
+	return strings.SplitSeq(strings.TrimSpace(string(text)), "\n")
 }
 
 var lexicon = sync.OnceValue(func() *lexiconTable {
@@ -69,11 +70,17 @@ var lexicon = sync.OnceValue(func() *lexiconTable {
 			table.add(entry, as)
 		}
 	}
-	for file, as := range map[string]listing{
-		"words": ordinary, "rare-words": rareWord, "given-names": givenName, "rare-given-names": rareGivenName,
-		"surnames": surname, "rare-surnames": rareSurname, "places": place, "proper-nouns": properNoun,
+	// The common words go in first, and so are found at the first try.
+	for _, list := range []struct {
+		file string
+		as   listing
+	}{
+		{"words", ordinary}, {"given-names", givenName}, {"surnames", surname}, {"places", place}, {"rare-words", rareWord},
+		{"proper-nouns", properNoun}, {"rare-given-names", rareGivenName}, {"rare-surnames", rareSurname},
 	} {
-		add(listedIn(file), as)
+		for entry := range listedIn(list.file) {
+			table.add(entry, list.as)
+		}
 	}
 	for heading, as := range map[string]listing{
 		"word": ordinary, "calendar": ordinary | calendar, "brand": brand, "filler": filler, "thing": thingNoun,
@@ -89,6 +96,9 @@ var lexicon = sync.OnceValue(func() *lexiconTable {
 	}
 	return table
 })
+
+// Load reads the word lists, which the first scan would otherwise wait for.
+func Load() { lexicon() }
 
 func lookUp(hash uint64) listing { return listing(*lexicon().slot(hash)) }
 

@@ -66,7 +66,7 @@ func (r *replyReader) values() {
 		start := skip(text, i, len(text), func(c byte) bool { return c <= ' ' || isOneOf(c, ",;:(\"'`") })
 		i = skip(text, start, len(text), func(c byte) bool { return c > ' ' && !isOneOf(c, ",;:\"`") })
 		end := skipBack(text, i, i-start, func(c byte) bool { return isOneOf(c, ".?)'") })
-		if w := wordAt(text, start); start == end || w.end >= end && w.listed(ordinary|glue) && !w.cue().has(cueMonth) || r.taken(start, end) || r.isLabelledOtherwise(start) {
+		if w := wordAt(text, start); start == end || w.end >= end && r.isWording(w) || r.taken(start, end) || r.isLabelledOtherwise(start) {
 			continue
 		}
 		if next := r.number(start); next > 0 {
@@ -78,6 +78,11 @@ func (r *replyReader) values() {
 	if r.just.has(cueSecurityAnswer) && !r.taken(r.start, len(text)) {
 		r.freeAnswer()
 	}
+}
+
+// isWording reports whether w is part of the reply's sentence. In a long one, any word of letters is.
+func (r *replyReader) isWording(w word) bool {
+	return !w.cue().has(cueMonth) && (len(r.text)-r.start > chatBytes && w.alphabetic(r.text) || w.listed(ordinary|glue))
 }
 
 // isLabelledOtherwise reports whether one of the last few words of its clause makes the token at i a reference.

@@ -81,6 +81,13 @@ func (s *Shown) add(hash uint64, as shownAs) (isNew bool) {
 	return old&as != as
 }
 
+func (s *Shown) lookUp(hash uint64) shownAs {
+	if s.present[hash>>62]&(1<<(hash&63)) == 0 {
+		return 0
+	}
+	return s.index[hash]
+}
+
 func (s *Shown) learnWords(value string, as shownAs) {
 	for w := range words(value) {
 		s.add(w.hash, as|unusualIf(w.lists()))
@@ -185,10 +192,7 @@ func (s *Shown) In(filter WordFilter) (fingerprint uint64, ok bool) {
 func (s *Shown) Scan(matches []Match, text string) []Match {
 	var run shownRun
 	for w := range words(text) {
-		var as shownAs
-		if s.present[w.hash>>62]&(1<<(w.hash&63)) != 0 {
-			as = s.index[w.hash]
-		}
+		as := s.lookUp(w.hash)
 		if as == 0 {
 			as = s.variant(text, w)
 		}

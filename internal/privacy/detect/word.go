@@ -65,12 +65,11 @@ const (
 
 // outsideWord sets the high bit of each of eight bytes that is no ASCII letter, digit or underscore.
 func outsideWord(eight uint64) uint64 {
+	// Adding to a byte carries into its high bit if it is at least some value.
+	const a, z, zero, nine, line = (0x80 - 'a') * eachByte, (0x7F - 'z') * eachByte, (0x80 - '0') * eachByte, (0x7F - '9') * eachByte, '_' * eachByte
 	ascii := eight &^ highBits
-	within := func(bytes, from, to uint64) uint64 {
-		return (bytes + (0x80-from)*eachByte) &^ (bytes + (0x7F-to)*eachByte)
-	}
-	inside := within(ascii|lowerBits, 'a', 'z') | within(ascii, '0', '9') | within(ascii, '_', '_')
-	return (^inside | eight) & highBits
+	lower := ascii | lowerBits
+	return (^((lower+a)&^(lower+z)|(ascii+zero)&^(ascii+nine))&((ascii^line)+0x7F*eachByte) | eight) & highBits
 }
 
 // restOfWord goes on one character at a time, in a very short text and beyond ASCII.
@@ -156,18 +155,28 @@ func wordAfter(text string, w word) word {
 
 func hashWord(text string) uint64 { return wordAt(text, 0).hash }
 
-// wordSet is a small fixed vocabulary.
-type wordSet map[uint64]bool
+// wordSet is a small fixed vocabulary: an open-addressed table of hashes, mostly empty.
+type wordSet []uint64
 
 func newWordSet(words string) wordSet {
-	set := wordSet{}
-	for text := range strings.FieldsSeq(words) {
-		set[hashWord(text)] = true
+	list := strings.Fields(words)
+	set := make(wordSet, 4<<bits.Len(uint(len(list))))
+	for _, text := range list {
+		hash := hashWord(text)
+		set[set.find(hash)] = hash
 	}
 	return set
 }
 
-func (s wordSet) has(w word) bool { return s[w.hash] }
+func (s wordSet) find(hash uint64) int {
+	i := int(hash) & (len(s) - 1)
+	for s[i] != 0 && s[i] != hash {
+		i = (i + 1) & (len(s) - 1)
+	}
+	return i
+}
+
+func (s wordSet) has(w word) bool { return s[s.find(w.hash)] != 0 }
 
 func (w word) is(text, lower string) bool {
 	return w.length() == len(lower) && strings.EqualFold(text[w.start:w.end], lower)

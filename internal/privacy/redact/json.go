@@ -126,10 +126,14 @@ func (p *parser) member(o *object, index int) bool {
 // memberName walks the name of an object's member, and returns it decoded with its value's key.
 func (p *parser) memberName(token stringToken, parent Key, index int) (string, Key) {
 	name := p.text[token.start:token.end]
-	if p.quarry == detected && p.active == 0 {
-		if key, dismissed := p.scanner.Member(parent.Key, name); dismissed {
-			return name, Key{key, parent.rule}
-		}
+	key, dismissed := parent, false
+	if p.quarry == shownWords {
+		key.Key, dismissed = p.scanner.UnshownMember(parent.Key, name, &p.shown)
+	} else if p.quarry == detected && p.active == 0 {
+		key.Key, dismissed = p.scanner.Member(parent.Key, name)
+	}
+	if dismissed {
+		return name, key
 	}
 	mark := len(p.findings)
 	name = p.string(token, parent.Unnamed())

@@ -13,37 +13,44 @@ type stringToken struct {
 	escaped          bool
 }
 
+// readString tests eight bytes at a time: JSON inside a string has a quote
+// every few bytes, too often for a call to IndexByte to pay.
 func readString(text string, open int) stringToken {
 	token, quote := stringToken{start: open + 1}, text[open]
-	for i := token.start; ; i += 2 {
-		if i = quoteOrBackslash(text, i, quote); i >= len(text) {
-			token.end, token.next = len(text), len(text)
-			return token
+	for i := token.start; i < len(text); {
+		if i+8 <= len(text) {
+			eight := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
+			backslashes := bytesEqual(eight, '\\')
+			if backslashes&(backslashes<<8) == 0 { // so each escapes the byte after it
+				closing := bytesEqual(eight, quote) &^ (backslashes << 8)
+				token.escaped = token.escaped || backslashes&(closing-1)&^closing != 0
+				if closing != 0 {
+					token.end = i + bits.TrailingZeros64(closing)/8
+					token.next = token.end + 1
+					return token
+				}
+				i += 8 + int(backslashes>>63)
+				continue
+			}
 		}
-		if text[i] == quote {
+		switch text[i] {
+		case quote:
 			token.end, token.next = i, i+1
 			return token
+		case '\\':
+			token.escaped, i = true, i+1
 		}
-		token.escaped = true
-	}
-}
-
-// quoteOrBackslash returns the first of either from i on, or a position past
-// the text. It tests eight bytes at a time: JSON inside a string has a quote
-// every few bytes, too often for a call to IndexByte to pay.
-func quoteOrBackslash(text string, i int, quote byte) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for ; i+8 <= len(text); i += 8 {
-		eight := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
-		a, b := eight^ones*uint64(quote), eight^ones*'\\'
-		if zeros := ((a-ones)&^a | (b-ones)&^b) & highs; zeros != 0 {
-			return i + bits.TrailingZeros64(zeros)/8
-		}
-	}
-	for i < len(text) && text[i] != quote && text[i] != '\\' {
 		i++
 	}
-	return i
+	token.end, token.next = len(text), len(text)
+	return token
+}
+
+// bytesEqual sets the high bit of each of eight bytes that is c.
+func bytesEqual(eight uint64, c byte) uint64 {
+	const ones, lows = 0x0101010101010101, 0x7F7F7F7F7F7F7F7F
+	differing := eight ^ ones*uint64(c)
+	return ^((differing&lows + lows) | differing | lows)
 }
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' }

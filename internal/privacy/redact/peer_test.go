@@ -31,7 +31,7 @@ func TestRecallBesidePresidio(t *testing.T) {
 	for name, samples := range sets {
 		t.Run(name, func(t *testing.T) {
 			t.Log("benchcol")
-			own := measure(t, samples, ours())
+			own := measure(t, samples, ours)
 			t.Log("Presidio")
 			peer := measure(t, samples, func(s sample) (found []label) {
 				// It reads prose, so it gets a chat's messages without the JSON around them.

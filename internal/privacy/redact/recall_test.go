@@ -22,21 +22,19 @@ var (
 )
 
 // ours finds what the gateway replaces in a prompt.
-func ours(rules ...Rule) func(sample) []label {
-	redactor := New(Options{Rules: rules})
-	return func(s sample) (found []label) {
-		text := s.Text
-		scope := redactor.Scope()
-		defer scope.Close()
-		scope.Begin(nil, ActiveRules{Finding: RuleSet(1)<<len(rules) - 1})
-		key := scope.Child(Key{}, "gen_ai.prompt")
-		scope.Read(text, key)
-		for _, f := range scope.uncovered(scope.next(text, key)) {
-			found = append(found, label{Start: int(f.start), End: int(f.end)})
-		}
-		return found
+func ours(s sample) (found []label) {
+	scope := measured.Scope()
+	defer scope.Close()
+	scope.Begin(nil, ActiveRules{})
+	key := scope.Child(Key{}, "gen_ai.prompt")
+	scope.Read(s.Text, key)
+	for _, f := range scope.uncovered(scope.next(s.Text, key)) {
+		found = append(found, label{Start: int(f.start), End: int(f.end)})
 	}
+	return found
 }
+
+var measured = New(Options{})
 
 func measure(t *testing.T, samples []sample, find func(sample) []label) map[string]share {
 	shares := score(samples, find, func(kind, value, around string) {
@@ -66,7 +64,7 @@ var labelledFloors = map[string]map[string]float64{
 func TestRecallOnLabelledText(t *testing.T) {
 	for file, least := range labelledFloors {
 		t.Run(file, func(t *testing.T) {
-			atLeast(t, measure(t, labelledSet(t, filepath.Join(*labelledFolder, file)), ours()), least)
+			atLeast(t, measure(t, labelledSet(t, filepath.Join(*labelledFolder, file)), ours), least)
 		})
 	}
 }
@@ -77,7 +75,7 @@ func TestRecallOnPublicSets(t *testing.T) {
 		"privy.jsonl":    {"name": 0.85, otherWords: 0.985},
 	} {
 		t.Run(file, func(t *testing.T) {
-			shares := measure(t, publicSet(t, file), ours())
+			shares := measure(t, publicSet(t, file), ours)
 			atLeast(t, shares, least)
 			atLeast(t, shares, map[string]float64{"email": 1, "phone": 0.95, "card": 1, "iban": 1, "ssn": 1, "ip": 1})
 		})
@@ -106,5 +104,5 @@ func sourceCode(t *testing.T, everyNthFile int) (samples []sample) {
 }
 
 func TestRecallSparesSourceCode(t *testing.T) {
-	atLeast(t, measure(t, sourceCode(t, 20), ours()), map[string]float64{otherWords: 0.999})
+	atLeast(t, measure(t, sourceCode(t, 20), ours), map[string]float64{otherWords: 0.999})
 }

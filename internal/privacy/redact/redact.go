@@ -57,5 +57,8 @@ type Redactor struct {
 
 // New returns a Redactor.
 func New(options Options) *Redactor {
+	if options.CacheBytes > 0 && !options.NoDetectors { // it serves a stream, whose first request should not wait
+		detect.Load()
+	}
 	return &Redactor{options: options, rules: compileRules(options.Rules), cache: newCache(options.CacheBytes)}
 }
