@@ -37,7 +37,7 @@ func (v *visitor) attributes(attrs pcommon.Map, on place) {
 }
 
 func (v *visitor) attribute(name string, value pcommon.Value, on place) {
-	holding := holdingOf(name)
+	holding := v.holdingOf(name)
 	isInfrastructure := infrastructure[name] && (v.config.DefaultAllowKeys == nil || *v.config.DefaultAllowKeys)
 	if isInfrastructure {
 		holding = genai.HoldsMetadata
@@ -56,11 +56,23 @@ func (v *visitor) attribute(name string, value pcommon.Value, on place) {
 	}
 }
 
-func holdingOf(name string) genai.Holding {
-	if holding, ok := generalHoldings[name]; ok {
+// holdingOf remembers a batch's first names, which its spans repeat.
+func (v *visitor) holdingOf(name string) genai.Holding {
+	const remembered = 256
+	holding, ok := v.holdings[name]
+	if ok {
 		return holding
 	}
-	return genai.HoldingOf(name)
+	if holding, ok = generalHoldings[name]; !ok {
+		holding = genai.HoldingOf(name)
+	}
+	if v.holdings == nil {
+		v.holdings = make(map[string]genai.Holding, 32)
+	}
+	if len(v.holdings) < remembered {
+		v.holdings[name] = holding
+	}
+	return holding
 }
 
 // programKey is for what a programmer named. As in a tool's schema, Ida and

@@ -104,6 +104,10 @@ func (v *visitor) names(members pcommon.Map, key redact.Key) {
 		if strings.HasPrefix(name, benchspan.Prefix) {
 			nameKey = redact.Key{Key: detect.EvidenceKey()}
 		}
+		if v.scope.Passes(name, v.reading) {
+			index++
+			continue
+		}
 		if redacted := v.text(name, nameKey); redacted != name {
 			if renamed == nil {
 				renamed = map[int]string{}

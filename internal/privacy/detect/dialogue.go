@@ -35,7 +35,7 @@ const maxMessagesToAnswer = 4
 // message is what the scans of one message have met.
 type message struct {
 	mentioned topics
-	fullName  bool
+	answered  topics // by a full name or a user name
 }
 
 // StartMessage prepares for the scans of one message's text.
@@ -47,9 +47,13 @@ func (s *Scanner) EndMessage(d Dialogue, text string) Dialogue {
 		return Dialogue{}
 	}
 	// A marker counts as the name that it replaced, so that redacting again finds no more.
-	if s.fullName || strings.Contains(text, MarkerPrefix+string(Name)) {
-		d.open &^= topicsOf(cueName)
+	if strings.Contains(text, MarkerPrefix+string(Name)) {
+		s.answered |= topicsOf(cueName)
 	}
+	if strings.Contains(text, MarkerPrefix+string(Username)) {
+		s.answered |= topicsOf(cueUsername)
+	}
+	d.open &^= s.answered
 	var asked topics
 	if s.mentioned != 0 && len(text) <= terseBytes && !strings.Contains(text, MarkerPrefix) || isRequest(text) {
 		if asked = s.mentioned; d.just == 0 {

@@ -44,7 +44,7 @@ func (s *Scanner) statedUsername(w word) int {
 		return 0
 	}
 	// A user id that is a number or a code names nobody.
-	if id := wordAt(s.text, start); strings.HasSuffix(strings.ToLower(s.text[w.start:w.end]), "id") && !s.spellsListedName(id) {
+	if id := wordAt(s.text, start); strings.HasSuffix(strings.ToLower(s.text[w.start:w.end]), "id") && !spellsListedName(s.text, id) {
 		return 0
 	}
 	return s.username(start, linked)
@@ -135,17 +135,17 @@ func (s *Scanner) numberedHandle(w word) int {
 	for part := range handleParts(token) {
 		s.Filter.add(hashWord(part))
 	}
-	if !s.key.has(speech) || strings.Contains(token, "_") || count(token).upper > 2 || isJoined(s.text, w.start, w.end) || !s.spellsListedName(w) || s.registerAt(w.start) == sourceCode {
+	if !s.key.has(speech) || strings.Contains(token, "_") || count(token).upper > 2 || isJoined(s.text, w.start, w.end) || !spellsListedName(s.text, w) || s.registerAt(w.start) == sourceCode {
 		return 0
 	}
 	return s.found(w.start, w.end, Username)
 }
 
-func (s *Scanner) spellsListedName(w word) (spells bool) {
-	if !w.isNumberedHandle(s.text) && !w.alphabetic(s.text) || w.length() > maxHandle {
+func spellsListedName(text string, w word) (spells bool) {
+	if !w.isNumberedHandle(text) && !w.alphabetic(text) || w.length() > maxHandle {
 		return false
 	}
-	for part, whole := range handleParts(s.text[w.start:w.end]) {
+	for part, whole := range handleParts(text[w.start:w.end]) {
 		lists := lookUp(hashWord(part))
 		if whole && lists.has(dictionary|noPerson) && !lists.has(givenName|surname) || whole && lists.has(ordinary) && len(part)+4 >= w.length() {
 			return false

@@ -65,7 +65,7 @@ func (k Key) IsEvidence() bool { return k.has(evidence) }
 func (k Key) IsProse() bool { return !k.has(evidence | documentation) }
 
 // IsSensitive reports whether k says that its value is personal or secret.
-func (k Key) IsSensitive() bool { return k.role.kind() != "" }
+func (k Key) IsSensitive() bool { return k.role.kind() != "" && k.role != roleUserID }
 
 // IsBareName reports whether k is a "name" that could be a thing's or a person's.
 func (k Key) IsBareName() bool { return k.role == roleBareName }
@@ -218,6 +218,9 @@ func (r role) fits(value string) bool {
 		return t.digits >= 6 && t.digits <= 20 && t.letters() <= 3 && !strings.Contains(value, ":")
 	case roleCard:
 		return t.digits >= minCardDigits && t.digits <= maxRunDigits && t.letters() == 0
+	case roleUserID:
+		w := wordAt(value, 0)
+		return w.end == len(value) && spellsListedName(value, w)
 	case roleUsername:
 		return isHandle(value)
 	case roleIBAN, roleBankAccount, roleNationalID, roleMemberID:

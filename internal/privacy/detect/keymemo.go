@@ -9,9 +9,10 @@ import (
 type keyMemo [1 << 11]memoSlot
 
 type memoSlot struct {
-	hash uint64
-	word uint64 // the name's hash as a word, if it is one that Dismiss takes
-	key  Key
+	hash  uint64
+	word  uint64 // the name's hash as a word, if it is one that Dismiss takes
+	key   Key
+	plain bool // Dismiss takes it, whatever its words
 }
 
 var keySeed = maphash.MakeSeed()
@@ -31,6 +32,9 @@ func (s *Scanner) Member(parent Key, name string) (key Key, dismissed bool) {
 	return slot.key, slot.word != 0
 }
 
+// IsPlainName reports whether Dismiss takes a name.
+func (s *Scanner) IsPlainName(name string) bool { return s.memo(Key{}, name).plain }
+
 // UnshownMember is Member for the search of shown words: it dismisses a plain name that is none of them.
 func (s *Scanner) UnshownMember(parent Key, name string, shown *Shown) (key Key, dismissed bool) {
 	slot := s.memo(parent, name)
@@ -45,11 +49,20 @@ func (s *Scanner) memo(parent Key, name string) *memoSlot {
 	hash := mix(hashName(name), uint64(parent.role)<<8|uint64(parent.flags))
 	slot := &s.keys[hash%uint64(len(s.keys))]
 	if slot.hash != hash {
+		// The slot beside it is a second place, so that two frequent keys do not drive each other out.
+		other := &s.keys[hash%uint64(len(s.keys))^1]
+		if other.hash == hash {
+			return other
+		}
+		if slot.hash != 0 {
+			*other = *slot
+		}
 		*slot = memoSlot{hash: hash, key: parent.Unnamed()}
 		if !parent.has(evidence) {
 			slot.key = child(parent, name)
 		}
-		if w := wordAt(name, 0); w.end == len(name) && isDismissible(name) {
+		slot.plain = isDismissible(name)
+		if w := wordAt(name, 0); w.end == len(name) && slot.plain {
 			slot.word = w.hash
 		}
 	}

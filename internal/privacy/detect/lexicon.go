@@ -102,6 +102,15 @@ func Load() { lexicon() }
 
 func lookUp(hash uint64) listing { return listing(*lexicon().slot(hash)) }
 
+// lists is w.lists for the words that every text repeats.
+func (s *Scanner) lists(w word) listing {
+	slot := &s.recentWords[w.hash>>16%uint64(len(s.recentWords))]
+	if (*slot^w.hash)>>16 != 0 {
+		*slot = w.hash>>16<<16 | uint64(w.lists())
+	}
+	return listing(*slot)
+}
+
 func (w word) lists() listing { return lookUp(w.hash) }
 
 func (w word) listed(as listing) bool { return w.lists().has(as) }

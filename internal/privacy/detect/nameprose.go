@@ -33,7 +33,7 @@ func (s *Scanner) uncuedName(w word) int {
 }
 
 func (s *Scanner) mayOpenName(w word) bool {
-	switch lists := w.lists(); {
+	switch lists := s.lists(w); {
 	case lists.has(givenName) || s.opensWithInitial(w) || syllablesEnd(s.text, w) > 0:
 		return true
 	case !w.capitalised(s.text):

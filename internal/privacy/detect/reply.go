@@ -82,7 +82,7 @@ func (r *replyReader) values() {
 
 // isWording reports whether w is part of the reply's sentence. In a long one, any word of letters is.
 func (r *replyReader) isWording(w word) bool {
-	return !w.cue().has(cueMonth) && (len(r.text)-r.start > chatBytes && w.alphabetic(r.text) || w.listed(ordinary|glue))
+	return !w.cue().has(cueMonth) && (len(r.text)-r.start > chatBytes && w.alphabetic(r.text) || r.lists(w).has(ordinary|glue))
 }
 
 // isLabelledOtherwise reports whether one of the last few words of its clause makes the token at i a reference.
@@ -127,6 +127,9 @@ const latestBirthYear = 2019
 
 func (r *replyReader) number(start int) int {
 	text := r.text
+	if !r.open.has(numberCues | cuePassword) {
+		return 0
+	}
 	var run digitRun
 	run.read(text, start)
 	if end := max(writtenDateEnd(text, start), run.dateEnd()); end > 0 {
@@ -163,7 +166,7 @@ func (r *replyReader) tokenKind(start, end int) Kind {
 	token := r.text[start:end]
 	t, w := count(token), wordAt(token, 0)
 	mixed := t.digits > 0 && t.letters() > 0
-	alone := r.opensClause(start) && endsClause(r.text, end)
+	alone := endsClause(r.text, end) && r.opensClause(start)
 	switch {
 	case len(token) < 3 || strings.Contains(token, "://") || w.end == len(token) && w.listed(glue) || at(r.text, end) == ':':
 	case r.open.has(cuePostalCode) && mixed && postalCodeEnd(r.text, start) > 0:
@@ -173,8 +176,8 @@ func (r *replyReader) tokenKind(start, end int) Kind {
 	case r.open.has(cueNationalID) && mixed && t.digits >= 5 && t.lower <= t.digits/2:
 		return NationalID
 	case r.open.has(cueUsername) && isHandle(token) && t.digits <= 6 && (isLetter(token[0]) || t.letters() > 4) &&
-		(t.lower >= 2 || r.spellsListedName(wordAt(r.text, start))) && ((mixed || t.other > 0 && strings.ContainsAny(token, "_.") && len(token) > 4) ||
-		alone && (!w.listed(dictionary|noPerson) || w.end < len(token)) && (r.just.has(cueUsername) || t.upper == 0 && r.spellsListedName(wordAt(r.text, start))) && (!r.open.has(cueName) || !w.listed(anyName))):
+		(t.lower >= 2 || spellsListedName(r.text, wordAt(r.text, start))) && ((mixed || t.other > 0 && strings.ContainsAny(token, "_.") && len(token) > 4) ||
+		alone && (!w.listed(dictionary|noPerson) || w.end < len(token)) && (r.just.has(cueUsername) || t.upper == 0 && spellsListedName(r.text, wordAt(r.text, start))) && (!r.open.has(cueName) || !w.listed(anyName))):
 		return Username
 	case r.open.has(cuePassword|cuePIN) && len(token) >= 6 && mixed && isSecret(token),
 		r.just.has(cuePassword) && alone && len(token) >= 4 && isSecret(token) && !isProse(token):

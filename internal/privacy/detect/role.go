@@ -31,6 +31,7 @@ const (
 	roleSecret
 	roleToken // a secret if it looks like one: it may be a model's token
 	roleUsername
+	roleUserID // a user name if it spells a name
 
 	roleBareName   // "name"
 	roleNamePart   // "first", inside a name
@@ -50,7 +51,7 @@ var roleKinds = [roleCount]Kind{
 	roleAddress: Address, roleAddressPart: Address, roleAPIKey: Secret, roleAuthorization: Secret,
 	roleBankAccount: BankAccount, roleBirthDate: BirthDate, roleCard: Card, roleCookie: Secret, roleEmail: Email, roleIBAN: IBAN,
 	roleName: Name, roleNationalID: NationalID, rolePhone: Phone, rolePIN: Secret, roleSecret: Secret, roleToken: Secret,
-	roleMemberID: MemberID, roleUsername: Username,
+	roleMemberID: MemberID, roleUsername: Username, roleUserID: Username,
 }
 
 var roleCues = [roleCount]cue{
@@ -88,6 +89,7 @@ var roleTerms = func() map[string]role {
 			nickname legalname preferredname fname lname nameoncard vorname nachname apellido apellidos prenom cognome
 			sobrenome voornaam achternaam nazwisko`,
 		roleUsername: "username userhandle screenname loginname gamertag login benutzername usuario",
+		roleUserID:   "userid",
 		roleMemberID: `mrn medicalrecord medicalrecordid healthrecord patientid patientnumber hospitalnumber hospitalno memberid membernumber
 			membershipid membershipnumber subscriberid policynumber insuranceid insurancenumber healthplanid
 			beneficiaryid beneficiarynumber medicare medicareid medicaid medicaidid`,

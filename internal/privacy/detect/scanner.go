@@ -1,6 +1,10 @@
 package detect
 
-import "strings"
+import (
+	"encoding/binary"
+	"math/bits"
+	"strings"
+)
 
 // Scanner finds values in one text after another. The zero value is ready, and
 // is not safe for concurrent use.
@@ -10,7 +14,8 @@ type Scanner struct {
 	// Filter, if set, receives the words of each text that is scanned.
 	Filter WordFilter
 
-	keys *keyMemo
+	recentWords [256]uint64 // slots of the lexicon, which is too large for the processor's cache
+	keys        *keyMemo
 	message
 	matches []Match
 	position
@@ -47,9 +52,12 @@ func (s *Scanner) Scan(text string, key Key) []Match {
 		case startsNothing:
 			i++
 		case startsWord:
+			if i = s.plainWords(i); starts[text[i]] != startsWord {
+				continue
+			}
 			w := wordAt(text, i)
 			s.Filter.add(w.hash)
-			if s.isPlain(w) { // as most words are
+			if s.isPlain(w) {
 				s.words, s.previous, i = s.words+1, w.hash, w.end
 			} else {
 				i = s.word(w)
@@ -71,8 +79,12 @@ func (s *Scanner) Scan(text string, key Key) []Match {
 
 // Dismiss is a quicker Scan for the most common text in a span. It reports true
 // for a name such as "gen_ai.usage" or "tool_call", which cannot hold a match.
-func (s *Scanner) Dismiss(text string) bool {
-	if !isDismissible(text) {
+// In a tool's schema, where only shapes and assignments count, a sentence of words alone is none either.
+func (s *Scanner) Dismiss(text string, key Key) bool {
+	if key.has(documentation) {
+		return isWordsAlone(text)
+	}
+	if !isDismissible(text) && (key.role.cue() != 0 || key.has(cutShort) || !isShortCode(text)) {
 		return false
 	}
 	for i := 0; i < len(text); {
@@ -82,6 +94,39 @@ func (s *Scanner) Dismiss(text string) bool {
 	}
 	return true
 }
+
+// isShortCode reports whether text is a price, a flight's number, a date or a time, which only a key makes personal.
+func isShortCode(text string) bool {
+	const longest = 6
+	if len(text) > longest {
+		return len(text) == 10 && hasShape(text, "2099-99-99") || len(text) == 8 && hasShape(text, "99:99:99") || len(text) == 19 && hasShape(text, "2099-99-99T99:99:99")
+	}
+	letters := 0
+	for i := range len(text) {
+		if isUpper(text[i]) {
+			letters++
+		} else if !isDigit(text[i]) && text[i] != '.' {
+			return false
+		}
+	}
+	return letters < minSpelt || letters == len(text) || !isDigit(text[len(text)-1])
+}
+
+func isWordsAlone(text string) bool {
+	for i := range len(text) {
+		if !wording[text[i]] {
+			return false
+		}
+	}
+	return true
+}
+
+var wording = func() (table [256]bool) {
+	for c := range table {
+		table[c] = isLetter(byte(c)) || isOneOf(byte(c), " .,'()")
+	}
+	return table
+}()
 
 func isDismissible(text string) bool {
 	const longest = 48
@@ -118,7 +163,11 @@ var starts = func() (table [256]uint8) {
 
 func (s *Scanner) found(start, end int, kind Kind) int {
 	s.matches = append(s.matches, Match{start, end, kind})
-	s.fullName = s.fullName || kind == Name && strings.Contains(s.text[start:end], " ")
+	if kind == Name && strings.Contains(s.text[start:end], " ") {
+		s.answered |= topicsOf(cueName)
+	} else if kind == Username {
+		s.answered |= topicsOf(cueUsername)
+	}
 	return end
 }
 
@@ -151,6 +200,40 @@ func (s *Scanner) punctuation(c byte, i int) int {
 // longWord is the length from which a word may be a key, an IBAN or encoded data.
 const longWord = 15
 
+// plainWords passes over what most of a text is: words of a to z that are no cues, with a space after each.
+// It does what wordAt and isPlain would, in fewer steps.
+func (s *Scanner) plainWords(i int) int {
+	text, filter, words, previous := s.text, s.Filter, s.words, s.previous
+	for i+16 < len(text) && !s.chat {
+		eight, hash, end := binary.LittleEndian.Uint64([]byte(text[i:i+8])), uint64(0), i
+		n := lowerLetterBits(eight)
+		if n == 64 {
+			hash, end = mix(0, eight), i+8
+			eight = binary.LittleEndian.Uint64([]byte(text[end : end+8]))
+			n = lowerLetterBits(eight)
+		}
+		if n == 0 && end == i || n > 48 && end > i || byte(eight>>(n&63)) != ' ' {
+			break
+		}
+		if n > 0 {
+			hash = mix(hash, eight&(1<<(n&63)-1))
+		}
+		if cues.mayHold(hash) {
+			break
+		}
+		filter.add(hash)
+		words, previous, i = words+1, hash, end+n/8+1
+	}
+	s.words, s.previous = words, previous
+	return i
+}
+
+// lowerLetterBits returns how many bits at the start of eight bytes are letters from a to z.
+func lowerLetterBits(eight uint64) int {
+	ascii := eight &^ highBits
+	return bits.TrailingZeros64((^(ascii+(0x80-'a')*eachByte)|(ascii+(0x7F-'z')*eachByte)|eight)&highBits) &^ 7
+}
+
 // isPlain reports whether no detector can start at w.
 func (s *Scanner) isPlain(w word) bool {
 	text := s.text
@@ -167,8 +250,10 @@ func (s *Scanner) word(w word) int {
 	if meaning&cueEndsPair != 0 {
 		meaning |= cues.of(hashPair(previous, w.hash))
 	}
-	if end := s.token(w); end > 0 {
-		return end
+	if s.mayBeToken(w) {
+		if end := s.token(w); end > 0 {
+			return end
+		}
 	}
 	if meaning&^(cueEndsPair|cueGivenName) != 0 && !s.key.has(evidence) {
 		s.remember(meaning)
@@ -183,6 +268,13 @@ func (s *Scanner) word(w word) int {
 		return max(w.end, s.uncuedName(w))
 	}
 	return w.end
+}
+
+// mayBeToken is false of the usual word: a few letters, and a space after them.
+func (s *Scanner) mayBeToken(w word) bool {
+	text := s.text
+	return at(text, w.end) != ' ' || w.length() >= longWord || w.length() <= 2 || s.near(cueMemberID) ||
+		min(text[w.start], text[w.start+1], text[w.start+2], text[w.end-1]) <= '9'
 }
 
 // token runs the detectors that know a value by its shape.

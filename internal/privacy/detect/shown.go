@@ -188,6 +188,18 @@ func (s *Shown) In(filter WordFilter) (fingerprint uint64, ok bool) {
 	return fingerprint, weight >= 2
 }
 
+// MayBeIn reports whether a plain name, such as "gen_ai.usage", has a word that was shown.
+func (s *Shown) MayBeIn(name string) bool {
+	for i := 0; i < len(name) && !s.Empty(); {
+		w := wordAt(name, i)
+		if s.lookUp(w.hash) != 0 {
+			return true
+		}
+		i = w.end + 1
+	}
+	return false
+}
+
 // Scan appends the runs of shown words in text.
 func (s *Shown) Scan(matches []Match, text string) []Match {
 	var run shownRun

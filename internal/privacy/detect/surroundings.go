@@ -26,7 +26,7 @@ const (
 func (s *Scanner) registerAt(i int) register {
 	if i >= s.registerUntil {
 		around := s.text[max(0, i-surroundingBytes):min(len(s.text), i+surroundingBytes)]
-		s.register, s.registerUntil = registerOf(around), i+surroundingBytes/4
+		s.register, s.registerUntil = s.registerOf(around), i+surroundingBytes/4
 	}
 	if isComment(s.text, i) {
 		return sourceCode
@@ -45,7 +45,7 @@ func (s *Scanner) isProgram(i int) bool {
 	return strings.Contains(around, "(") && s.registerAt(i) == sourceCode
 }
 
-func registerOf(text string) register {
+func (s *Scanner) registerOf(text string) register {
 	marks, english, foreign := 0, 0, 0
 	for i := 0; i < len(text); {
 		w := wordAt(text, i)
@@ -58,7 +58,7 @@ func registerOf(text string) register {
 		if i = w.end; w.length() > maxGrammarBytes || at(text, w.end) != ' ' {
 			continue
 		}
-		if lists := w.lists(); lists.has(englishGrammar) {
+		if lists := s.lists(w); lists.has(englishGrammar) {
 			if english++; english == plainlyEnglish && marks == 0 {
 				break
 			}

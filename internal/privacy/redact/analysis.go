@@ -2,7 +2,6 @@ package redact
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/benchcol/benchcol/internal/privacy/detect"
 )
@@ -58,7 +57,9 @@ func (s *Scope) analysePiece(text string, offset int, id cacheKey) {
 	id.before = s.dialogue
 	cacheable := cache != nil && len(text) >= minPartBytes
 	if cacheable {
-		id.text, id.rules = digestOf(text), s.active
+		if id.rules = s.active; id.text == (digest{}) {
+			id.text = digestOf(text)
+		}
 		if pieces, ok := cache.get(id); ok {
 			s.pieces = append(s.pieces, pieces...)
 			s.pieces[first].start, s.pieces[first].end = offset, offset+len(text)
@@ -73,15 +74,19 @@ func (s *Scope) analysePiece(text string, offset int, id cacheKey) {
 	if id.whole && len(s.parts) > 0 {
 		parts := s.parts
 		s.parts, s.dialogue = nil, id.before
-		for _, part := range parts {
-			s.analysePiece(text[part.start:part.end], part.start, cacheKey{key: part.key})
+		for i, part := range parts {
+			s.analysePiece(text[part.start:part.end], part.start, cacheKey{text: part.digest, key: part.key})
+			parts[i].digest = s.pieces[len(s.pieces)-1].id.text
+		}
+		if len(parts) > 1 {
+			s.history.text, s.history.parts, parts = text, parts, s.history.parts
 		}
 		s.parts, s.pieces[first].after = parts, s.dialogue
 	}
 	switch {
 	case !cacheable:
-	case !id.whole && (len(findings) > 0 || strings.Contains(text, detect.MarkerPrefix)):
-		cache.add(id, s.pieces[first:]) // a message with findings is dear to scan, and likely to come again
+	case !id.whole && s.history.repeats && id.key.IsProse():
+		cache.add(id, s.pieces[first:]) // a message is likely to come again
 	default:
 		cache.offer(id, s.pieces[first:])
 	}

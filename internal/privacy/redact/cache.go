@@ -38,7 +38,7 @@ type cache struct {
 	budget int
 	// sightings lets a text in only when it is seen again, so that clean text
 	// that never repeats neither allocates nor evicts.
-	sightings [1 << 15]atomic.Uint32
+	sightings [1 << 17]atomic.Uint32
 
 	mu         sync.RWMutex
 	young, old map[cacheKey][]piece
@@ -54,6 +54,9 @@ func newCache(budget int) *cache {
 
 // get returns pieces that must not be changed.
 func (c *cache) get(key cacheKey) ([]piece, bool) {
+	if slot, tag := c.sighting(key); slot.Load() != tag {
+		return nil, false // as for all new text, at less cost than the maps'
+	}
 	c.mu.RLock()
 	pieces, young := c.young[key]
 	old := false
@@ -69,14 +72,20 @@ func (c *cache) get(key cacheKey) ([]piece, bool) {
 
 // offer stores a copy of pieces if the key was offered recently.
 func (c *cache) offer(key cacheKey, pieces []piece) {
-	sum := key.text[0] ^ key.shown
-	if tag := uint32(sum >> 32); c.sightings[sum%uint64(len(c.sightings))].Swap(tag) == tag {
+	if slot, tag := c.sighting(key); slot.Swap(tag) == tag {
 		c.add(key, pieces)
 	}
 }
 
+func (c *cache) sighting(key cacheKey) (slot *atomic.Uint32, tag uint32) {
+	sum := key.text[0] ^ key.shown
+	return &c.sightings[sum%uint64(len(c.sightings))], uint32(sum >> 32)
+}
+
 // add stores a copy of pieces.
 func (c *cache) add(key cacheKey, pieces []piece) {
+	slot, tag := c.sighting(key)
+	slot.Store(tag)
 	pieces = slices.Clone(pieces)
 	for i := range pieces {
 		pieces[i].findings, pieces[i].filter = slices.Clone(pieces[i].findings), slices.Clone(pieces[i].filter)

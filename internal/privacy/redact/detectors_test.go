@@ -110,6 +110,7 @@ var examples = map[string][]string{
 	},
 	"user name": {
 		"my username is «username:mokonjo»", "username «username:plum_84», please", `{"username":"«username:plum»","login":"root"}`, "User ID: «username:mia_li_3668»", "user id 48213",
+		`[{"user_id":"«username:mia_li_3668»"},{"user_id":"user_42"},{"userId":"usr_8f3k2"},{"user_id":48213}]`,
 		"https://www.linkedin.com/in/«username:marta-okonjo-12ab»", "«username:mokonjo84» is «email:mokonjo84@example.org»", "the username is wrong",
 		`{"last_name":"«name:Okonjo»","first_name":"«name:Marta»","t":"«username:mokonjo84», «username:martaokonjo», «name:Marta okonjoo», sha256"}`,
 		"handle errors first", "username = request.user", "@staticmethod\ndef f(): pass",

@@ -92,7 +92,10 @@ func AppendMemberSuffix(out []byte, index int) []byte {
 }
 
 func byPosition(a, b finding) int {
-	return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end), cmp.Compare(a.kind, b.kind))
+	if a.start != b.start {
+		return cmp.Compare(a.start, b.start)
+	}
+	return cmp.Or(cmp.Compare(b.end, a.end), cmp.Compare(a.kind, b.kind))
 }
 
 // merge sorts findings and joins those that overlap, under the kind of the longest.

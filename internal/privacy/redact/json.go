@@ -26,9 +26,6 @@ func (w *walker) json(text string, start int, key Key) int {
 	return p.i
 }
 
-// minPartBytes is the size from which an object is worth a cache entry of its own.
-const minPartBytes = 64
-
 // value reports whether the value at p.i was complete. If not, p.i is where prose takes over.
 func (p *parser) value(key Key) bool {
 	switch c := byteAt(p.text, p.i); c {
@@ -171,24 +168,6 @@ func (p *parser) array(key Key) bool {
 	}
 }
 
-// splitOff passes over the object at p.i if it is to be a part.
-func (p *parser) splitOff(key Key) bool {
-	if !p.splitting || p.depth > 1 || byteAt(p.text, p.i) != '{' {
-		return false
-	}
-	end := objectEnd(p.text, p.i)
-	if end < 0 {
-		p.splitting = false // each object inside it would search to the end again
-	}
-	// A short message is a part too, since parts are read in their order.
-	if end < 0 || end-p.i < minPartBytes && !strings.Contains(p.text[p.i:end], "content") && !strings.Contains(p.text[p.i:end], "text") {
-		return false
-	}
-	p.parts = append(p.parts, part{p.i, end, key})
-	p.i = end
-	return true
-}
-
 // string walks a string's content and returns it decoded, valid until the next call.
 func (p *parser) string(token stringToken, key Key) string {
 	if token.next == token.end {
@@ -249,7 +228,7 @@ func (w *walker) number(token string, key Key) {
 	}
 	if match, ok := w.keyed(token, key); ok {
 		w.add(token, append(w.matches[:0], match))
-	} else {
+	} else if w.quarry != detected || w.active != 0 || !w.scanner.Dismiss(token, key.Key) {
 		w.add(token, w.search(token, key))
 	}
 }

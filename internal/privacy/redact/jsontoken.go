@@ -13,21 +13,39 @@ type stringToken struct {
 	escaped          bool
 }
 
-// readString tests eight bytes at a time: JSON inside a string has a quote
-// every few bytes, too often for a call to IndexByte to pay.
+// proseBytes without a quote show that a string holds no JSON, so that a call to IndexByte pays.
+const proseBytes = 24
+
+// readString tests eight bytes at a time: JSON inside a string has a quote every few bytes.
 func readString(text string, open int) stringToken {
 	token, quote := stringToken{start: open + 1}, text[open]
-	for i := token.start; i < len(text); {
+	for i, lastQuote := token.start, open; i < len(text); {
+		if i-lastQuote > proseBytes {
+			next := strings.IndexByte(text[i:], quote)
+			if next < 0 {
+				next = len(text) - i
+			}
+			// The backslashes before the quote are left for the rules below.
+			passed := strings.TrimRight(text[i:i+next], `\`)
+			token.escaped = token.escaped || strings.IndexByte(passed, '\\') >= 0
+			if i, lastQuote = i+len(passed), i+next; i == len(text) {
+				break
+			}
+		}
 		if i+8 <= len(text) {
 			eight := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
 			backslashes := bytesEqual(eight, '\\')
 			if backslashes&(backslashes<<8) == 0 { // so each escapes the byte after it
-				closing := bytesEqual(eight, quote) &^ (backslashes << 8)
+				quotes := bytesEqual(eight, quote)
+				closing := quotes &^ (backslashes << 8)
 				token.escaped = token.escaped || backslashes&(closing-1)&^closing != 0
 				if closing != 0 {
 					token.end = i + bits.TrailingZeros64(closing)/8
 					token.next = token.end + 1
 					return token
+				}
+				if quotes != 0 {
+					lastQuote = i
 				}
 				i += 8 + int(backslashes>>63)
 				continue

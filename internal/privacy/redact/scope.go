@@ -57,6 +57,7 @@ const maxPooledBytes = 1 << 20
 // Close ends the use of s.
 func (s *Scope) Close() {
 	s.Begin(nil, ActiveRules{})
+	s.history = lastHistory{parts: s.history.parts[:0]}
 	clear(s.Counts.Replaced)
 	clear(s.Counts.Withheld)
 	s.Counts.Kept = 0
@@ -97,6 +98,12 @@ func (s *Scope) Begin(surrogates *Literals, rules ActiveRules) {
 func (s *Scope) Heeds(key Key) bool {
 	masks := s.redactor.options.MaskSurrogates && s.surrogates != nil
 	return key.IsNamed() || !key.IsEvidence() && (masks || s.active != 0)
+}
+
+// Passes reports whether an attribute's name is so plain that it need not go to
+// Read, or once all is read, to Replace.
+func (s *Scope) Passes(name string, reading bool) bool {
+	return s.active == 0 && !s.redactor.options.MaskSurrogates && s.scanner.IsPlainName(name) && (reading || !s.shown.MayBeIn(name))
 }
 
 // Read searches a text, and learns the names and addresses that it shows.

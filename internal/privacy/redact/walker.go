@@ -40,6 +40,7 @@ type walker struct {
 	// With splitting, long objects in the outermost arrays go to parts instead of being walked.
 	splitting bool
 	parts     []part
+	history   lastHistory
 	tooDeep   bool
 	metProse  bool // outside any string
 
@@ -47,11 +48,6 @@ type walker struct {
 	depth     int
 	encodings encodings
 	layers    [MaxEncodings + 1]decoded
-}
-
-type part struct {
-	start, end int
-	key        Key
 }
 
 // value walks a text that is the whole of what its key names.
@@ -65,7 +61,7 @@ func (w *walker) value(text string, key Key) {
 	}
 	if key.IsMessage() && w.quarry == detected && w.detectors && !holdsMessages(text) {
 		w.message(text, key)
-	} else if w.quarry != detected || w.active != 0 || !w.scanner.Dismiss(text) {
+	} else if w.quarry != detected || w.active != 0 || !w.scanner.Dismiss(text, key.Key) {
 		w.text(text, key)
 	}
 }
