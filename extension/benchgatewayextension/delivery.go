@@ -3,6 +3,7 @@ package benchgatewayextension
 import (
 	"fmt"
 	"net/http"
+	"path"
 	"slices"
 
 	"go.opentelemetry.io/collector/client"
@@ -35,16 +36,21 @@ func (d *delivery) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	d.signals.note(to, response.StatusCode)
-	if wasUnsupported && d.signals.isUnsupported(to) || d.isForExporter(response.StatusCode) {
+	if wasUnsupported && d.signals.isUnsupported(to) || d.isForExporter(response.StatusCode) || movesRequest(response, request) {
 		return response, nil
 	}
 	_ = response.Body.Close() // it was only read from
 	return nil, fmt.Errorf("the backend answered %d, and the request stays in the queue", response.StatusCode)
 }
 
-// Other redirects would be followed with a GET, and a login page's 200 would
-// pass for delivery.
 func (d *delivery) isForExporter(status int) bool {
-	return isSuccess(status) || status == http.StatusTemporaryRedirect || status == http.StatusPermanentRedirect ||
-		slices.Contains(retriedByExporter, status) || slices.Contains(d.config.DropStatuses, status)
+	return isSuccess(status) || slices.Contains(retriedByExporter, status) || slices.Contains(d.config.DropStatuses, status)
+}
+
+// movesRequest reports whether a redirect sends the same request to the same
+// endpoint elsewhere. After any other, a login page's 200 would pass for delivery.
+func movesRequest(response *http.Response, request *http.Request) bool {
+	to, err := response.Location()
+	return err == nil && path.Base(to.Path) == path.Base(request.URL.Path) &&
+		(response.StatusCode == http.StatusTemporaryRedirect || response.StatusCode == http.StatusPermanentRedirect)
 }

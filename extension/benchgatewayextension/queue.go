@@ -30,9 +30,10 @@ type queue struct {
 	logger  *zap.Logger
 	moved   atomic.Int64
 
-	mu     sync.Mutex
-	bytes  uint64 // of the requests that it holds
-	fullAt uint64 // bytes when it last refused one, or 0 if it has had room since
+	mu       sync.Mutex
+	capacity uint64 // 0 if it is not in bytes
+	bytes    uint64 // of the requests that it holds
+	fullAt   uint64 // bytes when it last refused one, or 0 if it has had room since
 	// unwritten is the size of the item that the disk refused, or 0 if it has taken as much since.
 	unwritten int
 	// undeleted are deletions that the disk refused. The collector forgets them.
@@ -48,7 +49,7 @@ func (q *queue) resume(ctx context.Context, capacity int64) error {
 	if err != nil {
 		return err
 	}
-	q.bytes = at.bytes
+	q.bytes, q.capacity = at.bytes, uint64(max(0, capacity))
 	if capacity > 0 && float64(q.bytes) > readyShare*float64(capacity) {
 		q.fullAt = min(q.bytes, uint64(capacity))
 	}
@@ -137,12 +138,14 @@ func (q *queue) resized(bytes uint64) {
 	}
 }
 
-// refused notes that a request did not fit. An empty queue stays ready: that
-// request is larger than the whole of it.
+// refused notes that a request did not fit. A queue that is mostly empty stays
+// ready: that request is too large for it, and others are not.
 func (q *queue) refused() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.fullAt = q.bytes
+	if q.bytes >= q.capacity/4 {
+		q.fullAt = q.bytes
+	}
 }
 
 func (q *queue) roomy() error {

@@ -25,12 +25,20 @@ func (v *visitor) attributes(attrs pcommon.Map, on place) {
 	if on != onSubject && v.reading {
 		attrs.RemoveIf(func(name string, _ pcommon.Value) bool { return name == benchspan.Redaction })
 	}
-	for name, value := range attrs.All() {
-		if name == benchspan.Redaction {
-			continue
+	visit := func(name string, value pcommon.Value) {
+		if name != benchspan.Redaction {
+			v.attribute(name, value, on)
+			v.account(name)
 		}
-		v.attribute(name, value, on)
-		v.account(name)
+	}
+	if isInOrder(attrs) {
+		for name, value := range attrs.All() {
+			visit(name, value)
+		}
+	} else {
+		for _, each := range inOrder(attrs) {
+			visit(each.name, each.value)
+		}
 	}
 	v.names(attrs, redact.Key{})
 	v.account("attribute.key")

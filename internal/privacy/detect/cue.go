@@ -50,7 +50,9 @@ const (
 	cueUnit
 	cueDigit
 	cueNumeral
+	cueMailHost
 	cueMonth
+	cueForeign  // of a language other than English
 	cueEndsPair // the second word of a pair
 )
 
@@ -61,7 +63,7 @@ var cueHeadings = map[string]cue{
 	"password": cuePassword, "security answer": cueSecurityAnswer, "username": cueUsername, "name": cueName,
 	"who": cueWho, "token": cueToken, "bearer": cueBearer, "begin": cueBegin, "self naming": cueSelfNaming,
 	"title": cueTitle, "introduction": cueIntroduction, "greeting": cueGreeting, "person": cuePersonRole,
-	"street first": cueStreetFirst, "plain street": cueStreetLast, "box": cueBox, "month": cueMonth,
+	"street first": cueStreetFirst, "plain street": cueStreetLast, "box": cueBox, "month": cueMonth, "mail host": cueMailHost,
 	"lone unit": cueUnit, "digit": cueDigit | cueNumeral, "numeral": cueNumeral,
 }
 
@@ -82,8 +84,12 @@ var cues = func() *cueTable {
 			if _, second, isPair := strings.Cut(entry, "+"); isPair {
 				table.add(hashWord(second), cueEndsPair)
 			}
-			if wordAt(entry, 0).length() > 0 {
-				table.add(hashEntry(entry), meaning)
+			if wordAt(entry, 0).length() == 0 {
+				continue
+			}
+			table.add(hashEntry(entry), meaning)
+			if !slices.Contains(languages[english][heading], entry) {
+				table.add(hashEntry(entry), cueForeign)
 			}
 		}
 	}

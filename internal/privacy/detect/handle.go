@@ -34,13 +34,15 @@ func isHandle(value string) bool {
 // statedUsername accepts the value in "my username is …" and "username …".
 func (s *Scanner) statedUsername(w word) int {
 	start, end, linked := stated(s.text, w)
-	if at(s.text, w.end) == ':' && w.is(s.text, "id") { // no key says as much, since most user ids are codes
+	if skipped := apostrophe(s.text, w.end); skipped > 0 && strings.HasPrefix(s.text[w.end+skipped:], "s ") {
+		start, linked = w.end+skipped+len("s "), true
+	} else if at(s.text, w.end) == ':' && w.is(s.text, "id") { // no key says as much, since most user ids are codes
 		start, linked = skip(s.text, w.end+1, 2, isBlank), true
 	} else if start == end {
 		return 0
 	}
-	// "Handle" and "login" are verbs too.
-	if weak := w.is(s.text, "handle") || w.is(s.text, "login"); weak && (!linked || !wordAfter(s.text, w).is(s.text, "is")) {
+	// "Handle", "login" and "log in" are verbs too.
+	if weak := w.is(s.text, "handle") || w.is(s.text, "login") || w.is(s.text, "in"); weak && (!linked || !wordAfter(s.text, w).is(s.text, "is")) {
 		return 0
 	}
 	// A user id that is a number or a code names nobody.

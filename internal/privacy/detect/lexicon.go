@@ -92,6 +92,7 @@ var lexicon = sync.OnceValue(func() *lexiconTable {
 			add(headings["function"], ordinary|englishGrammar)
 		} else {
 			add(headings["function"], foreignGrammar)
+			add(headings["greeting"], filler)
 		}
 	}
 	return table

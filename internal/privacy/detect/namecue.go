@@ -38,7 +38,8 @@ func (s *Scanner) cuedName(w word, meaning cue) int {
 		return 0
 	}
 	run := readName(text, start)
-	if !run.likely(text) || isJoined(text, start, run.end) {
+	signs := meaning.has(cueGreeting) && at(text, w.end) == ',' && run.end == len(text) && run.words == 1 && run.first.isUnknown() && first.length() > 3 // thx, oyelaran
+	if !run.likely(text) && !signs || isJoined(text, start, run.end) {
 		return 0
 	}
 	if next := wordAfter(text, word{end: run.end}); run.words == 1 && run.first.isPlainly(givenName) && next.titleCase(text) && !next.listed(glue|thingNoun|calendar) && endsClause(text, next.end) && at(text, next.end) != ':' {
@@ -47,11 +48,15 @@ func (s *Scanner) cuedName(w word, meaning cue) int {
 		return 0
 	}
 	// These words also stand before nouns, of which a program or German has many with a capital.
-	register := s.registerAt(start)
-	weak := !meaning.has(cueGreeting) && !run.first.has(anyGivenName) && run.words == 1
-	if register == sourceCode && !run.isFull() && (!meaning.has(cueGreeting) || !run.first.isPlainly(givenName)) ||
-		register == foreignProse && w.is(text, "im") || register == foreignProse && !run.first.has(anyGivenName) && !run.last.has(anySurname) && !endsClause(text, run.end) ||
-		weak && (w.is(text, "s") || w.is(text, "its") || w.is(text, "under")) && !run.first.has(anySurname) {
+	register, given := s.registerAt(start), run.first.has(anyGivenName)
+	switch {
+	case register == sourceCode && !run.isFull() && (!meaning.has(cueGreeting) || !run.first.isPlainly(givenName)):
+		return 0
+	case register == foreignProse || meaning.has(cueForeign):
+		if w.is(text, "im") || !given && !run.first.has(surname) && (run.words == 1 || !run.last.has(anySurname)) {
+			return 0
+		}
+	case !given && run.words == 1 && !run.first.has(anySurname) && (w.is(text, "s") || w.is(text, "its") || w.is(text, "under")):
 		return 0
 	}
 	return s.found(start, run.end, Name)

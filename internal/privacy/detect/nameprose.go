@@ -8,6 +8,7 @@ var (
 	placeMarkers = vocabulary("place marker")
 	colours      = newWordSet("black white grey gray green blue gold silver forest dusty")
 	eponyms      = vocabulary("eponym")
+	determiners  = newWordSet("the a an my your our")
 	auxiliaries  = newWordSet("has had was will would can and")
 	companions   = newWordSet("with by for to from and")
 )
@@ -16,7 +17,7 @@ var (
 // the more its surroundings must.
 func (s *Scanner) uncuedName(w word) int {
 	text := s.text
-	if !s.mayOpenName(w) || s.key.role == roleThing && !s.NameList {
+	if !s.mayOpenName(w) || s.key.role == roleThing && !s.NameList && s.registerAt(w.start) != englishProse {
 		return 0 // most words end here
 	}
 	if end := s.surnameFirst(w); end > 0 {
@@ -49,11 +50,11 @@ func (s *Scanner) mayOpenName(w word) bool {
 // surnameFirst accepts "OKAMOTO, Haruki" as the whole of a field.
 func (s *Scanner) surnameFirst(w word) int {
 	text := s.text
-	if at(text, w.end) != ',' || at(text, w.end+1) != ' ' || !w.capitalised(text) || !w.lists().isUnknown() || w.listed(givenName) {
+	if at(text, w.end) != ',' || at(text, w.end+1) != ' ' || !w.capitalised(text) || !w.lists().isUnknown() && !w.lists().isNameOrPlace() || w.listed(givenName) || w.listed(place) && !w.listed(surname) {
 		return 0
 	}
 	field := at(text, skipBack(text, w.start, 4, func(c byte) bool { return c == ' ' || c == '*' })-1)
-	if given := readName(text, w.end+2); isOneOf(field, ":|\n") && given.style == titleCase && given.first.isPlainly(anyGivenName) && endsClause(text, given.end) && at(text, given.end) != ',' {
+	if given := readName(text, w.end+2); isOneOf(field, ":|\n") && (given.style == titleCase || given.style == w.letterCase(text)) && given.first.isPlainly(anyGivenName) && endsClause(text, given.end) && at(text, given.end) != ',' {
 		return s.found(w.start, given.end, Name)
 	}
 	return 0
@@ -68,6 +69,10 @@ func (s *Scanner) opensWithInitial(w word) bool {
 func (s *Scanner) namesThing(run nameRun) bool {
 	text := s.text
 	next := word{end: run.end}
+	if noun := wordAfter(text, next); determiners.has(wordBeforeName(text, run.start)) && !s.NameList &&
+		noun.listed(dictionary) && !noun.listed(glue) && !accountWords.has(noun) && !speechVerbs.has(noun) {
+		return true // the George Foreman grill
+	}
 	if skipped := apostrophe(text, run.end); skipped > 0 && at(text, run.end+skipped) == 's' {
 		next.end += skipped + 1
 	}
@@ -203,9 +208,20 @@ func (s *Scanner) loneName(run nameRun, before word, register register) bool {
 		return prose || s.chat || s.NameList
 	case lists.has(surname):
 		return s.NameList || s.chat && !prose || prose && (possessive || companions.has(before) || after.length() > 0 && (auxiliaries.has(after) || inflected(text, after)))
+	case s.chat && run.style == titleCase && at(text, w.start-2) == ',' && isOneOf(at(text, w.end), "!.") && isCourtesy(text[:w.start]):
+		return true // Sorry to hear that, Oyelaran!
 	case after.is(text, "and") && wordAfter(text, after).titleCase(text) && wordAfter(text, after).lists().isPlainly(givenName):
 		return prose
 	}
 	accented := count(text[w.start:w.end]).other > 0 && (!opens || lists.has(rareSurname))
 	return prose && (possessive || accented || s.NameList && (lists.has(rareSurname) || companions.has(before)) || lists.has(rareSurname) && companions.has(before))
+}
+
+func isCourtesy(text string) bool {
+	for w := range words(text) {
+		if w.cue().has(cueGreeting) {
+			return true
+		}
+	}
+	return false
 }

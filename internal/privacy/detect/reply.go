@@ -334,7 +334,7 @@ func (r *replyReader) groupFrom(w word) wordGroup {
 			continue
 		case g.words > 0 && lists.has(glue) && (lists.has(filler) || !lists.has(anyName) && !nameParticles.has(w) && !shortSurnames.has(w) || !endsClause(text, w.end)):
 			return g
-		case w.cue().has(askableCues):
+		case w.cue().has(askableCues), w.length() <= 4 && w.letterCase(text) == upperCase && isDigit(at(text, w.end+1)) && !lists.has(givenName|surname): // ORD 20931
 			return g
 		case lists.has(anyName) && (!lists.has(brand) || g.words > 0):
 			g.named++

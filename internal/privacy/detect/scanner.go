@@ -264,6 +264,11 @@ func (s *Scanner) word(w word) int {
 			s.mention(w, meaning)
 		}
 	}
+	if w.length() == 1 && s.chat && s.readsProse() {
+		if end := s.speltName(w); end > 0 {
+			return end
+		}
+	}
 	if (meaning.has(cueGivenName) || s.chat || !isLower(first)) && !isDigit(first) && s.readsProse() {
 		return max(w.end, s.uncuedName(w))
 	}
@@ -338,6 +343,8 @@ func (s *Scanner) cued(w word, meaning cue) int {
 		fallthrough
 	case meaning&cueStreetLast != 0:
 		return s.streetWithoutNumber(w)
+	case meaning&cueMailHost != 0:
+		return s.spokenEmail(w)
 	case meaning&cueUnit != 0:
 		return s.loneUnit(w)
 	case meaning&cueNumeral != 0:

@@ -3,13 +3,12 @@ package detect
 import (
 	"cmp"
 	"hash/maphash"
-	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
-// Shown holds the words of the names and addresses that one span has shown, so
+// Shown holds the names, addresses and other values that one span has shown, so
 // that they are found again where nothing announces them. The zero value is empty.
 type Shown struct {
 	index       map[uint64]shownAs
@@ -17,7 +16,8 @@ type Shown struct {
 	present     [4]uint64 // a bit for each word, which spares most lookups
 	names       []string  // the words that are long enough to be known when misspelt
 	lone        string    // the last name of one word
-	ideographic []string  // names in Chinese characters
+	values      []shownValue
+	ideographic []string // names in Chinese characters
 }
 
 type shownAs uint8
@@ -28,6 +28,7 @@ const (
 	unusualWord // no ordinary word, so its case does not matter
 	nameAlone   // distinctive enough to count without another word of the name
 	inHandle    // a user name, or a name's words written together
+	opensValue  // the first word of a value that counts only as it was written
 )
 
 // Reset empties the set.
@@ -36,14 +37,14 @@ func (s *Shown) Reset() {
 		*s = Shown{}
 	}
 	clear(s.index)
-	s.present, s.lone = [4]uint64{}, ""
+	s.present, s.lone, s.values = [4]uint64{}, "", s.values[:0]
 	s.order, s.names, s.ideographic = s.order[:0], s.names[:0], s.ideographic[:0]
 }
 
 // Empty reports whether nothing has been learnt.
 func (s *Shown) Empty() bool { return len(s.order) == 0 }
 
-// Learn adds a value that was found, if it is or spells a name, a user name or a street address.
+// Learn adds a value that was found.
 func (s *Shown) Learn(kind Kind, value string) {
 	switch kind {
 	case Name:
@@ -55,6 +56,8 @@ func (s *Shown) Learn(kind Kind, value string) {
 		}
 	case Username:
 		s.learnHandle(value)
+	case Secret, Phone, Card, BankAccount, NationalID, MemberID, BirthDate:
+		s.learnValue(kind, value)
 	case Email:
 		local, _, _ := strings.Cut(value, "@")
 		s.learnHandle(local)
@@ -173,13 +176,16 @@ func (s *Shown) In(filter WordFilter) (fingerprint uint64, ok bool) {
 		mixed := (hash + uint64(as)) * 0xD6E8FEB86659FD93
 		fingerprint += (mixed ^ mixed>>32) * 0xD6E8FEB86659FD93
 		weight++
-		if as&(nameAlone|inHandle) != 0 {
+		if as&(nameAlone|inHandle|opensValue) != 0 {
 			weight++
 		}
 	}
 	if weight >= 2 {
 		for _, name := range s.names {
 			fingerprint += hashWord(name)
+		}
+		for _, v := range s.values {
+			fingerprint += v.hash
 		}
 		for _, name := range s.ideographic {
 			fingerprint += maphash.String(keySeed, name)
@@ -198,154 +204,4 @@ func (s *Shown) MayBeIn(name string) bool {
 		i = w.end + 1
 	}
 	return false
-}
-
-// Scan appends the runs of shown words in text.
-func (s *Shown) Scan(matches []Match, text string) []Match {
-	var run shownRun
-	for w := range words(text) {
-		as := s.lookUp(w.hash)
-		if as == 0 {
-			as = s.variant(text, w)
-		}
-		if as&(inHandle|inName|inAddress) == inHandle && !isOneOf(at(text, w.end), "@") {
-			matches = append(matches, Match{w.start, w.end, handleKind(text, w)})
-			continue
-		}
-		if as&(inName|inAddress) == 0 || as&unusualWord == 0 && !w.capitalised(text) && run.as&inAddress&as == 0 && !s.inLowerCaseName(text, w, as) {
-			continue
-		}
-		if run.as&as == 0 || !joins(text[run.end:w.start], run.as&as) || w.hash == run.last {
-			matches = run.appendTo(matches)
-			run = shownRun{start: w.start, as: as & (inName | inAddress)}
-		}
-		run.as &= as
-		run.end, run.last, run.words = w.end, w.hash, run.words+1
-		run.lettered = run.lettered || !isDigit(text[w.start]) && w.length() > 2
-		run.alone = run.alone || as&nameAlone != 0 && (as&unusualWord != 0 || w.capitalised(text) && !w.startsSentence(text) || isVocative(text, w)) && !w.isCode(text)
-	}
-	for _, name := range s.ideographic {
-		for i := 0; ; i += len(name) {
-			n := strings.Index(text[i:], name)
-			if n < 0 {
-				break
-			}
-			i += n
-			matches = append(matches, Match{i, i + len(name), Name})
-		}
-	}
-	return run.appendTo(matches)
-}
-
-// variant returns what a word that was not shown is of one that was: a user name that spells it, or a misspelling.
-func (s *Shown) variant(text string, w word) shownAs {
-	token := text[w.start:w.end]
-	if isDigit(text[w.end-1]) {
-		if !w.isNumberedHandle(text) {
-			return 0
-		}
-		parts := 0
-		for part, whole := range handleParts(token) {
-			as := s.index[hashWord(part)]
-			if whole && as&inName != 0 {
-				parts++
-			}
-			if parts > 1 || as&(nameAlone|inHandle) != 0 && len(part) >= minSpelt && (as&unusualWord != 0 || !strings.Contains(token, "_")) {
-				return inHandle
-			}
-		}
-		return 0
-	}
-	for _, name := range s.names {
-		if name[0]|0x20 == token[0]|0x20 && NearSpelling(token, name) {
-			return inName | nameAlone | unusualWord
-		}
-	}
-	return 0
-}
-
-// handleKind tells Kavya from kavya, where only kavya@… has been shown.
-func handleKind(text string, w word) Kind {
-	if w.titleCase(text) {
-		return Name
-	}
-	return Username
-}
-
-// inLowerCaseName reports whether an everyday word stands beside another word of the name, or is said to its bearer.
-func (s *Shown) inLowerCaseName(text string, w word, as shownAs) bool {
-	before, after := wordBefore(text, w.start-1), wordAfter(text, w)
-	return as&inName != 0 && (s.index[after.hash]&inName != 0 || at(text, w.start-1) == ' ' && s.index[before.hash]&inName != 0 || isVocative(text, w))
-}
-
-// isVocative reports whether w stands as the name of the person who is spoken to.
-func isVocative(text string, w word) bool {
-	gap := skipBack(text, w.start, 2, func(c byte) bool { return c == ' ' || c == ',' })
-	before := wordBefore(text, gap)
-	greeted := before.cue().has(cueGreeting|cueTitle) || before.is(text, "you") && wordBefore(text, before.start-1).cue().has(cueGreeting)
-	return greeted && !startsClause(text, w) || (at(text, gap) == ',' || w.startsSentence(text)) && isOneOf(at(text, w.end), ",.!?") ||
-		at(text, gap) == ',' && w.end == len(text)
-}
-
-// isCode reports whether w is an abbreviation or part of an identifier, so that
-// a customer called Mia or Claude leaves MIA and claude-sonnet alone.
-func (w word) isCode(text string) bool {
-	if isLower(text[w.start]) {
-		return isOneOf(at(text, w.end), ".-") && isAlnum(at(text, w.end+1)) || isOneOf(at(text, w.start-1), ".-") && isAlnum(at(text, w.start-2))
-	}
-	return w.length() == 3 && isUpper(text[w.end-1])
-}
-
-// joins reports whether a gap can stand between two words of one name or address.
-func joins(gap string, as shownAs) bool {
-	switch gap {
-	case " ", "-", "'", ".":
-		return true
-	case ", ", ". ", "., ", "\n":
-		return as&inAddress != 0
-	}
-	return false
-}
-
-type shownRun struct {
-	start, end, words int
-	last              uint64
-	as                shownAs
-	alone             bool // one of its words is a name even on its own
-	lettered          bool
-}
-
-func (r shownRun) appendTo(matches []Match) []Match {
-	switch {
-	case r.as == inAddress && r.words > 1 && r.lettered:
-		return append(matches, Match{r.start, r.end, Address})
-	case r.alone || r.as&inName != 0 && r.words > 1:
-		return append(matches, Match{r.start, r.end, Name})
-	}
-	return matches
-}
-
-// words yields the words of text that are outside markers and base64 data.
-func words(text string) iter.Seq[word] {
-	return func(yield func(word) bool) {
-		var blobs blobSkipper
-		for i := 0; i < len(text); {
-			if starts[text[i]] != startsWord {
-				if text[i] == '[' {
-					i += max(MarkerLength(text[i:])-1, 0)
-				}
-				i++
-				continue
-			}
-			w := wordAt(text, i)
-			if w.end == i {
-				_, size := utf8.DecodeRuneInString(text[i:])
-				i += size
-			} else if end := blobs.skip(text, w); end > 0 {
-				i = end
-			} else if i = w.end; !yield(w) {
-				return
-			}
-		}
-	}
 }

@@ -134,5 +134,5 @@ func isComment(text string, i int) bool {
 func isJoined(text string, start, end int) bool {
 	before, after := at(text, start-1), at(text, end)
 	return isOneOf(before, "@$\\%") || isOneOf(before, "./") && isAlnum(at(text, start-2)) && (before == '/' || isLower(text[start])) ||
-		isOneOf(after, "@(=") || isOneOf(after, "./") && (isLower(at(text, end+1)) || isDigit(at(text, end+1)))
+		isOneOf(after, "@(=") || isOneOf(after, "-#") && isDigit(at(text, end+1)) || isOneOf(after, "./") && (isLower(at(text, end+1)) || isDigit(at(text, end+1)))
 }

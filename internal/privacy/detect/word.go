@@ -2,6 +2,7 @@ package detect
 
 import (
 	"encoding/binary"
+	"iter"
 	"math/bits"
 	"strings"
 	"unicode"
@@ -222,4 +223,29 @@ func (w word) titleCase(text string) bool {
 func (w word) startsSentence(text string) bool {
 	i := skipBack(text, w.start, 8, func(c byte) bool { return isOneOf(c, " \t\"'*#(-") })
 	return i == 0 || isOneOf(text[i-1], ".!?\n")
+}
+
+// words yields the words of text that are outside markers and base64 data.
+func words(text string) iter.Seq[word] {
+	return func(yield func(word) bool) {
+		var blobs blobSkipper
+		for i := 0; i < len(text); {
+			if starts[text[i]] != startsWord {
+				if text[i] == '[' {
+					i += max(MarkerLength(text[i:])-1, 0)
+				}
+				i++
+				continue
+			}
+			w := wordAt(text, i)
+			if w.end == i {
+				_, size := utf8.DecodeRuneInString(text[i:])
+				i += size
+			} else if end := blobs.skip(text, w); end > 0 {
+				i = end
+			} else if i = w.end; !yield(w) {
+				return
+			}
+		}
+	}
 }

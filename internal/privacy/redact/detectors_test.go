@@ -104,7 +104,7 @@ var examples = map[string][]string{
 		"The contract that «name:Sharon Daves» signed", "It was «name:Ifeoma Adeyemi» who called, and «name:Adeyemi» left.", "follow up with «name:patricia desrosiers» today",
 		"signed by «name:R. Castellano» and «name:Jae-won Seo»", "Please ask «name:Grace» about it", "Approved: «name:JOHN SMITH»", "my name is «name:grace miller» and I wait",
 		"my name is «name:Marta Phoenix»", "a table under the name «name:Okonjo»", "Mr «name:van den Berg» is in", "**Last Name**\n«name:Vasquez-Bell»",
-		"We stayed at the Grace Hotel in Austin.", "Will it ship in May?", "from Las Vegas to Phoenix", "dinner at Susie's Bakeshop", "Patient: «name:OKAMOTO, Haruki»", "a call with «name:Min-jun Kim» and «name:Doris Plumb»", "The Calvin Klein jeans in Forest Green", "She has Parkinson's disease.",
+		"We stayed at the Grace Hotel in Austin.", "Will it ship in May?", "Order 12 | «name:SANDOVAL, IGNACIO» | delivered", `{"title":"Refund for «name:Marta Okonjo»"}`, "from Las Vegas to Phoenix", "dinner at Susie's Bakeshop", "Patient: «name:OKAMOTO, Haruki»", "a call with «name:Min-jun Kim» and «name:Doris Plumb»", "The Calvin Klein jeans in Forest Green", "She has Parkinson's disease.",
 		"Best regards,\nHealthcare Portal Team", `{"brand":"Laura Mercier","city":"Florence","items":[{"name":"Oliver Sofa"}]}`,
 		"// Marshal returns the Len of a Tom.\nfunc Marshal(v Tom) {}", "Die Lieferung kommt am Montag mit der Post, und die Rechnung liegt im Garten.",
 	},

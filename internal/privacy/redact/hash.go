@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"hash"
 	"net/netip"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -58,7 +59,10 @@ func canonical(kind Kind, value string) string {
 	if traitsOf(value)&mayBeEscaped != 0 && view.unescapeProse(value) {
 		value = string(view.bytes)
 	}
-	value = strings.ToLower(norm.NFKC.String(value))
+	value = norm.NFKC.String(value)
+	if !isOpaque(kind, value) {
+		value = strings.ToLower(value)
+	}
 	switch kind {
 	case detect.Phone:
 		digits := strings.TrimPrefix(joinWords(strings.Replace(value, "(0)", "", 1), ""), "00")
@@ -84,4 +88,10 @@ func joinWords(text, separator string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool {
 		return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
 	}), separator)
+}
+
+// isOpaque reports whether a value is a generated id such as aB3x, which another may differ from in case alone.
+func isOpaque(kind Kind, value string) bool {
+	return (kind == detect.Username || !slices.Contains(detect.Kinds(), kind)) && strings.ContainsFunc(value, unicode.IsDigit) &&
+		strings.ContainsFunc(value, unicode.IsLower) && strings.LastIndexFunc(value, unicode.IsUpper) > 0
 }

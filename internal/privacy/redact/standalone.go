@@ -38,7 +38,7 @@ func (r *Redactor) Find(text string, key Key) []Found {
 	for i, f := range findings {
 		found[i] = Found{f.kind, strings.Clone(f.value())}
 	}
-	return found
+	return slices.Compact(found)
 }
 
 // Values returns the distinct values that Text would redact, decoded and

@@ -51,10 +51,11 @@ type Conversation struct {
 // reading is what is known of one text.
 type reading struct {
 	// key is the one under which most was found, and tried has them all.
-	key       redact.Key
-	tried     []redact.Key
-	found     int
-	rewritten *Rewritten
+	key        redact.Key
+	tried      []redact.Key
+	found      int
+	hasAddress bool
+	rewritten  *Rewritten
 }
 
 // Rewritten is a text after replacement, and the surrogates in it.
@@ -67,8 +68,8 @@ type Rewritten struct {
 func NewConversation(settings Settings) *Conversation {
 	settings.Redactor, settings.Keep = cmp.Or(settings.Redactor, builtIn), cmp.Or(settings.Keep, &KeepList{})
 	return &Conversation{
-		Settings: settings, phrases: newPhrases(), phones: newPhones(settings.Key), towns: towns{outside: map[string]int{}},
-		names: names{words: map[string]bool{}, variants: map[string]detect.Kind{}},
+		Settings: settings, phrases: newPhrases(), phones: newPhones(settings.Key), towns: towns{outside: map[string]bool{}, inStreet: map[string]bool{}},
+		names: names{words: map[string]bool{}, accented: map[string]string{}, variants: map[string]detect.Kind{}},
 		dates: map[string]string{}, texts: map[string]*reading{}, invented: map[redact.Found]string{},
 	}
 }
@@ -104,6 +105,7 @@ func (c *Conversation) read(text string, key redact.Key) {
 	}
 	for _, each := range found {
 		c.note(each)
+		known.hasAddress = known.hasAddress || each.Kind == detect.Address
 	}
 }
 
@@ -313,6 +315,8 @@ func (c *Conversation) surrogateOf(found redact.Found) string {
 		if written, ok := readDate(found.Value); ok && written.ambiguous && c.dates[fold(found.Value)] != "" {
 			return c.dates[fold(found.Value)]
 		}
+	case detect.Name:
+		return orMarker(found.Kind, found.Value, c.Key.Of(found.Kind, c.names.inOneSpelling(found.Value)))
 	case detect.Address:
 		return c.address(found.Value)
 	case detect.Phone:

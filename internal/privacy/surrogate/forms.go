@@ -122,12 +122,12 @@ func (k Key) email(value string) string {
 	if at < 0 {
 		return k.words(value, nil)
 	}
-	sum := k.Sum("domain", []byte(fold(value[at+1:])))
+	sum := k.Sum("domain", []byte(fold(strings.TrimSpace(value[at+1:]))))
 	ending := "." + base32.StdEncoding.EncodeToString(sum[:5]) + "@EXAMPLE.COM"
 	if value != strings.ToUpper(value) {
 		ending = strings.ToLower(ending)
 	}
-	return k.words(value[:at], nil) + ending
+	return k.words(strings.TrimSpace(value[:at]), nil) + ending
 }
 
 // card keeps the network and the last four digits, by which people refer to a

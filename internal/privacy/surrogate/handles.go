@@ -61,7 +61,7 @@ func handleEnd(text string, t token) int {
 		if !ok || next.start-t.end > 1 || (next.start > t.end && !strings.ContainsAny(text[t.end:next.start], "._-")) {
 			return t.end
 		}
-		if first, _ := utf8.DecodeRuneInString(next.in(text)); isIdeograph(first) {
+		if first, _ := utf8.DecodeRuneInString(next.in(text)); isIdeograph(first) || text[t.end] == '.' && fileEndings[fold(next.in(text))] {
 			return t.end
 		}
 		t.end = next.end
@@ -69,6 +69,8 @@ func handleEnd(text string, t token) int {
 }
 
 const longestHandle = 40
+
+var fileEndings = setOf("pdf csv txt json xml html doc docx xls xlsx png jpg jpeg zip")
 
 // variantOf returns the kind of a run that is none of the names but gives one
 // away: a slip of the finger such as okonjoo, or a handle such as mokonjo84.

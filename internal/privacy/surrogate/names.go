@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/benchcol/benchcol/internal/privacy/detect"
 )
 
@@ -15,6 +17,8 @@ type names struct {
 	// first holds the words whose variants are looked for. The user's own come early.
 	first    []string
 	variants map[string]detect.Kind
+	// accented maps a word without its accents to the first spelling that had them.
+	accented map[string]string
 }
 
 // maxVaried keeps a list of a thousand customers from costing the square of its length.
@@ -26,10 +30,39 @@ func (n *names) learn(name string) {
 		if utf8.RuneCountInString(word) < 2 || titles[word] || isDigit(rune(word[0])) || n.words[word] {
 			continue
 		}
+		if bare := withoutAccents(word); bare != word && n.accented[bare] == "" {
+			n.accented[bare], n.words[bare] = word, true
+			n.words[strings.ReplaceAll(word, "ß", "ss")] = true
+		}
 		if n.words[word] = true; len(n.first) < maxVaried {
 			n.first = append(n.first, word)
 		}
 	}
+}
+
+func withoutAccents(word string) string {
+	if !strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Latin, r) }) {
+		return word
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.IsMark(r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(strings.ReplaceAll(word, "ß", "ss")))
+}
+
+// inOneSpelling writes Elodie as Élodie, and STRAUSS as STRAUß, where the conversation has both.
+func (n *names) inOneSpelling(name string) string {
+	if len(n.accented) == 0 {
+		return name
+	}
+	return eachToken(name, func(word string) string {
+		if spelling := n.accented[withoutAccents(fold(word))]; spelling != "" && spelling != fold(word) {
+			return inCaseOf(word, spelling)
+		}
+		return word
+	})
 }
 
 // chineseTitles follow a surname.

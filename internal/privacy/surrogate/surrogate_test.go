@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"strings"
@@ -187,4 +188,28 @@ func TestAsRecordedFollowsWhatTheRecordingHolds(t *testing.T) {
 		assert.Equal(t, recorded, key.AsRecorded(sent, recorded))
 		assert.NotEqual(t, recorded, key.AsRecorded(strings.Replace(sent, "5309", "5310", 1), recorded))
 	}
+}
+
+func TestAMessageAndItsCallAgree(t *testing.T) {
+	for _, c := range []struct{ message, call, gone string }{
+		{"my address is 12 Larch Road, Denver CO 80203", `{"street":"12 Larch Road","city":"Denver","state":"CO","zip":"80203"}`, "Larch"},
+		{"ship to 12 Larch Road apt 3", `{"street":"12 Larch Road","unit":"3"}`, "Larch"},
+		{"ship to 1600 pennsylvania ave nw", `{"house_number":"1600","street":"pennsylvania ave nw"}`, "pennsylvania"},
+		{"my name is élodie marchand", `{"full_name":"Elodie Marchand"}`, "lodie"},
+		{"my name is Jürgen Weißmüller", `{"row":"WEISSMÜLLER"}`, "ller"},
+		{"my name is Tina Alvarez, ORD-20931", `{"order_id":"ORD-20931"}`, "Alvarez"},
+		{"it is lucy.marsh @ hotmail.com", `{"email":"lucy.marsh@hotmail.com"}`, "marsh"},
+	} {
+		rewritten := rewrite(&KeepList{}, c.message, c.call)
+		var args map[string]string
+		require.NoError(t, json.Unmarshal([]byte(rewritten[1]), &args))
+		for _, value := range args {
+			assert.Contains(t, fold(rewritten[0]), fold(value))
+		}
+		assert.NotContains(t, fold(rewritten[0]+rewritten[1]), fold(c.gone))
+	}
+}
+
+func TestAFileKeepsItsYearAndEnding(t *testing.T) {
+	assert.Equal(t, key.Of(detect.Name, "ida_lovell")+"_2026.pdf", rewrite(&KeepList{}, "ida_lovell_2026.pdf", `{"full_name":"Ida Lovell"}`)[0])
 }
