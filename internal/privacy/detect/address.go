@@ -7,6 +7,7 @@ var (
 	plainStreetTypes = vocabulary("plain street")
 	streetTypes      = vocabulary("street")
 	numberedStreets  = vocabulary("numbered street")
+	storeys          = vocabulary("storey")
 	compassPoints    = vocabulary("compass")
 	unitWords        = vocabulary("unit")
 	measures         = vocabulary("measure")
@@ -139,7 +140,7 @@ func (s *Scanner) addressPart(i int) word {
 // Each is a match of its own, since a surrogate may stand for just one of them.
 func (s *Scanner) address(start, end int) int {
 	text := s.text
-	if w := wordAfter(text, word{end: end}); compassPoints.has(w) && apostrophe(text, w.end) == 0 && (w.capitalised(text) && !wordAfter(text, w).titleCase(text) || endsClause(text, w.end)) {
+	if w := wordAfter(text, word{end: end}); compassPoints.has(w) && apostrophe(text, w.end) == 0 && (w.capitalised(text) && (w.length() <= 2 || !wordAfter(text, w).titleCase(text)) || endsClause(text, w.end)) {
 		end = w.end
 	}
 	s.unitBefore(start)
@@ -163,7 +164,7 @@ func (s *Scanner) unitEnd(i int) int {
 	switch {
 	case unitWords.has(id):
 		id = s.addressPart(id.end)
-	case isOrdinal(text, id) && unitWords.has(wordAfter(text, id)):
+	case (isOrdinal(text, id) || storeys.has(id)) && unitWords.has(wordAfter(text, id)):
 		return wordAfter(text, id).end
 	case at(text, id.start-1) != '#':
 		return 0
@@ -290,7 +291,7 @@ func (s *Scanner) streetBeforeNumber(number word) int {
 func capitalsBefore(text string, w word) int {
 	for range 3 {
 		before := wordBefore(text, w.start-1)
-		if !isOneOf(at(text, w.start-1), " -") || !before.titleCase(text) || before.cue().has(cueDwelling) {
+		if !isOneOf(at(text, w.start-1), " -") || !before.titleCase(text) || before.cue().has(cueDwelling) || before.listed(englishGrammar) && streetPrepositions.has(before) {
 			break
 		}
 		w = before

@@ -67,7 +67,9 @@ func readName(text string, i int) nameRun {
 			if !run.takesInitial(text, w, wordAt(text, skip(text, next, 1, isBlank))) {
 				return run
 			}
-			run.initials = true
+			if run.initials = true; run.words == 1 && next > w.end && run.style == titleCase {
+				run.end = w.end // Kayla M.
+			}
 		case (run.words > 0 || style == lowerCase && wordAfter(text, w).capitalised(text) || nameParticles.has(wordAfter(text, w))) && nameParticles.has(w) && (style == lowerCase || wordAfter(text, w).titleCase(text)):
 		case run.words == 0 || run.goesOn(text, w, lists, style):
 			if run.words == 0 {
@@ -125,7 +127,7 @@ func (r *nameRun) goesOn(text string, w word, lists listing, style letterCase) b
 	case lists.has(thingNoun) && (r.words > 1 || !lists.has(surname)), at(text, w.end) == ':' && lists.has(dictionary):
 		return false
 	case style == titleCase && lists.has(glue|calendar): // Li He, Anna May
-		return r.style == titleCase && lists.has(givenName|surname) && !lists.has(filler) && !startsClause(text, w)
+		return r.style == titleCase && lists.has(givenName|surname) && (!lists.has(filler) || endsClause(text, w.end) && w.length() == 2) && !startsClause(text, w)
 	case style == titleCase:
 		return !lists.has(dictionary) || lists.has(givenName|anySurname) || at(text, w.start-1) == '-' || r.words == 1 && r.first.isPlainly(anyGivenName) && !lists.has(ordinary)
 	case style == upperCase && r.style == titleCase: // Jean DUPONT

@@ -279,7 +279,7 @@ func (r *replyReader) names() {
 		}
 		i = w.end
 		lists := w.lists()
-		if lists.has(ordinary) && !lists.has(anyName) && w.length() > 1 && (!fresh || len(text)-r.start > maxKeyInProse) {
+		if lists.has(ordinary) && !lists.has(anyName) && w.length() > 1 && at(text, w.end) != '-' && (!fresh || len(text)-r.start > maxKeyInProse) {
 			continue
 		}
 		if !w.alphabetic(text) || lists.has(glue) && !lists.has(anyGivenName) && !isNameInitial(text, w) || w.cue().has(cueTitle) || r.isForeign(w) {
@@ -332,13 +332,13 @@ func (r *replyReader) groupFrom(w word) wordGroup {
 			}
 			w = wordAt(text, min(next, len(text)))
 			continue
-		case g.words > 0 && lists.has(glue) && (lists.has(filler) || !lists.has(anyName) && !nameParticles.has(w) && !shortSurnames.has(w) || !endsClause(text, w.end)):
+		case g.words > 0 && lists.has(glue) && (lists.has(filler) && !shortSurnames.has(w) || !lists.has(anyName) && !nameParticles.has(w) && !shortSurnames.has(w) || !endsClause(text, w.end)):
 			return g
 		case w.cue().has(askableCues), w.length() <= 4 && w.letterCase(text) == upperCase && isDigit(at(text, w.end+1)) && !lists.has(givenName|surname): // ORD 20931
 			return g
 		case lists.has(anyName) && (!lists.has(brand) || g.words > 0):
 			g.named++
-		case lists.has(ordinary | noPerson):
+		case lists.has(ordinary|noPerson) && at(text, w.end) != '-' && at(text, w.start-1) != '-':
 			g.common++
 		}
 		if lists.isUnknown() && !inflected(text, w) {
@@ -363,7 +363,7 @@ func isNameInitial(text string, w word) bool {
 }
 
 // shortSurnames are also English grammar.
-var shortSurnames = newWordSet("he do so to an")
+var shortSurnames = newWordSet("he do so to an oh")
 
 // isName reports whether the group answers the question for a name. Straight after it, nearly any word will do.
 func (g wordGroup) isName(fresh, whole bool) bool {

@@ -140,6 +140,7 @@ var examples = map[string][]string{
 		"«address:18 spring hill dr» «address:dayton oh 45402»", "«address:6821 1ST AVE» «address:APT 4B», «address:SAN MATEO, NY 75227»", "at «address:377 Santana Row» «address:#1000»",
 		"«address:Flat 2, 14 mill lane, leeds ls1 4ap»", "They are at «address:100 El Camino Real».", "I live on «address:Maple Street»", "my zip is «address:45402»",
 		"«address:5570 Highway 83»", "it is «address:eighty two fifteen maple hollow drive»", "yes, «address:apt 14C»", "«phone:four one five five five five zero one nine eight»", "one way or two",
+		"On «address:Downing Street»", "«address:2914 Cedar Ave S» Minneapolis", "«address:77 Hancock Street», «address:third floor»", "to «address:4470 Sycamore Bend» at once",
 		"a 10 minute drive", "it took 2 weeks by the way", "a fall on Wall Street", "a 4 star place",
 	},
 	"table": {

@@ -34,5 +34,7 @@ func (w *walker) message(text string, key Key) {
 	for i := mark; i < len(w.findings); i++ {
 		w.findings[i].said = true
 	}
-	w.dialogue = w.scanner.EndMessage(before, text)
+	if w.quarry == detected {
+		w.dialogue = w.scanner.EndMessage(before, text)
+	}
 }

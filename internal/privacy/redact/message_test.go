@@ -22,6 +22,7 @@ var chats = []string{
 	"Your user ID and reservation, please¶«username:mia_li_3668», JG7FMM, from EWR on the 5th before 9pm",
 	"Your name and order number?¶«name:Tina Alvarez», ORD-20931¶or BX 20931",
 	"What is your last name?¶its spelled «name:K-O-W-A-L-C-Z-Y-K»",
+	"Your name?¶«name:Sung-min Oh»¶«name:Kayla M». will call",
 	"Which plan?¶A B C D",
 	"Tell me the ID you use to log in¶«username:tentfan99»",
 	"my username's «username:tentfan99»¶I sign in as «username:bluefinch_22»",

@@ -59,7 +59,7 @@ func (w *walker) value(text string, key Key) {
 		w.add(text, append(w.matches[:0], match))
 		return
 	}
-	if key.IsMessage() && w.quarry == detected && w.detectors && !holdsMessages(text) {
+	if key.IsMessage() && (w.quarry == detected && w.detectors || w.quarry == shownWords) && !holdsMessages(text) {
 		w.message(text, key)
 	} else if w.quarry != detected || w.active != 0 || !w.scanner.Dismiss(text, key.Key) {
 		w.text(text, key)
