@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/benchcol/benchcol/internal/privacy/redact"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
 	"github.com/benchcol/benchcol/internal/testkit/repotest"
 )
 
@@ -29,7 +29,7 @@ func TestARecordingKeepsNothingThatSpansWouldLose(t *testing.T) {
 		}
 		line := chat(append(messages, assistant("Goodbye."))...)
 		_, recordings := l.record(Options{}, line)
-		inSpan, recorded := strings.ToLower(redact.Text(line)), allText(recordings)
+		inSpan, recorded := strings.ToLower(policy.Default().Redactor().Text(line)), allText(recordings)
 		for _, value := range personal {
 			if whole := regexp.MustCompile(`(^|\PL)` + regexp.QuoteMeta(value) + `($|\PL)`); !whole.MatchString(inSpan) {
 				checked++
