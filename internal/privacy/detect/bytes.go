@@ -11,7 +11,15 @@ func isHex(c byte) bool    { return isDigit(c) || (c|0x20)-'a' < 6 }
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
 func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
 
-func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+// isOneOf is for sets so small that a call to IndexByte would cost more than the search.
+func isOneOf(c byte, set string) bool {
+	for i := range len(set) {
+		if set[i] == c {
+			return true
+		}
+	}
+	return false
+}
 
 // at returns text[i], or 0 outside text, so that look-around needs no bounds checks.
 func at(text string, i int) byte {

@@ -14,7 +14,7 @@ type Scanner struct {
 	// Filter, if set, receives the words of each text that is scanned.
 	Filter WordFilter
 
-	recentWords [256]uint64 // slots of the lexicon, which is too large for the processor's cache
+	recentWords [1024]uint64 // slots of the lexicon, which is too large for the processor's cache
 	keys        *keyMemo
 	message
 	matches []Match
@@ -75,70 +75,6 @@ func (s *Scanner) Scan(text string, key Key) []Match {
 	}
 	s.text = ""
 	return s.matches
-}
-
-// Dismiss is a quicker Scan for the most common text in a span. It reports true
-// for a name such as "gen_ai.usage" or "tool_call", which cannot hold a match.
-// In a tool's schema, where only shapes and assignments count, a sentence of words alone is none either.
-func (s *Scanner) Dismiss(text string, key Key) bool {
-	if key.has(documentation) {
-		return isWordsAlone(text)
-	}
-	if !isDismissible(text) && (key.role.cue() != 0 || key.has(cutShort) || !isShortCode(text)) {
-		return false
-	}
-	for i := 0; i < len(text); {
-		w := wordAt(text, i)
-		s.Filter.add(w.hash)
-		i = w.end + 1
-	}
-	return true
-}
-
-// isShortCode reports whether text is a price, a flight's number, a date or a time, which only a key makes personal.
-func isShortCode(text string) bool {
-	const longest = 6
-	if len(text) > longest {
-		return len(text) == 10 && hasShape(text, "2099-99-99") || len(text) == 8 && hasShape(text, "99:99:99") || len(text) == 19 && hasShape(text, "2099-99-99T99:99:99")
-	}
-	letters := 0
-	for i := range len(text) {
-		if isUpper(text[i]) {
-			letters++
-		} else if !isDigit(text[i]) && text[i] != '.' {
-			return false
-		}
-	}
-	return letters < minSpelt || letters == len(text) || !isDigit(text[len(text)-1])
-}
-
-func isWordsAlone(text string) bool {
-	for i := range len(text) {
-		if !wording[text[i]] {
-			return false
-		}
-	}
-	return true
-}
-
-var wording = func() (table [256]bool) {
-	for c := range table {
-		table[c] = isLetter(byte(c)) || isOneOf(byte(c), " .,'()")
-	}
-	return table
-}()
-
-func isDismissible(text string) bool {
-	const longest = 48
-	if len(text) > longest {
-		return false
-	}
-	for i := range len(text) {
-		if c := text[i]; !isLower(c) && (c != '_' && c != '.' || i == 0 || text[i-1] == '.') {
-			return false
-		}
-	}
-	return true
 }
 
 const (
@@ -269,7 +205,7 @@ func (s *Scanner) word(w word) int {
 			return end
 		}
 	}
-	if (meaning.has(cueGivenName) || s.chat || !isLower(first)) && !isDigit(first) && s.readsProse() {
+	if (meaning.has(cueGivenName) || s.chat || !isLower(first)) && s.readsProse() && w.alphabetic(s.text) {
 		return max(w.end, s.uncuedName(w))
 	}
 	return w.end

@@ -78,7 +78,7 @@ func (s *Scope) analysePiece(text string, offset int, id cacheKey) {
 			s.analysePiece(text[part.start:part.end], part.start, cacheKey{text: part.digest, key: part.key})
 			parts[i].digest = s.pieces[len(s.pieces)-1].id.text
 		}
-		if len(parts) > 1 {
+		if len(parts) > 1 && !s.replacing {
 			s.history.text, s.history.parts, parts = text, parts, s.history.parts
 		}
 		s.parts, s.pieces[first].after = parts, s.dialogue

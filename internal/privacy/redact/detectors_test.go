@@ -125,6 +125,9 @@ var examples = map[string][]string{
 		"?q-sign-algorithm=sha1&q-signature=«secret:01681b8c9d798a678e43»", "https://objectstorage.example.com/p/«secret:Zm9vYmFy-0a1b2c3d4e5f»/n/shop/b/files/o/a.pdf",
 		`{"type":"thinking","signature":"EqQBCgIYAhIM1gbcDa9GJwZA2b3h"}`,
 	},
+	"schema": {
+		`{"properties":{"to":{"description":"Mrs. Odile Varnhart, 12 Oak Street"},"a":{"description":"Try «ip:10.1.2.3»"},"b":{"description":"The password is «secret:plumfig»"},"c":{"title":"«secret:xo¦xb-AbCdEfGhIj»"}}}`,
+	},
 	"code": {
 		"user, password = split_userinfo(netloc)", "self.password = password", `token = os.environ["TOKEN"]`, "api_key = settings.API_KEY", "connect(user=user, password=password)",
 		"fullname = os.path.join(root, name)", "connect(host)\npassword = '«secret:plum»'", "DB_PASSWORD=«secret:plum»\nDB_PORT=5432", "password = «secret:hunter2(x»",

@@ -174,6 +174,9 @@ func (p *parser) string(token stringToken, key Key) string {
 		key.Key = key.CutShort()
 	}
 	mark, content := len(p.findings), p.text[token.start:token.end]
+	if !key.IsProse() && !token.escaped && (p.quarry == shownWords || p.quarry == detected && p.active == 0 && !key.IsNamed() && p.scanner.Dismiss(content, key.Key)) {
+		return content // as most of a tool's schema is
+	}
 	if token.escaped {
 		layer := &p.layers[p.depth]
 		layer.unescapeJSON(content)

@@ -27,7 +27,7 @@ func (p *parser) splitOff(key Key) bool {
 		return false
 	}
 	next := part{start: p.i, key: key}
-	if n := len(p.parts); n < len(p.history.parts) {
+	if n := len(p.parts); n < len(p.history.parts) && !p.replacing {
 		if last := p.history.parts[n]; strings.HasPrefix(p.text[p.i:], p.history.text[last.start:last.end]) {
 			next.end, next.digest = p.i+last.end-last.start, last.digest
 			p.history.repeats = p.history.repeats || n == 0 && last.digest != digest{}

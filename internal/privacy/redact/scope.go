@@ -79,7 +79,7 @@ func (s *Scope) Begin(surrogates *Literals, rules ActiveRules) {
 	s.cursor, s.clean = 0, surrogates == nil || !s.redactor.options.MaskSurrogates
 
 	w.shown.Reset()
-	w.dialogue = detect.Dialogue{}
+	w.dialogue, w.replacing = detect.Dialogue{}, false
 	w.surrogates, w.active, w.scanner.NameList = surrogates, rules.Finding, false
 	for i := range rules.Finding.all() {
 		w.scanner.NameList = w.scanner.NameList || w.rules[i].NameList
@@ -144,6 +144,7 @@ const maxRounds = 8
 // the result is searched again until nothing is left.
 func (s *Scope) Replace(text string, key Key) string {
 	value := s.next(text, key)
+	s.replacing = true
 	for round := 0; value.withheld == ""; round++ {
 		findings := merge(s.uncovered(value))
 		if len(findings) == 0 {

@@ -40,6 +40,7 @@ type walker struct {
 	// With splitting, long objects in the outermost arrays go to parts instead of being walked.
 	splitting bool
 	parts     []part
+	replacing bool // the span has been read, and what is walked now is no history that will come again
 	history   lastHistory
 	tooDeep   bool
 	metProse  bool // outside any string
