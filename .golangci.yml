@@ -13,7 +13,7 @@ linters:
     - unparam
   settings:
     misspell:
-      ignore-rules: [momento, prompty] # Spanish, and a file type
+      ignore-rules: [adres, momento, prompty] # Dutch, Spanish, and a file type
   exclusions:
     presets:
       - std-error-handling

@@ -64,7 +64,8 @@ func hashCharacter(r rune) uint64 { return mix(0, uint64(r)) }
 
 func (s *Scanner) afterIdeographicCue(start, end int, meaning cue) int {
 	text := s.text
-	value := len(text) - len(strings.TrimLeft(text[end:min(len(text), end+9)], "是为為:： ")) - max(0, len(text)-end-9)
+	ahead := text[end:min(len(text), end+len("是： "))]
+	value := end + len(ahead) - len(strings.TrimLeft(ahead, "是为為:： "))
 	switch {
 	case meaning.has(cuePassword):
 		if stop := skip(text, value, maxPersonalValue, func(c byte) bool { return c > ' ' && c < utf8.RuneSelf && c != ',' && c != '"' }); stop-value >= 4 && isSecret(text[value:stop]) {
@@ -123,15 +124,14 @@ func (s *Scanner) ideographicReply(start, end int) {
 	opens := true
 	for i, r := range s.text[start:end] {
 		if opens && isHan(r) {
-			if stop := ideographicNameEnd(s.text[:end], start+i); stop > start+i+3 && !isHan(first(runeAt(s.text[:end], stop))) {
+			stop := ideographicNameEnd(s.text[:end], start+i)
+			if next, _ := runeAt(s.text[:end], stop); stop > start+i+utf8.RuneLen(r) && !isHan(next) {
 				s.found(start+i, stop, Name)
 			}
 		}
 		opens = !isHan(r)
 	}
 }
-
-func first(r rune, _ int) rune { return r }
 
 // ideographicAddress accepts 朝阳区建国路88号 and its unit, for the house number.
 func (s *Scanner) ideographicAddress(number word) int {

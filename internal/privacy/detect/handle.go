@@ -62,7 +62,7 @@ func (s *Scanner) username(start int, announced bool) int {
 	switch {
 	case !isHandle(value) || isOneOf(at(text, end), "@(/[") || at(text, end) >= utf8.RuneSelf && w.end > end || !s.readsProse():
 		return 0
-	case plainWord && (w.listed(dictionary|glue) && !(w.listed(givenName) && endsClause(text, end)) || inflected(text, w) || !announced && !endsClause(text, end)):
+	case plainWord && (w.listed(dictionary|glue) && (!w.listed(givenName) || !endsClause(text, end)) || inflected(text, w) || !announced && !endsClause(text, end)):
 		return 0
 	case !plainWord && isProse(value), count(value).digits == 0 && !isQuote(at(text, start-1)) && (isReference(value) || s.isExpression(start, end)):
 		return 0

@@ -72,9 +72,10 @@ func readName(text string, i int) nameRun {
 			}
 		case (run.words > 0 || style == lowerCase && wordAfter(text, w).capitalised(text) || nameParticles.has(wordAfter(text, w))) && nameParticles.has(w) && (style == lowerCase || wordAfter(text, w).titleCase(text)):
 		case run.words == 0 || run.goesOn(text, w, lists, style):
-			if run.words == 0 {
+			switch run.words {
+			case 0:
 				run.first, run.style = lists, style
-			} else if run.words == 1 {
+			case 1:
 				run.thing = lookUp(hashPair(previous, w.hash)).has(noPerson)
 			}
 			run.wordLast = run.words > 0 && style == titleCase && lists.has(dictionary) && !lists.has(givenName|anySurname) && at(text, w.start-1) != '-'

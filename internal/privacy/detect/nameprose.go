@@ -188,7 +188,7 @@ func (s *Scanner) loneName(run nameRun, before word, register register) bool {
 	acts := personVerbs.has(before) || speechVerbs.has(after) && (endsClause(text, after.end) || !after.is(text, "here"))
 	possessive := apostrophe(text, w.end) > 0 && at(text, w.end+apostrophe(text, w.end)) == 's'
 	switch {
-	case lists.has(glue|calendar) && !(lists.has(givenName) && acts && !opens), w.length() < 3 && !acts:
+	case lists.has(glue|calendar) && (!lists.has(givenName) || !acts || opens), w.length() < 3 && !acts:
 		return false
 	case run.style == lowerCase:
 		return lists.has(givenName) && !lists.has(dictionary) && acts ||

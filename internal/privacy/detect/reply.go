@@ -87,7 +87,7 @@ func (r *replyReader) isWording(w word) bool {
 
 // isLabelledOtherwise reports whether one of the last few words of its clause makes the token at i a reference.
 func (r *replyReader) isLabelledOtherwise(i int) bool {
-	if isOneOf(at(r.text, i), "$") {
+	if at(r.text, i) == '$' {
 		return true
 	}
 	for range 3 {
@@ -146,17 +146,13 @@ func (r *replyReader) number(start int) int {
 		for _, asked := range [...]topics{r.just, r.open} {
 			for _, n := range askedNumbers {
 				if digits := run.digits(groups); asked.has(n.asked) && n.least <= digits && digits <= n.most && run.endsAfter(groups) && (n.least > 4 || groups == run.n && at(text, run.end(1)) != '/' || at(text, run.end(1)) == ' ') {
-					return r.found(start-int(boolByte(at(text, start-1) == '(' && groups > 1)), run.end(groups), n.kind)
+					if at(text, start-1) == '(' && groups > 1 {
+						start--
+					}
+					return r.found(start, run.end(groups), n.kind)
 				}
 			}
 		}
-	}
-	return 0
-}
-
-func boolByte(b bool) byte {
-	if b {
-		return 1
 	}
 	return 0
 }
@@ -175,15 +171,28 @@ func (r *replyReader) tokenKind(start, end int) Kind {
 		return MemberID
 	case r.open.has(cueNationalID) && mixed && t.digits >= 5 && t.lower <= t.digits/2:
 		return NationalID
-	case r.open.has(cueUsername) && isHandle(token) && t.digits <= 6 && (isLetter(token[0]) || t.letters() > 4) &&
-		(t.lower >= 2 || spellsListedName(r.text, wordAt(r.text, start))) && ((mixed || t.other > 0 && strings.ContainsAny(token, "_.") && len(token) > 4) ||
-		alone && (!w.listed(dictionary|noPerson) || w.end < len(token)) && (r.just.has(cueUsername) || t.upper == 0 && spellsListedName(r.text, wordAt(r.text, start))) && (!r.open.has(cueName) || !w.listed(anyName))):
+	case r.open.has(cueUsername) && r.isUsername(token, alone):
 		return Username
 	case r.open.has(cuePassword|cuePIN) && len(token) >= 6 && mixed && isSecret(token),
 		r.just.has(cuePassword) && alone && len(token) >= 4 && isSecret(token) && !isProse(token):
 		return Secret
 	}
 	return ""
+}
+
+// isUsername tells a user name from the booking codes, times and words beside it.
+func (r *replyReader) isUsername(token string, alone bool) bool {
+	t, w := count(token), wordAt(token, 0)
+	spells := spellsListedName(token, w)
+	switch {
+	case !isHandle(token) || t.digits > 6 || !isLetter(token[0]) && t.letters() <= 4 || t.lower < 2 && !spells:
+		return false
+	case t.digits > 0 || strings.ContainsAny(token, "_.") && len(token) > 4:
+		return true
+	case !alone || w.end == len(token) && w.listed(dictionary|noPerson) || r.open.has(cueName) && w.listed(anyName):
+		return false
+	}
+	return r.just.has(cueUsername) || t.upper == 0 && spells
 }
 
 // opensClause reports whether only fillers stand between the start of a clause and position i.
@@ -265,116 +274,4 @@ func (r *replyReader) address() {
 			r.Scanner.address(start, end)
 		}
 	}
-}
-
-// names accepts each group of words that stands as an answer and could be a name.
-func (r *replyReader) names() {
-	text, fresh := r.text, r.just.has(cueName)
-	r.ideographicReply(r.start, len(text))
-	for i := r.start; i < len(text); {
-		w := wordAt(text, i)
-		if w.end == i {
-			i++
-			continue
-		}
-		i = w.end
-		lists := w.lists()
-		if lists.has(ordinary) && !lists.has(anyName) && w.length() > 1 && at(text, w.end) != '-' && (!fresh || len(text)-r.start > maxKeyInProse) {
-			continue
-		}
-		if !w.alphabetic(text) || lists.has(glue) && !lists.has(anyGivenName) && !isNameInitial(text, w) || w.cue().has(cueTitle) || r.isForeign(w) {
-			continue
-		}
-		run, group := readName(text, w.start), r.groupFrom(w)
-		opens := r.opensClause(w.start)
-		switch {
-		case group.thing:
-			i = max(i, group.end)
-		case opens && group.isName(fresh, len(strings.TrimSpace(text[r.start:])) <= group.end-group.start+1) && (!lists.has(glue) || isNameInitial(text, w) || group.words > 1 && !startsClause(text, w) && run.isFull() || group.words == 1 && lists.has(calendar) && fresh && endsClause(text, w.end)):
-			i = r.found(w.start, group.end, Name)
-		case lists.has(glue):
-		case run.thing:
-			i = run.end
-		case run.likely(text) && (fresh && (opens || run.first.has(anyGivenName) && !run.first.has(place) || run.words > 1) || run.isFull() && (opens || run.unusual > 0)) && !isJoined(text, w.start, run.end):
-			i = r.found(w.start, run.end, Name)
-		}
-	}
-}
-
-// isForeign reports whether w belongs to a marker, or to a value that is no name.
-func (r *replyReader) isForeign(w word) bool {
-	for _, m := range r.recentMatches() {
-		if m.Kind == Name && m.Start <= w.start && w.end <= m.End {
-			return false
-		}
-	}
-	return r.taken(w.start, w.end) || isJoined(r.text, w.start, w.end) || at(r.text, skip(r.text, w.end, maxKeyInProse, isKeyByte)) == '='
-}
-
-// wordGroup is all the words from one on that no punctuation or grammar parts.
-type wordGroup struct {
-	start, end                    int
-	words, unknown, named, common int  // common counts everyday words that are no names
-	thing                         bool // a listed brand, or a company
-	mixed                         bool // it goes on in lower case with words that are no names, as a sentence does
-	given, capitals               bool
-}
-
-func (r *replyReader) groupFrom(w word) wordGroup {
-	text := r.text
-	g := wordGroup{start: w.start, given: w.listed(anyGivenName), capitals: true}
-	for steps := 0; steps < 2*maxNameWords && w.alphabetic(text) && !r.isForeign(w) && at(text, w.end) != ':'; steps++ {
-		lists, next := w.lists(), w.end+max(1, apostrophe(text, w.end))
-		switch {
-		case isNameInitial(text, w) || isInitial(text, w) && g.words > 0 && (!lists.has(englishGrammar) || wordAfter(text, w).lists().isPlainly(anySurname)), g.words > 0 && nameParticles.has(w) && !endsClause(text, w.end):
-			if strings.HasPrefix(text[w.end:], ". ") {
-				next++
-			}
-			w = wordAt(text, min(next, len(text)))
-			continue
-		case g.words > 0 && lists.has(glue) && (lists.has(filler) && !shortSurnames.has(w) || !lists.has(anyName) && !nameParticles.has(w) && !shortSurnames.has(w) || !endsClause(text, w.end)):
-			return g
-		case w.cue().has(askableCues), w.length() <= 4 && w.letterCase(text) == upperCase && isDigit(at(text, w.end+1)) && !lists.has(givenName|surname): // ORD 20931
-			return g
-		case lists.has(anyName) && (!lists.has(brand) || g.words > 0):
-			g.named++
-		case lists.has(ordinary|noPerson) && at(text, w.end) != '-' && at(text, w.start-1) != '-':
-			g.common++
-		}
-		if lists.isUnknown() && !inflected(text, w) {
-			g.unknown++
-		}
-		g.thing = g.thing || g.words > 0 && lists.has(thingNoun) && !lists.has(surname)
-		g.mixed = g.mixed || !w.capitalised(text) && !lists.has(anyName) && (g.words > 1 || r.registerAt(w.start) == foreignProse)
-		g.words, g.end, g.capitals = g.words+1, w.end, g.capitals && w.titleCase(text)
-		if !isOneOf(at(text, w.end), " -") {
-			break
-		}
-		w = wordAt(text, skip(text, next, 1, isBlank))
-	}
-	g.thing = g.thing || g.words == 2 && lookUp(hashEntry(text[g.start:g.end])).has(brand)
-	return g
-}
-
-// isNameInitial reports whether w is one letter, and not the "I" or "a" of a sentence or the end of "it's".
-func isNameInitial(text string, w word) bool {
-	return isInitial(text, w) && at(text, w.start-1) != '\'' && !strings.HasSuffix(text[:w.start], "’") &&
-		(at(text, w.end) == '.' || apostrophe(text, w.end) > 0 && text[w.start]|0x20 == 'o' || w.capitalised(text) && !isOneOf(text[w.start], "AIU"))
-}
-
-// shortSurnames are also English grammar.
-var shortSurnames = newWordSet("he do so to an oh")
-
-// isName reports whether the group answers the question for a name. Straight after it, nearly any word will do.
-func (g wordGroup) isName(fresh, whole bool) bool {
-	switch {
-	case g.words == 0 || g.words > maxNameWords+1 || g.mixed && g.named < 2 && g.words > 1 && (!fresh || !whole || g.words > 3):
-		return false
-	case !fresh:
-		return g.common == 0 && (g.given && (g.unknown > 0 || g.named > 1) || g.words > 1 && (g.unknown == g.words || g.unknown > 0 && g.named > 0)) ||
-			whole && g.common == 0 && g.unknown > 0 && g.named > 0
-	case g.common == 0:
-		return g.unknown > 0 || g.named > 0 && (whole || g.given || g.capitals) || whole && g.capitals
-	}
-	return g.words == 2 && (g.given && g.unknown > 0 || whole && (g.given || g.capitals && g.unknown+g.named > 0))
 }
