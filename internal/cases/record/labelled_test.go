@@ -16,7 +16,7 @@ func TestARecordingKeepsNothingThatSpansWouldLose(t *testing.T) {
 	label, speaker := regexp.MustCompile(`(?s)⟦(\w+)\|(.*?)⟧`), regexp.MustCompile(`(?m)^[UA]: `)
 	const folder = "internal/privacy/redact/testdata/labelled/"
 	l, checked := newLibrary(t), 0
-	for sample := range strings.SplitSeq(repotest.Read(t, folder+"support.txt")+"\n====\n"+repotest.Read(t, folder+"dialogue.txt"), "\n====\n") {
+	for sample := range strings.SplitSeq(repotest.Read(t, folder+"hard-support.txt")+"\n====\n"+repotest.Read(t, folder+"hard-dialogue.txt"), "\n====\n") {
 		roles := speaker.FindAllString(sample, -1)
 		var messages, personal []string
 		for i, marked := range speaker.Split(sample, -1)[1:] {

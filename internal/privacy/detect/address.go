@@ -1,7 +1,5 @@
 package detect
 
-import "strings"
-
 var (
 	// plainStreetTypes mean a street even in lower case.
 	plainStreetTypes = vocabulary("plain street")

@@ -26,7 +26,7 @@ func TestRecallBesidePresidio(t *testing.T) {
 		sets[file] = publicSet(t, file)
 	}
 	for file := range labelledFloors {
-		sets[file] = labelledSet(t, filepath.Join(*labelledFolder, file))
+		sets[file] = labelledSet(t, filepath.Join("testdata/labelled", file))
 	}
 	for name, samples := range sets {
 		t.Run(name, func(t *testing.T) {

@@ -16,9 +16,8 @@ import (
 )
 
 var (
-	listWrong      = flag.Bool("wrong", false, "list each value that was missed, and each other word that was replaced")
-	labelledFolder = flag.String("labelled", "testdata/labelled", "a folder of labelled text to measure")
-	codeRoot       = flag.String("code", filepath.Join(build.Default.GOROOT, "src"), "a folder of source code to measure")
+	listWrong = flag.Bool("wrong", false, "list each value that was missed, and each other word that was replaced")
+	codeRoot  = flag.String("code", filepath.Join(build.Default.GOROOT, "src"), "a folder of source code to measure")
 )
 
 // ours finds what the gateway replaces in a prompt.
@@ -55,16 +54,19 @@ func atLeast(t *testing.T, shares map[string]share, least map[string]float64) {
 }
 
 var labelledFloors = map[string]map[string]float64{
-	"support.txt":   {"name": 0.88, "street": 0.9, "username": 0.9, "phone": 0.9, otherWords: 0.985},
-	"dialogue.txt":  {"name": 0.9, "street": 0.9, otherWords: 0.97},
-	"documents.txt": {"name": 0.9, "street": 0.85, otherWords: 0.99},
+	"support.txt":        {"name": 0.97, "street": 0.95, "username": 0.9, "phone": 1, "email": 1, otherWords: 0.998},
+	"dialogue.txt":       {"name": 0.93, "street": 0.95, otherWords: 0.99},
+	"documents.txt":      {"name": 0.93, "street": 0.95, otherWords: 0.998},
+	"hard-support.txt":   {"name": 0.88, "street": 0.9, "username": 0.9, "phone": 0.9, otherWords: 0.985},
+	"hard-dialogue.txt":  {"name": 0.9, "street": 0.9, otherWords: 0.97},
+	"hard-documents.txt": {"name": 0.9, "street": 0.85, otherWords: 0.99},
 }
 
 // With -v these tests print the figures in docs/redaction.md.
 func TestRecallOnLabelledText(t *testing.T) {
 	for file, least := range labelledFloors {
 		t.Run(file, func(t *testing.T) {
-			atLeast(t, measure(t, labelledSet(t, filepath.Join(*labelledFolder, file)), ours), least)
+			atLeast(t, measure(t, labelledSet(t, filepath.Join("testdata/labelled", file)), ours), least)
 		})
 	}
 }
