@@ -12,6 +12,7 @@ RUN --mount=type=cache,target=/root/.cache/go-build \
 FROM gcr.io/distroless/static-debian13:nonroot
 COPY --from=build /benchcol /usr/local/bin/benchcol
 COPY --from=build --chown=65532:65532 /data /var/lib/benchcol
+COPY LICENSE NOTICE /usr/share/doc/benchcol/
 COPY --chown=65532:65532 configs/gateway.yaml /etc/benchcol/gateway.yaml
 ENV BENCHCOL_STORE=/var/lib/benchcol/bench.db \
     BENCHCOL_GATEWAY_QUEUE=/var/lib/benchcol/queue \

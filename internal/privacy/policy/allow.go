@@ -23,13 +23,13 @@ var (
 var (
 	expressionEntry = regexp.MustCompile(`^\^|^/.+/$|\\[dwsbDWS.+-]|[.\])][*+]|\[\^?\w-\w|\{\d+(,\d*)?\}|\(\?[a-zP:]|\(.+\|.+\)|\.\pL+\$$|@.+\|.+@`)
 	wildcardEntry   = regexp.MustCompile(`\*.*@.*\.|@.*\*.*\.|@.*\.\*|^[\d ().+-]+\*[\d ().*-]*$|^\*+[\pL\pN.-]+$|^[\pL\pN.-]+[ ._-]\*$`)
-	siteEntry       = regexp.MustCompile(`^https?://` + domainName + `/?$`)
+	siteEntry       = regexp.MustCompile(`^https?://(` + domainName + `)/?$`)
 )
 
 // allow adds an entry of `allow` to rule.
 func allow(rule *redact.Rule, entry string) error {
 	entry = strings.TrimSpace(entry)
-	if parts := domainEntry.FindStringSubmatch(strings.ToLower(entry)); parts != nil {
+	if parts := domainEntry.FindStringSubmatch(siteEntry.ReplaceAllString(strings.ToLower(entry), "$1")); parts != nil {
 		rule.Allowed.Domains = append(rule.Allowed.Domains, strings.TrimPrefix(parts[1], "*")+parts[2])
 		rule.Allow = append(rule.Allow, entry) // ida.lovell may be a user name
 		return nil
@@ -40,15 +40,33 @@ func allow(rule *redact.Rule, entry string) error {
 		return err
 	case addresses.First.IsValid():
 		rule.Allowed.Ranges = append(rule.Allowed.Ranges, addresses)
-	case wildcardEntry.MatchString(entry) || expressionEntry.MatchString(entry):
-		return errors.New("must be an exact string, a domain such as *.example.com or a range such as 10.0.0.0/8; an expression belongs in `allow_patterns`")
-	case siteEntry.MatchString(entry):
-		return errors.New("must name the domain alone")
+	case expressionEntry.MatchString(entry) || wildcardEntry.MatchString(entry) && !strings.Contains(entry, "**"):
+		patterns, err := compilePatterns([]string{expressionOf(entry)}, wholeFinding)
+		if err != nil {
+			return errors.New("must be an exact string, a domain, a range, or a valid expression that does not match everything")
+		}
+		rule.Allowed.Patterns = append(rule.Allowed.Patterns, patterns...)
 	case detect.OnlyMarkers(entry):
 		return errors.New("must have a letter or a digit")
 	}
 	rule.Allow = append(rule.Allow, entry)
 	return nil
+}
+
+const wholeFinding = "^(?:%s)$"
+
+// expressionOf reads /slashes/, wildcards, and an anchor at one end alone.
+func expressionOf(entry string) string {
+	if !expressionEntry.MatchString(entry) || wildcardEntry.MatchString(entry) && !strings.ContainsAny(entry, `\^$[(|`) && !strings.HasPrefix(entry, ".*") {
+		return "(?i)" + strings.ReplaceAll(regexp.QuoteMeta(entry), `\*`, ".*")
+	}
+	if inner, ok := strings.CutPrefix(entry, "/"); ok && strings.HasSuffix(inner, "/") {
+		entry = strings.TrimSuffix(inner, "/")
+	}
+	if strings.HasPrefix(entry, "^") != strings.HasSuffix(entry, "$") {
+		return ".*(?:" + entry + ").*"
+	}
+	return entry
 }
 
 // parseRange reads an address, a network or first-last. For any other text it

@@ -81,21 +81,30 @@ func TestContentDecidesWhatIsLeftOfAText(t *testing.T) {
 
 func TestEachSpellingOfAnAllowedThing(t *testing.T) {
 	for entry, c := range map[string]struct{ stays, goes string }{
-		"@example.com":          {"Ida@Example.com", "ida@mail.example.com"},
-		"*@example.com":         {"ida@example.com", "ida@example.com.au"},
-		"Example.com":           {"ida@example.com", "ida@myexample.com"},
-		"*.example.com":         {"ida@eu.mail.example.com", "ida@example.com"},
-		".example.com":          {"ida@mail.example.com", "ida@myexample.com"},
-		"*@*.example.com":       {"ida@mail.example.com", "ida@example.org"},
-		"bücher.example":        {"ida@bücher.example", "ida@bucher.example"},
-		" ida@example.com ":     {"ida@example.com", "x.ida@example.com"},
-		"10.0.0.0/8":            {"10.255.255.254", "11.0.0.1"},
-		"192.168.4.9/22":        {"192.168.7.200", "192.168.8.1"},
-		"10.0.0.5 - 10.0.0.9":   {"10.0.0.9", "10.0.0.10"},
-		"2001:db8::/32":         {"2001:db8:7::12", "2001:db9::12"},
-		"2001:0db8:0:0:0:0:0:7": {"2001:db8::7", "2001:db8::8"},
-		"+1 (415) 555-0132":     {"+1 (415) 555-0132", "+1 (415) 555-0133"},
-		"Pa#sw*rd7":             {"password=Pa#sw*rd7", "password=Pa#sword7"},
+		"@example.com":           {"Ida@Example.com", "ida@mail.example.com"},
+		"*@example.com":          {"ida@example.com", "ida@example.com.au"},
+		"Example.com":            {"ida@example.com", "ida@myexample.com"},
+		"*.example.com":          {"ida@eu.mail.example.com", "ida@example.com"},
+		".example.com":           {"ida@mail.example.com", "ida@myexample.com"},
+		"*@*.example.com":        {"ida@mail.example.com", "ida@example.org"},
+		"bücher.example":         {"ida@bücher.example", "ida@bucher.example"},
+		" ida@example.com ":      {"ida@example.com", "x.ida@example.com"},
+		"10.0.0.0/8":             {"10.255.255.254", "11.0.0.1"},
+		"192.168.4.9/22":         {"192.168.7.200", "192.168.8.1"},
+		"10.0.0.5 - 10.0.0.9":    {"10.0.0.9", "10.0.0.10"},
+		"2001:db8::/32":          {"2001:db8:7::12", "2001:db9::12"},
+		"2001:0db8:0:0:0:0:0:7":  {"2001:db8::7", "2001:db8::8"},
+		"+1 (415) 555-0132":      {"+1 (415) 555-0132", "+1 (415) 555-0133"},
+		`.*@example\.com`:        {"ida@example.com", "ida@example.com.au"},
+		`^support@`:              {"support@example.org", "no.support@example.org"},
+		`example.com$`:           {"ida@example.com", "ida@example.org"},
+		`/ops-\d+@example\.com/`: {"ops-7@example.com", "devops-7@example.com"},
+		"(ida|pim)@example.com":  {"pim@example.com", "odile@example.com"},
+		"help*@example.com":      {"Help-EU@example.com", "ida@example.com"},
+		"10.*":                   {"10.1.2.3", "110.1.2.3"},
+		"+1 800 *":               {"+1 800 555 0100", "+1 415 555 0100"},
+		"https://example.com/":   {"ida@example.com", "ida@example.org"},
+		"Pa#sw*rd7":              {"password=Pa#sw*rd7", "password=Pa#sword7"},
 	} {
 		p := load(t, "{rules: [{allow: ['"+entry+"']}]}")
 		require.NotEqual(t, c.stays, Default().Text(c.stays))
@@ -106,9 +115,7 @@ func TestEachSpellingOfAnAllowedThing(t *testing.T) {
 
 func TestAnEntryThatCouldAllowNothingIsRefused(t *testing.T) {
 	for _, entry := range []string{
-		"", "*", "--", `.*@example\.com`, `^support@`, `example.com$`, `\d{3}-555`, "[a-z]+@example.com", "(ida|pim)@example.com",
-		"/example/", "help*@example.com", "*@example.*", "*example.com", "10.*", "10.0.*.*", "+1 800 *", "Acme *",
-		"10.0.0.0/33", "10.0.0/8", "10.0.0.9-10.0.0.5", "10.0.0.5-9", "https://example.com/",
+		"", "*", "--", "^.*", "^(ida", "10.0.0.0/33", "10.0.0/8", "10.0.0.9-10.0.0.5", "10.0.0.5-9",
 	} {
 		config := DefaultConfig()
 		config.Rules = []Rule{{Allow: []string{entry}}}

@@ -96,9 +96,11 @@ func (r Rule) compile() (_ redact.Rule, err error) {
 	if rule.Patterns, err = compilePatterns(r.Patterns, "%s"); err != nil {
 		return rule, fmt.Errorf("patterns::%w", err)
 	}
-	if rule.Allowed.Patterns, err = compilePatterns(r.AllowPatterns, "^(?:%s)$"); err != nil {
+	allowed, err := compilePatterns(r.AllowPatterns, wholeFinding)
+	if err != nil {
 		return rule, fmt.Errorf("allow_patterns::%w", err)
 	}
+	rule.Allowed.Patterns = append(rule.Allowed.Patterns, allowed...)
 	return rule, nil
 }
 
