@@ -147,7 +147,7 @@ func (s *Scanner) webhook(i int) int {
 
 // preauthenticatedURL accepts the token in Oracle Cloud's signed links, which is in their path.
 func (s *Scanner) preauthenticatedURL(i int) int {
-	host := s.text[i:skip(s.text, i+len("://"), maxPersonalValue, isHandleByte)]
+	host := s.text[i:skip(s.text, min(i+len("://"), len(s.text)), maxPersonalValue, isHandleByte)]
 	start := i + len(host) + len("/p/")
 	if !strings.Contains(host, "objectstorage.") || !strings.HasPrefix(s.text[i+len(host):], "/p/") {
 		return 0

@@ -123,6 +123,7 @@ var examples = map[string][]string{
 		"?X-Goog-Algorithm=GOOG4-RSA-SHA256&X-Goog-Signature=«secret:0a1b2c3d0a1b2c3d»", "?X-Amz-Expires=60&X-Amz-Signature=«secret:0a1b2c3d0a1b2c3d»",
 		"?sv=2022-11-02&sig=«secret:abcDEF123%2Bxyz%3D»&sp=r", "?Expires=1&Signature=«secret:nitfHRCrtz~yYDhUF5-j19__»&Key-Pair-Id=K2", "?x-oss-signature=«secret:0a1b2c3d0a1b2c3d»",
 		"?q-sign-algorithm=sha1&q-signature=«secret:01681b8c9d798a678e43»", "https://objectstorage.example.com/p/«secret:Zm9vYmFy-0a1b2c3d4e5f»/n/shop/b/files/o/a.pdf",
+		"cut off at https:/", "see you then :/",
 		`{"type":"thinking","signature":"EqQBCgIYAhIM1gbcDa9GJwZA2b3h"}`,
 	},
 	"schema": {
