@@ -37,7 +37,7 @@ func TestInvalidConfigs(t *testing.T) {
 		"short_hash_key":                 "`hash_key` of at least 32 bytes, found 7",
 		"key_without_hash":               "`hash_key` needs `replacement: hash`",
 		"long_hashed_kind":               "`kind` must be at most 17 letters",
-		"expression_in_allow":            "rules::0: allow::1: must be an exact string",
+		"bad_expression_in_allow":        "rules::0: allow::1: must be an exact string",
 		"allow_pattern_for_all":          "allow_patterns::0: must not match the empty string",
 		"unbalanced_allow_pattern":       "allow_patterns::0: error parsing regexp",
 		"star_inside_key":                "`allow_keys` must hold whole names",

@@ -54,9 +54,9 @@ long_hashed_kind:
   hash_key: 0123456789abcdef0123456789abcdef
   rules:
     - {kind: frequent_flyer_number, keys: [ffn]}
-expression_in_allow:
+bad_expression_in_allow:
   rules:
-    - allow: [ok, '.*@example\.com']
+    - allow: [ok, '^(ida']
 allow_pattern_for_all:
   rules:
     - allow_patterns: ['.*']
