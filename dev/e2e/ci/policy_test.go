@@ -82,7 +82,7 @@ func TestABadPolicyStopsEachCommand(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t)
 	r.Benchcol(0, "run")
-	r.Write(policy.FileName, "processors: {bench_redact: {rules: [{allow: ['10.*']}]}}")
+	r.Write(policy.FileName, "processors: {bench_redact: {rules: [{allow: ['10.0.0.0/33']}]}}")
 	for _, command := range [][]string{{"run"}, {"pin", "--update"}, {"misses", "latest"}} {
 		assert.Contains(t, r.Benchcol(2, command...).Stderr, policy.FileName+": processors::bench_redact: rules::0: allow::0: must")
 	}

@@ -95,3 +95,19 @@ func TestInvariantsOnShuffledWords(t *testing.T) {
 		checkInvariants(t, "["+strings.Join(messages, ",")+"]")
 	}
 }
+
+// A length limit can cut a text at any byte, and each detector looks ahead.
+func TestEveryCutOfEveryExampleIsRead(t *testing.T) {
+	redactor, asked := New(Options{}), ReplyTo("Your name, user name, address, birth date, PIN and security answer?")
+	messages, _ := unmarked(strings.Join(chats, "¶"))
+	for _, text := range append(allExamples(), strings.Split(messages, "¶")...) {
+		for i := range len(text) {
+			for _, key := range []Key{{}, asked} {
+				require.NotPanics(t, func() {
+					redactor.Find(text[:i], key)
+					redactor.Find(text[i:], key)
+				}, "%q cut at %d", text, i)
+			}
+		}
+	}
+}
