@@ -189,6 +189,9 @@ func SpellsName(token string, nameWords []string) bool {
 		if named(part) {
 			short++
 		}
+		if len(part) < len(token) && abridgesName(part, nameWords) {
+			return true
+		}
 		for i := 1; i < len(part); i++ {
 			initials := func(letter, rest string) bool {
 				return len(letter) == 1 && named(rest) && slices.ContainsFunc(nameWords, func(name string) bool {
@@ -201,6 +204,15 @@ func SpellsName(token string, nameWords []string) bool {
 		}
 	}
 	return short > 1
+}
+
+// abridgesName reports whether letters are one word's initial and the start of another, as praghu is of Priya Raghunathan.
+func abridgesName(letters string, nameWords []string) bool {
+	starts := func(prefix string) func(string) bool {
+		return func(name string) bool { return strings.HasPrefix(strings.ToLower(name), prefix) }
+	}
+	return len(letters) > minSpelt && !lookUp(hashWord(letters)).has(dictionary) &&
+		slices.ContainsFunc(nameWords, starts(letters[:1])) && slices.ContainsFunc(nameWords, starts(letters[1:]))
 }
 
 // minNearSpelling is the length below which one letter makes another name.

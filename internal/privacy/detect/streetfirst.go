@@ -31,15 +31,31 @@ func (s *Scanner) streetBeforeNumber(number word) int {
 			return s.address(start, number.end) // "Berliner Straße"
 		}
 	}
+	town := s.addressPart(number.end)
+	postcode := postalCodeEnd(text, town.start)
+	if postcode > 0 && !street.capitalised(text) && s.townEnd(number.end) > postcode && s.registerAt(street.start) == foreignProse {
+		return s.address(wordsBefore(text, street), number.end)
+	}
 	if !street.titleCase(text) || street.listed(calendar) || nameEnd < number.start-1 {
 		return 0
 	}
-	town := s.addressPart(number.end)
-	if town.length() >= 2 && isDigit(text[town.start]) && s.townEnd(number.end) > postalCodeEnd(text, town.start) && !street.listed(ordinary) ||
+	if town.length() >= 2 && isDigit(text[town.start]) && s.townEnd(number.end) > postcode && !street.listed(ordinary) ||
 		s.near(cueDwelling) && s.registerAt(street.start) == foreignProse {
 		return s.address(capitalsBefore(text, street), number.end)
 	}
 	return 0
+}
+
+// wordsBefore returns the start of the few words that end with w, back to a word of grammar.
+func wordsBefore(text string, w word) int {
+	for range 2 {
+		before := wordBefore(text, w.start-1)
+		if !isOneOf(at(text, w.start-1), " -") || !before.alphabetic(text) || before.listed(glue) || before.cue().has(cueDwelling) {
+			break
+		}
+		w = before
+	}
+	return w.start
 }
 
 // capitalsBefore returns the start of the few capitalised words that end with w.

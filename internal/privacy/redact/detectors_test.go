@@ -137,6 +137,7 @@ var examples = map[string][]string{
 	"languages": {
 		"Ich heiße «name:Jürgen Weißmüller» und wohne «address:Am Alten Hafen 12, 27568 Bremerhaven».", "«address:hauptstr. 5, 80331 München»",
 		"Me llamo «name:Inés Carrasco» y mi número es «phone:612 345 678».", "Je m'appelle «name:Maëlle Quéré», «address:12 rue des lilas»", "Mi chiamo «name:Ilario Bellandi», abito in «address:via dei Gelsi 42»",
+		"meine Adresse ist am «address:alten markt 7, 50667 köln»",
 		"Meu nome é «name:Thiago Alves», telefone «phone:912 345 678»", "Mijn naam is «name:Joost van der Meulen»", "mój numer telefonu: «phone:510 555 901»", "Меня зовут «name:Ирина Соколова»",
 		"我叫«name:王小明»，电话«phone:13800138000»，住在«address:北京市朝阳区建国路88号3楼»", "«name:李»先生，身份证«national_id:11010519491231002X»", "订单号13800138000已发货", "El total de la compra es de 612 345 678 €",
 	},

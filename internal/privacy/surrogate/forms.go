@@ -75,7 +75,7 @@ func setOf(words string) map[string]bool {
 // These words say what kind of value it is, and not whose.
 var (
 	titles       = setOf("mr mrs ms miss mx dr prof sir jr sr")
-	addressWords = setOf(firstAddressWords + ` strasse straße str weg platz gasse allee avenida plaza piso via piazza rua
+	addressWords = setOf(firstAddressWords + ` ne nw se sw strasse straße str weg platz gasse allee avenida plaza piso via piazza rua
 		省 市 区 區 县 縣 镇 鎮 村 路 街 道 巷 弄 号 號 栋 楼 樓 室`)
 )
 
@@ -122,7 +122,7 @@ func (k Key) email(value string) string {
 	if at < 0 {
 		return k.words(value, nil)
 	}
-	sum := k.Sum("domain", []byte(fold(strings.TrimSpace(value[at+1:]))))
+	sum := k.Sum("domain", []byte(fold(strings.ReplaceAll(strings.TrimSpace(value[at+1:]), ",", "."))))
 	ending := "." + base32.StdEncoding.EncodeToString(sum[:5]) + "@EXAMPLE.COM"
 	if value != strings.ToUpper(value) {
 		ending = strings.ToLower(ending)

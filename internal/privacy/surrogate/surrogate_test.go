@@ -195,6 +195,8 @@ func TestAMessageAndItsCallAgree(t *testing.T) {
 		{"my address is 12 Larch Road, Denver CO 80203", `{"street":"12 Larch Road","city":"Denver","state":"CO","zip":"80203"}`, "Larch"},
 		{"ship to 12 Larch Road apt 3", `{"street":"12 Larch Road","unit":"3"}`, "Larch"},
 		{"ship to 1600 pennsylvania ave nw", `{"house_number":"1600","street":"pennsylvania ave nw"}`, "pennsylvania"},
+		{"ship to 1600 pennsylvania ave nw apt 3", `{"street":"pennsylvania ave nw","unit":"3","note":"1600 pennsylvania ave nw apt 3"}`, "pennsylvania"},
+		{"priyanka raghunathan, praghu77", `{"full_name":"priyanka raghunathan"}`, "raghu"},
 		{"my name is élodie marchand", `{"full_name":"Elodie Marchand"}`, "lodie"},
 		{"my name is Jürgen Weißmüller", `{"row":"WEISSMÜLLER"}`, "ller"},
 		{"my name is Tina Alvarez, ORD-20931", `{"order_id":"ORD-20931"}`, "Alvarez"},

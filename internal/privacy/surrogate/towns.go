@@ -40,8 +40,9 @@ func (w *towns) learn(address string) {
 			continue
 		}
 		for t := range tokens(line) {
+			isUnit = isUnit || unitWords[fold(t.in(line))]
 			switch word := townWord(t.in(line)); {
-			case isStreet:
+			case isStreet && !isUnit:
 				w.inStreet[word] = true
 			case isUnit || !isDigit(rune(word[0])):
 				w.outside[word] = false
