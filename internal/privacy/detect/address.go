@@ -106,7 +106,7 @@ func (s *Scanner) street(number word, long bool) int {
 		return s.address(number.start, doubtful)
 	case named > 0 && !wordAfter(text, number).listed(calendar) && (announced || isDigit(text[number.start]) && s.standsAsStreet(number, named, unusual) || s.unitEnd(named) > 0 && long || at(text, named) == ',' && s.townEnd(named) > 0):
 		return s.address(number.start, named)
-	case (announced && s.within(cueAddress, 4) || long && s.key.asked.just.has(cueAddress) && !isDigit(text[number.start])) && (unusual || long) && endsClause(text, last), s.endsInState(last):
+	case (announced && s.within(cueAddress, 4) || long && s.key.Follows().just.has(cueAddress) && !isDigit(text[number.start])) && (unusual || long) && endsClause(text, last), s.endsInState(last):
 		return s.address(number.start, last)
 	}
 	return 0

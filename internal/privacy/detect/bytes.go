@@ -1,6 +1,9 @@
 package detect
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func isDigit(c byte) bool  { return c-'0' < 10 }
 func isLower(c byte) bool  { return c-'a' < 26 }
@@ -19,6 +22,25 @@ func isOneOf(c byte, set string) bool {
 		}
 	}
 	return false
+}
+
+// byteClass is a table of the bytes that pass a test, for a test that is run on every byte of a text.
+type byteClass [256]bool
+
+func classOf(test func(byte) bool) *byteClass {
+	class := new(byteClass)
+	for c := range class {
+		class[c] = test(byte(c))
+	}
+	return class
+}
+
+// end returns the end of the run of the class's bytes that starts at i.
+func (class *byteClass) end(text string, i int) int {
+	for i < len(text) && class[text[i]] {
+		i++
+	}
+	return i
 }
 
 // at returns text[i], or 0 outside text, so that look-around needs no bounds checks.
@@ -48,23 +70,20 @@ func skipBack(text string, i, limit int, class func(byte) bool) int {
 // tally counts the classes of a text's bytes.
 type tally struct{ digits, lower, upper, spaces, other int }
 
-func count(text string) (t tally) {
+func count(text string) tally {
+	var counts [8]int // by class, without a branch: the classes of an id's bytes are unpredictable
 	for i := range len(text) {
-		switch c := text[i]; {
-		case isDigit(c):
-			t.digits++
-		case isLower(c):
-			t.lower++
-		case isUpper(c):
-			t.upper++
-		case c <= ' ':
-			t.spaces++
-		default:
-			t.other++
-		}
+		counts[tallyClasses[text[i]]&7]++
 	}
-	return t
+	return tally{other: counts[0], digits: counts[1], lower: counts[2], upper: counts[3], spaces: counts[4]}
 }
+
+var tallyClasses = func() (table [256]uint8) {
+	for c := range table {
+		table[c] = uint8(1 + slices.Index([]bool{isDigit(byte(c)), isLower(byte(c)), isUpper(byte(c)), c <= ' '}, true))
+	}
+	return table
+}()
 
 func (t tally) letters() int { return t.lower + t.upper }
 

@@ -29,6 +29,22 @@ type Dialogue struct {
 	age  uint16 // messages since the last that added to open
 }
 
+// packedDialogue lets a Key, which nearly every call is given, stay in a few registers.
+type packedDialogue uint32
+
+const topicBits = 13
+
+var _ = [1 << topicBits]struct{}{}[askableCues%cueContact|askableCues/cuePassword*cueContact] // every topic fits
+
+func (d Dialogue) pack() packedDialogue {
+	return packedDialogue(d.just) | packedDialogue(d.open)<<topicBits | packedDialogue(d.age)<<(2*topicBits)
+}
+
+func (p packedDialogue) unpack() Dialogue {
+	const all = 1<<topicBits - 1
+	return Dialogue{just: topics(p & all), open: topics(p >> topicBits & all), age: uint16(p >> (2 * topicBits))}
+}
+
 // maxMessagesToAnswer is how long a question stays open.
 const maxMessagesToAnswer = 4
 

@@ -1,6 +1,9 @@
 package detect
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+)
 
 // Dismiss is a quicker Scan for the most common text in a span. It reports true
 // for a name such as "gen_ai.usage" or "tool_call", which cannot hold a match.
@@ -39,24 +42,45 @@ func isShortCode(text string) bool {
 
 // isShapeless reports whether a sentence has no sign, number or long token that a shape needs, and states no password.
 func isShapeless(text string) bool {
-	const fewestDigits, shortestKey = 4, 13 // of an IP address, and of a provider's key
-	digits, token := 0, 0
-	for i := range len(text) {
-		class := schemaBytes[text[i]]
-		if digits, token = digits+int(class>>1&1), (token+1)*int(class&1); class == noWording || digits == fewestDigits || token == shortestKey {
+	const fewestDigits = 4 // of an IP address
+	var tokenBytes uint32  // a bit for each of the last bytes
+	digits := 0
+	for rest := text; rest != ""; {
+		var classes uint32 // of up to eight bytes, a bit for each
+		if len(rest) >= 8 {
+			t := &schemaBytes
+			classes = t[rest[0]]<<7 | t[rest[1]]<<6 | t[rest[2]]<<5 | t[rest[3]]<<4 | t[rest[4]]<<3 | t[rest[5]]<<2 | t[rest[6]]<<1 | t[rest[7]]
+			rest = rest[8:]
+		} else {
+			for i := range len(rest) {
+				classes |= schemaBytes[rest[i]] << (7 - i)
+			}
+			rest = ""
+		}
+		tokenBytes = tokenBytes<<8 | classes&0xFF
+		digits += bits.OnesCount8(uint8(classes / digitByte))
+		if classes >= noWording || digits >= fewestDigits || hasRunOf13(tokenBytes) {
 			return false
 		}
 	}
 	return len(text) < len("password x") || !strings.Contains(text, "assw")
 }
 
+// hasRunOf13 reports whether as many bits in a row are set as the shortest provider's key has bytes.
+func hasRunOf13(set uint32) bool {
+	set &= set >> 1
+	set &= set >> 2
+	set &= set >> 4
+	return set&(set>>5) != 0
+}
+
 const (
 	inToken   = 1
-	digitByte = 2
-	noWording = 4
+	digitByte = 1 << 8
+	noWording = 1 << 16
 )
 
-var schemaBytes = func() (table [256]uint8) {
+var schemaBytes = func() (table [256]uint32) {
 	for c := range table {
 		switch {
 		case isDigit(byte(c)):

@@ -10,18 +10,12 @@ type WordFilter []uint64
 // byte, at which under 0.2% of absent words seem present in ordinary prose.
 func FilterSize(textBytes int) int { return 1 << bits.Len(uint(textBytes/24)) }
 
-func (f WordFilter) slot(hash uint64) (index int, mask uint64) {
-	return int(hash>>24) & (len(f) - 1), 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63)
-}
+func (f WordFilter) index(hash uint64) int { return int(hash>>24) & (len(f) - 1) }
+
+func filterMask(hash uint64) uint64 { return 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63) }
 
 func (f WordFilter) add(hash uint64) {
 	if len(f) > 0 {
-		index, mask := f.slot(hash)
-		f[index] |= mask
+		f[f.index(hash)] |= filterMask(hash)
 	}
-}
-
-func (f WordFilter) mayHold(hash uint64) bool {
-	index, mask := f.slot(hash)
-	return f[index]&mask == mask
 }

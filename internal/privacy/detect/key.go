@@ -6,7 +6,7 @@ import "strings"
 type Key struct {
 	role  role
 	flags keyFlags
-	asked Dialogue
+	asked packedDialogue
 }
 
 type keyFlags uint8
@@ -49,12 +49,15 @@ func (k Key) IsMessage() bool { return k.flags&(speech|evidence|documentation) =
 
 // After returns the key of a message that follows a dialogue.
 func (k Key) After(d Dialogue) Key {
-	k.asked = d
+	k.asked = d.pack()
 	return k
 }
 
 // Follows returns the dialogue that After was given.
-func (k Key) Follows() Dialogue { return k.asked }
+func (k Key) Follows() Dialogue { return k.asked.unpack() }
+
+// Bits returns a number that only equal keys share.
+func (k Key) Bits() uint64 { return uint64(k.asked)<<16 | uint64(k.role)<<8 | uint64(k.flags) }
 
 func (k Key) isNamed() bool { return k.has(named) }
 

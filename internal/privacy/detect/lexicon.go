@@ -103,9 +103,12 @@ func Load() { lexicon() }
 
 func lookUp(hash uint64) listing { return listing(*lexicon().slot(hash)) }
 
+// recentWords holds slots of the lexicon, which is too large for the processor's cache.
+type recentWords [1024]uint64
+
 // lists is w.lists for the words that every text repeats.
-func (s *Scanner) lists(w word) listing {
-	slot := &s.recentWords[w.hash>>16%uint64(len(s.recentWords))]
+func (r *recentWords) lists(w word) listing {
+	slot := &r[w.hash>>16%uint64(len(r))]
 	if (*slot^w.hash)>>16 != 0 {
 		*slot = w.hash>>16<<16 | uint64(w.lists())
 	}

@@ -26,11 +26,17 @@ func (s *Scanner) nationalID(run *digitRun) int {
 	return 0
 }
 
+// letteredShapes, of the United Kingdom and Italy, start and end with a capital.
+var letteredShapes = []string{"AA999999A", "AA 99 99 99 A", "AAAAAA99A99A999A"}
+
 // lettersAndDigits accepts the national ids that mix letters with digits.
 func (s *Scanner) lettersAndDigits(w word) int {
 	text := s.text[w.start:]
-	for _, shape := range [...]string{"AA999999A", "AA 99 99 99 A", "AAAAAA99A99A999A"} { // United Kingdom, Italy
-		if hasShape(text, shape) && !isAlnum(at(text, len(shape))) && (len(shape) > 13 || text[len(shape)-1] <= 'D') {
+	for _, shape := range letteredShapes {
+		if !isUpper(text[0]) {
+			break
+		}
+		if isUpper(at(text, len(shape)-1)) && hasShape(text, shape) && !isAlnum(at(text, len(shape))) && (len(shape) > 13 || text[len(shape)-1] <= 'D') {
 			return s.found(w.start, w.start+len(shape), NationalID)
 		}
 	}

@@ -59,13 +59,18 @@ func (r *replyReader) taken(start, end int) bool {
 // recentMatches are as many as a reply can hold. A transcript's earlier ones are elsewhere.
 func (r *replyReader) recentMatches() []Match { return r.matches[max(0, len(r.matches)-64):] }
 
+var (
+	beforeReplyToken = classOf(func(c byte) bool { return c <= ' ' || isOneOf(c, ",;:(\"'`") })
+	inReplyToken     = classOf(func(c byte) bool { return c > ' ' && !isOneOf(c, ",;:\"`") })
+)
+
 // values goes over the reply's tokens for numbers, user names and secrets.
 func (r *replyReader) values() {
 	text := r.text
 	for i := r.start; i < len(text); {
-		start := skip(text, i, len(text), func(c byte) bool { return c <= ' ' || isOneOf(c, ",;:(\"'`") })
-		i = skip(text, start, len(text), func(c byte) bool { return c > ' ' && !isOneOf(c, ",;:\"`") })
-		end := skipBack(text, i, i-start, func(c byte) bool { return isOneOf(c, ".?)'") })
+		start := beforeReplyToken.end(text, i)
+		i = inReplyToken.end(text, start)
+		end := skipBack(text, i, i-start, func(c byte) bool { return c == '.' || c == '?' || c == ')' || c == '\'' })
 		if w := wordAt(text, start); start == end || w.end >= end && r.isWording(w) || r.taken(start, end) || r.isLabelledOtherwise(start) {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"strings"
+	"unicode/utf8"
 )
 
 // Scanner finds values in one text after another. The zero value is ready, and
@@ -14,8 +15,8 @@ type Scanner struct {
 	// Filter, if set, receives the words of each text that is scanned.
 	Filter WordFilter
 
-	recentWords [1024]uint64 // slots of the lexicon, which is too large for the processor's cache
-	keys        *keyMemo
+	recentWords
+	keys *keyMemo
 	message
 	matches []Match
 	position
@@ -52,15 +53,11 @@ func (s *Scanner) Scan(text string, key Key) []Match {
 		case startsNothing:
 			i++
 		case startsWord:
-			if i = s.plainWords(i); starts[text[i]] != startsWord {
-				continue
-			}
-			w := wordAt(text, i)
-			s.Filter.add(w.hash)
-			if s.isPlain(w) {
-				s.words, s.previous, i = s.words+1, w.hash, w.end
-			} else {
+			w := s.plainWords(i)
+			if w.length() > 0 {
 				i = s.word(w)
+			} else if i = w.start; starts[text[i]] == startsWord {
+				i = s.anyWord(i)
 			}
 			if i < len(text) && text[i] == ' ' {
 				i++
@@ -70,8 +67,8 @@ func (s *Scanner) Scan(text string, key Key) []Match {
 		}
 	}
 	s.readTurn()
-	if key.asked.open != 0 && s.readsProse() {
-		s.reply(0, len(text), key.asked)
+	if asked := key.Follows(); asked.open != 0 && s.readsProse() {
+		s.reply(0, len(text), asked)
 	}
 	s.text = ""
 	return s.matches
@@ -136,32 +133,51 @@ func (s *Scanner) punctuation(c byte, i int) int {
 // longWord is the length from which a word may be a key, an IBAN or encoded data.
 const longWord = 15
 
-// plainWords passes over what most of a text is: words of a to z that are no cues, with a space after each.
-// It does what wordAt and isPlain would, in fewer steps.
-func (s *Scanner) plainWords(i int) int {
-	text, filter, words, previous := s.text, s.Filter, s.words, s.previous
-	for i+16 < len(text) && !s.chat {
-		eight, hash, end := binary.LittleEndian.Uint64([]byte(text[i:i+8])), uint64(0), i
+// plainWords passes over what most of a text is: words of a to z that are no cues. It does what
+// anyWord would, in fewer steps. It returns the word that it stops at if that is as simple
+// but for a capital or a meaning, and otherwise an empty one.
+func (s *Scanner) plainWords(i int) word {
+	text, filter := s.text, s.Filter
+	for i+16 < len(text) {
+		first := text[i]
+		eight, w := binary.LittleEndian.Uint64([]byte(text[i:i+8]))|0x20, word{start: i, end: i}
 		n := lowerLetterBits(eight)
 		if n == 64 {
-			hash, end = mix(0, eight), i+8
-			eight = binary.LittleEndian.Uint64([]byte(text[end : end+8]))
-			n = lowerLetterBits(eight)
+			w.hash, w.end = mix(0, eight), i+8
+			eight = binary.LittleEndian.Uint64([]byte(text[i+8 : i+16]))
+			if n = lowerLetterBits(eight); n > 48 {
+				break
+			}
+		} else if n == 0 {
+			break
 		}
-		if n == 0 && end == i || n > 48 && end > i || byte(eight>>(n&63)) != ' ' {
+		next := byte(eight >> (n & 63))
+		if next != ' ' && (next >= utf8.RuneSelf || folded[next] != 0) {
 			break
 		}
 		if n > 0 {
-			hash = mix(hash, eight&(1<<(n&63)-1))
+			w.hash, w.end = mix(w.hash, eight&(1<<(n&63)-1)), w.end+n/8
 		}
-		if cues.mayHold(hash) {
-			break
+		filter.add(w.hash)
+		if first < 'a' || cues.mayHold(w.hash) || next == '-' || s.chat {
+			return w
 		}
-		filter.add(hash)
-		words, previous, i = words+1, hash, end+n/8+1
+		s.words, s.previous, i = s.words+1, w.hash, w.end
+		if starts[next] == startsNothing {
+			i++
+		}
 	}
-	s.words, s.previous = words, previous
-	return i
+	return word{start: i, end: i}
+}
+
+func (s *Scanner) anyWord(i int) int {
+	w := wordAt(s.text, i)
+	s.Filter.add(w.hash)
+	if !s.isPlain(w) {
+		return s.word(w)
+	}
+	s.words, s.previous = s.words+1, w.hash
+	return w.end
 }
 
 // lowerLetterBits returns how many bits at the start of eight bytes are letters from a to z.
@@ -211,10 +227,15 @@ func (s *Scanner) word(w word) int {
 	return w.end
 }
 
-// mayBeToken is false of the usual word: a few letters, and a space after them.
+// mayBeToken is false of the usual word: a few letters, with no digit near its start or at its end.
 func (s *Scanner) mayBeToken(w word) bool {
 	text := s.text
-	return at(text, w.end) != ' ' || w.length() >= longWord || w.length() <= 2 || s.near(cueMemberID) ||
+	next := at(text, w.end)
+	if w.length() <= 2 {
+		return next == '-' || next == '.' || s.near(cueMemberID) || isDigit(text[w.start]) || isDigit(at(text, w.start+1)) || isDigit(at(text, w.start+2)) ||
+			next == ' ' && isDigit(at(text, w.end+1))
+	}
+	return next == '-' || next == '.' || w.length() >= longWord || s.near(cueMemberID) ||
 		min(text[w.start], text[w.start+1], text[w.start+2], text[w.end-1]) <= '9'
 }
 

@@ -31,7 +31,7 @@ func isKeyByte(c byte) bool { return isAlnum(c) || c == '-' || c == '_' }
 func (s *Scanner) providerKey(w word) int {
 	text := s.text
 	for _, prefix := range keyPrefixes[text[w.start]] {
-		if !strings.HasPrefix(text[w.start:], prefix.text) {
+		if at(text, w.start+1) != prefix.text[1] || !strings.HasPrefix(text[w.start:], prefix.text) {
 			continue
 		}
 		body := w.start + len(prefix.text)

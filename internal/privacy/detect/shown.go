@@ -11,13 +11,19 @@ import (
 // Shown holds the names, addresses and other values that one span has shown, so
 // that they are found again where nothing announces them. The zero value is empty.
 type Shown struct {
-	index       map[uint64]shownAs
-	order       []uint64
-	present     [4]uint64 // a bit for each word, which spares most lookups
-	names       []string  // the words that are long enough to be known when misspelt
-	lone        string    // the last name of one word
+	index       []int32 // open-addressed: 1 + a place in order
+	order       []shownWord
+	names       []string // the words that are long enough to be known when misspelt
+	lone        string   // the last name of one word
 	values      []shownValue
 	ideographic []string // names in Chinese characters
+	recentWords
+}
+
+type shownWord struct {
+	hash uint64
+	mask uint64 // its bits in a WordFilter
+	as   shownAs
 }
 
 type shownAs uint8
@@ -37,7 +43,7 @@ func (s *Shown) Reset() {
 		*s = Shown{}
 	}
 	clear(s.index)
-	s.present, s.lone, s.values = [4]uint64{}, "", s.values[:0]
+	s.lone, s.values = "", s.values[:0]
 	s.order, s.names, s.ideographic = s.order[:0], s.names[:0], s.ideographic[:0]
 }
 
@@ -65,35 +71,53 @@ func (s *Shown) Learn(kind Kind, value string) {
 		first := wordAt(local, 0)
 		second := wordAt(local, first.end+1)
 		second.end = skipBack(local, second.end, second.length(), isDigit)
-		if first.length() >= 2 && second.length() >= 2 && (!first.listed(ordinary) || first.listed(givenName)) {
+		if first.length() >= 2 && second.length() >= 2 && s.lists(first)&(ordinary|givenName) != ordinary {
 			s.learnWords(local[:second.end], inName)
 		}
 	}
 }
 
+// indexSlots for each word keep the index so empty that most lookups end at their first.
+const indexSlots = 8
+
 func (s *Shown) add(hash uint64, as shownAs) (isNew bool) {
-	if s.index == nil {
-		s.index = map[uint64]shownAs{}
+	if len(s.index) <= indexSlots*len(s.order) {
+		s.index = make([]int32, max(256, 2*len(s.index)))
+		for i := range s.order {
+			*s.slot(s.order[i].hash) = int32(i + 1)
+		}
 	}
-	old, known := s.index[hash]
-	if !known {
-		s.order = append(s.order, hash)
+	slot := s.slot(hash)
+	if *slot == 0 {
+		s.order = append(s.order, shownWord{hash: hash, mask: filterMask(hash)})
+		*slot = int32(len(s.order))
 	}
-	s.index[hash] = old | as
-	s.present[hash>>62] |= 1 << (hash & 63)
-	return old&as != as
+	w := &s.order[*slot-1]
+	isNew, w.as = w.as&as != as, w.as|as
+	return isNew
+}
+
+func (s *Shown) slot(hash uint64) *int32 {
+	// The secret keeps a sender from choosing words that crowd together.
+	for i := int(mix(nameSecret, hash) >> 1); ; i++ {
+		if slot := &s.index[i&(len(s.index)-1)]; *slot == 0 || s.order[*slot-1].hash == hash {
+			return slot
+		}
+	}
 }
 
 func (s *Shown) lookUp(hash uint64) shownAs {
-	if s.present[hash>>62]&(1<<(hash&63)) == 0 {
-		return 0
+	if !s.Empty() {
+		if place := *s.slot(hash); place != 0 {
+			return s.order[place-1].as
+		}
 	}
-	return s.index[hash]
+	return 0
 }
 
 func (s *Shown) learnWords(value string, as shownAs) {
 	for w := range words(value) {
-		s.add(w.hash, as|unusualIf(w.lists()))
+		s.add(w.hash, as|unusualIf(s.lists(w)))
 	}
 }
 
@@ -119,7 +143,7 @@ func (s *Shown) learnName(value string) {
 		if w.cue().has(cueTitle) {
 			continue
 		}
-		lists := w.lists()
+		lists := s.lists(w)
 		as := inName | unusualIf(lists)
 		if w.length() > 2 && !lists.has(calendar) && !nameParticles.has(w) {
 			as |= nameAlone
@@ -153,7 +177,7 @@ func (s *Shown) learnJoined(first, last string) {
 
 // learnHandle adds a user name of one word, unless it is a word of the language too.
 func (s *Shown) learnHandle(handle string) {
-	if w := wordAt(handle, 0); w.end == len(handle) && w.length() >= minSpelt && !isDigit(handle[0]) && !w.listed(dictionary|glue|noPerson) && !sharedAccounts.has(w) {
+	if w := wordAt(handle, 0); w.end == len(handle) && w.length() >= minSpelt && !isDigit(handle[0]) && !s.lists(w).has(dictionary|glue|noPerson) && !sharedAccounts.has(w) {
 		s.add(w.hash, inHandle|unusualWord)
 	}
 }
@@ -168,11 +192,11 @@ func (s *Shown) In(filter WordFilter) (fingerprint uint64, ok bool) {
 		return 0, true
 	}
 	weight := 0
-	for _, hash := range s.order {
-		if !filter.mayHold(hash) {
+	for _, w := range s.order {
+		if filter[filter.index(w.hash)]&w.mask != w.mask {
 			continue
 		}
-		as := s.index[hash]
+		hash, as := w.hash, w.as
 		mixed := (hash + uint64(as)) * 0xD6E8FEB86659FD93
 		fingerprint += (mixed ^ mixed>>32) * 0xD6E8FEB86659FD93
 		weight++

@@ -54,7 +54,7 @@ func (s *Shown) variant(text string, w word) shownAs {
 		}
 		parts := 0
 		for part, whole := range handleParts(token) {
-			as := s.index[hashWord(part)]
+			as := s.lookUp(hashWord(part))
 			if whole && as&inName != 0 {
 				parts++
 			}
@@ -83,7 +83,7 @@ func handleKind(text string, w word) Kind {
 // inLowerCaseName reports whether an everyday word stands beside another word of the name, or is said to its bearer.
 func (s *Shown) inLowerCaseName(text string, w word, as shownAs) bool {
 	before, after := wordBefore(text, w.start-1), wordAfter(text, w)
-	return as&inName != 0 && (s.index[after.hash]&inName != 0 || at(text, w.start-1) == ' ' && s.index[before.hash]&inName != 0 || isVocative(text, w))
+	return as&inName != 0 && (s.lookUp(after.hash)&inName != 0 || at(text, w.start-1) == ' ' && s.lookUp(before.hash)&inName != 0 || isVocative(text, w))
 }
 
 // isVocative reports whether w stands as the name of the person who is spoken to.

@@ -16,7 +16,7 @@ func (s *Scanner) spokenNumber(first word) int {
 	switch {
 	case digits == words && words >= minPhoneDigits:
 		return s.found(number.start, number.end, Phone)
-	case digits == words && words >= leastPIN && (s.near(cuePIN) || s.key.asked.just.has(cuePIN)):
+	case digits == words && words >= leastPIN && (s.near(cuePIN) || s.key.Follows().just.has(cuePIN)):
 		return s.found(number.start, number.end, Secret)
 	case words <= mostOfHouse && (words > 1 || first.capitalised(s.text) && !first.is(s.text, "oh") && wordAfter(s.text, first).capitalised(s.text)):
 		return s.street(number, words > 2)

@@ -48,6 +48,10 @@ func (s *Scanner) isProgram(i int) bool {
 func (s *Scanner) registerOf(text string) register {
 	marks, english, foreign := 0, 0, 0
 	for i := 0; i < len(text); {
+		if text[i] == ' ' {
+			i++
+			continue
+		}
 		w := wordAt(text, i)
 		if w.end == i {
 			marks += punctuationMarks(text, i)

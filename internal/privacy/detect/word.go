@@ -39,9 +39,13 @@ func isWordRune(r rune) bool {
 // wordAt reads the word that starts at i. It is empty if none does.
 func wordAt(text string, i int) word {
 	start, hash := i, uint64(0)
-	for ; i < len(text) && len(text) >= 8; i += 8 {
-		from := min(i, len(text)-8) // the last eight bytes overlap those before them
-		eight := binary.LittleEndian.Uint64([]byte(text[from:from+8])) >> ((i - from) * 8 & 63)
+	for ; i < len(text); i += 8 {
+		var eight uint64
+		if i+8 <= len(text) {
+			eight = binary.LittleEndian.Uint64([]byte(text[i : i+8]))
+		} else {
+			eight = lastBytes(text[i:])
+		}
 		n := bits.TrailingZeros64(outsideWord(eight)) &^ 7
 		if n == 64 {
 			hash = mix(hash, eight|lowerBits)
@@ -56,6 +60,15 @@ func wordAt(text string, i int) word {
 		return word{start, i + n/8, hash}
 	}
 	return restOfWord(text, min(start, len(text)), min(i, len(text)), hash)
+}
+
+// lastBytes reads from one to seven bytes, in pieces that may overlap.
+func lastBytes(text string) uint64 {
+	n := len(text)
+	if n < 4 {
+		return uint64(text[0]) | uint64(text[n/2])<<(n/2*8&63) | uint64(text[n-1])<<((n-1)*8&63)
+	}
+	return uint64(binary.LittleEndian.Uint32([]byte(text[:4]))) | uint64(binary.LittleEndian.Uint32([]byte(text[n-4:])))<<((n-4)*8&63)
 }
 
 const (
@@ -73,7 +86,7 @@ func outsideWord(eight uint64) uint64 {
 	return (^((lower+a)&^(lower+z)|(ascii+zero)&^(ascii+nine))&((ascii^line)+0x7F*eachByte) | eight) & highBits
 }
 
-// restOfWord goes on one character at a time, in a very short text and beyond ASCII.
+// restOfWord goes on one character at a time, beyond ASCII.
 func restOfWord(text string, start, i int, hash uint64) word {
 	eight, n := uint64(0), 0
 	for i < len(text) {

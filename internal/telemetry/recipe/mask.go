@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 )
@@ -50,7 +51,7 @@ type byteSet [256]uint8
 func (s *byteSet) next(text string, i int) int {
 	for ; i+8 <= len(text); i += 8 {
 		if t := text[i : i+8]; s[t[0]]|s[t[1]]|s[t[2]]|s[t[3]]|s[t[4]]|s[t[5]]|s[t[6]]|s[t[7]] != 0 {
-			break
+			return i + bits.TrailingZeros8(s[t[0]]|s[t[1]]<<1|s[t[2]]<<2|s[t[3]]<<3|s[t[4]]<<4|s[t[5]]<<5|s[t[6]]<<6|1<<7)
 		}
 	}
 	for i < len(text) && s[text[i]] == 0 {
