@@ -1,6 +1,7 @@
 package benchredactprocessor
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -45,42 +46,49 @@ func (v *visitor) attributes(attrs pcommon.Map, on place) {
 }
 
 func (v *visitor) attribute(name string, value pcommon.Value, on place) {
-	holding := v.holdingOf(name)
-	isInfrastructure := infrastructure[name] && (v.config.DefaultAllowKeys == nil || *v.config.DefaultAllowKeys)
-	if isInfrastructure {
-		holding = genai.HoldsMetadata
-	}
-	key := v.keyOf(name, value, holding)
+	known := v.meaningOf(name)
+	holding, key := known.holding, v.keyOf(name, value, known.holding)
 	switch {
 	case v.scope.Spares(key):
 	case v.config.Content == ContentWithhold && !key.IsEvidence() && v.isContent(name, value, holding, on):
 		if holding != genai.HoldsSettings || !v.settings(value, key) {
 			v.withhold(value, key)
 		}
-	case isInfrastructure:
+	case known.isInfrastructure:
 		v.infrastructure(value, key)
 	default:
 		v.value(value, key, 0)
 	}
 }
 
-// holdingOf remembers a batch's first names, which its spans repeat.
-func (v *visitor) holdingOf(name string) genai.Holding {
-	const remembered = 256
-	holding, ok := v.holdings[name]
-	if ok {
-		return holding
+// meaning is what an attribute's name says about its value.
+type meaning struct {
+	name             string
+	holding          genai.Holding
+	isInfrastructure bool
+}
+
+// meanings remembers a batch's recent names, which its spans repeat. Each has two places.
+type meanings [64][2]meaning
+
+func (v *visitor) meaningOf(name string) meaning {
+	n := len(name)
+	places := &v.meanings[0]
+	if n > 0 {
+		places = &v.meanings[(31*n+7*int(name[n/2])+int(name[n-1]))%len(v.meanings)]
 	}
-	if holding, ok = generalHoldings[name]; !ok {
-		holding = genai.HoldingOf(name)
+	for i := range places {
+		if places[i].name == name {
+			return places[i]
+		}
 	}
-	if v.holdings == nil {
-		v.holdings = make(map[string]genai.Holding, 32)
+	known := meaning{name: name, holding: genai.HoldsMetadata}
+	known.isInfrastructure = infrastructure[name] && (v.config.DefaultAllowKeys == nil || *v.config.DefaultAllowKeys)
+	if !known.isInfrastructure {
+		known.holding = cmp.Or(generalHoldings[name], genai.HoldingOf(name))
 	}
-	if len(v.holdings) < remembered {
-		v.holdings[name] = holding
-	}
-	return holding
+	places[0], places[1] = known, places[0]
+	return known
 }
 
 // programKey is for what a programmer named. As in a tool's schema, Ida and

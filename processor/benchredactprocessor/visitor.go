@@ -9,7 +9,6 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/benchcol/benchcol/internal/privacy/redact"
-	"github.com/benchcol/benchcol/internal/telemetry/genai"
 )
 
 // visitor goes over every text field of one batch.
@@ -20,7 +19,7 @@ type visitor struct {
 	ruleErrors int64
 	audit      *audit // nil unless findings go to tally
 	tally      tally
-	holdings   map[string]genai.Holding
+	meanings   meanings
 
 	reading   bool // the first of a span's two visits
 	withholds bool // the first visit met content to withhold

@@ -19,6 +19,15 @@ func (a analysis) isWellFormed() bool {
 	return !slices.ContainsFunc(a.pieces, func(p piece) bool { return !p.wellFormed })
 }
 
+// lend gives the nth part of a text a's own nth, if the two are the same.
+func (a *analysis) lend(to *part, n int, text string) {
+	if n+1 < len(a.pieces) {
+		if p := &a.pieces[n+1]; a.text[p.start:p.end] == text[to.start:to.end] {
+			to.digest, to.known = p.id.text, a.pieces[n+1:n+2]
+		}
+	}
+}
+
 // piece is the unit of caching. A value's first piece is all of it but its
 // parts; the others are the parts, such as the messages of a history, which
 // later spans repeat though the value as a whole is new.
@@ -43,16 +52,41 @@ func (s *Scope) analyse(text string, key Key) analysis {
 		return value
 	}
 	first := len(s.pieces)
-	s.analysePiece(text, 0, cacheKey{key: key, whole: true})
+	if key.IsProse() {
+		s.analysePiece(text, 0, cacheKey{key: key, whole: true})
+	} else {
+		s.analyseMetadata(text, key)
+	}
 	value.pieces = s.pieces[first:]
-	if slices.ContainsFunc(value.pieces, func(p piece) bool { return p.tooDeep }) {
-		value.withheld, value.pieces = KindDepth, nil
+	for i := range value.pieces {
+		if value.pieces[i].tooDeep {
+			value.withheld, value.pieces = KindDepth, nil
+			break
+		}
 	}
 	return value
 }
 
+// analysePart takes what is known of a part, if that was found under the same conditions.
+func (s *Scope) analysePart(text string, part *part) {
+	id := cacheKey{text: part.digest, key: part.key}
+	if part.known != nil && part.known[0].id == (cacheKey{text: id.text, key: id.key, before: s.dialogue, rules: s.active}) {
+		s.appendKnown(part.known, part.start, part.end)
+		return
+	}
+	part.known = s.analysePiece(text[part.start:part.end], part.start, id)
+	part.digest = s.pieces[len(s.pieces)-1].id.text
+}
+
+func (s *Scope) appendKnown(pieces []piece, start, end int) {
+	first := len(s.pieces)
+	s.pieces = append(s.pieces, pieces...)
+	s.pieces[first].start, s.pieces[first].end, s.dialogue = start, end, pieces[0].after
+}
+
 // analysePiece appends to s.pieces the piece for a text at offset, and its parts.
-func (s *Scope) analysePiece(text string, offset int, id cacheKey) {
+// If they were in the cache, it returns them as they are there.
+func (s *Scope) analysePiece(text string, offset int, id cacheKey) (cached []piece) {
 	first, cache := len(s.pieces), s.redactor.cache
 	id.before = s.dialogue
 	cacheable := cache != nil && len(text) >= minPartBytes
@@ -61,22 +95,23 @@ func (s *Scope) analysePiece(text string, offset int, id cacheKey) {
 			id.text = digestOf(text)
 		}
 		if pieces, ok := cache.get(id); ok {
-			s.pieces = append(s.pieces, pieces...)
-			s.pieces[first].start, s.pieces[first].end = offset, offset+len(text)
-			s.dialogue = pieces[0].after
-			return
+			s.appendKnown(pieces, offset, offset+len(text))
+			return pieces
 		}
 	}
-	filter := s.newFilter(len(text))
+	var filter detect.WordFilter
+	if id.key.IsProse() { // nothing else is searched for shown words
+		filter = s.newFilter(len(text))
+	}
 	s.scanner.Filter = filter
-	findings := s.walk(detected, text, id)
+	findings := s.detect(text, id)
 	s.pieces = append(s.pieces, piece{offset, offset + len(text), id, findings, filter, s.dialogue, s.tooDeep, !s.metProse})
 	if id.whole && len(s.parts) > 0 {
 		parts := s.parts
 		s.parts, s.dialogue = nil, id.before
-		for i, part := range parts {
-			s.analysePiece(text[part.start:part.end], part.start, cacheKey{text: part.digest, key: part.key})
-			parts[i].digest = s.pieces[len(s.pieces)-1].id.text
+		for i := range parts {
+			s.lastRound.lend(&parts[i], i, text)
+			s.analysePart(text, &parts[i])
 		}
 		if len(parts) > 1 && !s.replacing {
 			s.history.text, s.history.parts, parts = text, parts, s.history.parts
@@ -90,6 +125,19 @@ func (s *Scope) analysePiece(text string, offset int, id cacheKey) {
 	default:
 		cache.offer(id, s.pieces[first:])
 	}
+	return nil
+}
+
+// detect walks a piece for the detectors and rules. A list of tools seldom holds
+// a finding and does not grow as a history does, so it is first tried in one go.
+func (s *Scope) detect(text string, id cacheKey) []finding {
+	if id.whole && !id.key.IsProse() && byteAt(text, 0) == '[' {
+		findings := s.walk(detected, text, cacheKey{key: id.key})
+		if len(findings) == 0 && !s.tooDeep && !s.metProse {
+			return nil
+		}
+	}
+	return s.walk(detected, text, id)
 }
 
 func (s *Scope) newFilter(textBytes int) detect.WordFilter {

@@ -32,6 +32,17 @@ type cacheKey struct {
 	whole  bool   // the text was split into parts
 }
 
+// flatKey is a cacheKey without gaps between its fields, which a map hashes and compares in one go.
+type flatKey [6]uint64
+
+func (k *cacheKey) flat() flatKey {
+	key := k.key.Bits()<<16 | uint64(k.key.rule)<<8
+	if k.whole {
+		key++
+	}
+	return flatKey{k.text[0], k.text[1], key, detect.Key{}.After(k.before).Bits(), uint64(k.rules), k.shown}
+}
+
 // cache keeps the pieces of texts that repeat. It has two generations: when the
 // young one fills half the budget, the old one is dropped. Nil caches nothing.
 type cache struct {
@@ -41,7 +52,7 @@ type cache struct {
 	sightings [1 << 17]atomic.Uint32
 
 	mu         sync.RWMutex
-	young, old map[cacheKey][]piece
+	young, old map[flatKey][]piece
 	youngBytes int
 }
 
@@ -49,7 +60,7 @@ func newCache(budget int) *cache {
 	if budget <= 0 {
 		return nil
 	}
-	return &cache{budget: budget, young: map[cacheKey][]piece{}}
+	return &cache{budget: budget, young: map[flatKey][]piece{}}
 }
 
 // get returns pieces that must not be changed.
@@ -58,10 +69,10 @@ func (c *cache) get(key cacheKey) ([]piece, bool) {
 		return nil, false // as for all new text, at less cost than the maps'
 	}
 	c.mu.RLock()
-	pieces, young := c.young[key]
+	pieces, young := c.young[key.flat()]
 	old := false
 	if !young {
-		pieces, old = c.old[key]
+		pieces, old = c.old[key.flat()]
 	}
 	c.mu.RUnlock()
 	if old {
@@ -101,14 +112,14 @@ func (c *cache) put(key cacheKey, pieces []piece) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.youngBytes+size > c.budget/2 {
-		c.young, c.old, c.youngBytes = map[cacheKey][]piece{}, c.young, 0
+		c.young, c.old, c.youngBytes = map[flatKey][]piece{}, c.young, 0
 	}
-	c.young[key] = pieces
+	c.young[key.flat()] = pieces
 	c.youngBytes += size
 }
 
 func sizeOf(pieces []piece) int {
-	const mapOverhead = 2 * int(unsafe.Sizeof(cacheKey{})+unsafe.Sizeof(pieces))
+	const mapOverhead = 2 * int(unsafe.Sizeof(flatKey{})+unsafe.Sizeof(pieces))
 	size := mapOverhead
 	for _, p := range pieces {
 		size += int(unsafe.Sizeof(p)) + 8*len(p.filter)

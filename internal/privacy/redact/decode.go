@@ -1,8 +1,10 @@
 package redact
 
 import (
+	"encoding/binary"
 	"html"
 	"math/bits"
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf16"
@@ -23,10 +25,6 @@ func (d *decoded) reset(encoding encodings) {
 	d.bytes, d.shifts, d.encoding = d.bytes[:0], d.shifts[:0], encoding
 }
 
-func (d *decoded) escapeEndsAt(original int) {
-	d.shifts = append(d.shifts, shift{int32(len(d.bytes)), int32(original)})
-}
-
 // original maps a position in the decoded text to the text that it came from.
 func (d *decoded) original(position int32) int32 {
 	i := sort.Search(len(d.shifts), func(i int) bool { return d.shifts[i].decoded > position })
@@ -39,22 +37,31 @@ func (d *decoded) original(position int32) int32 {
 // unescapeJSON decodes the inside of a JSON string. Bad escapes stay as they are.
 func (d *decoded) unescapeJSON(text string) {
 	d.reset(jsonString)
-	for i := 0; ; {
-		n := strings.IndexByte(text[i:], '\\')
-		if n < 0 {
-			d.bytes = append(d.bytes, text[i:]...)
-			return
+	out, n := slices.Grow(d.bytes, len(text))[:len(text)], 0 // no escape is shorter than what it stands for
+	for i := 0; i < len(text); {
+		if i+8 <= len(text) {
+			eight := eightAt(text, i)
+			binary.LittleEndian.PutUint64(out[n:], eight)
+			backslashes := firstEqual(eight, '\\')
+			if backslashes == 0 {
+				i, n = i+8, n+8
+				continue
+			}
+			plain := bits.TrailingZeros64(backslashes) / 8
+			i, n = i+plain, n+plain
+		} else if text[i] != '\\' {
+			out[n], i, n = text[i], i+1, n+1
+			continue
 		}
-		d.bytes = append(d.bytes, text[i:i+n]...)
-		i += n
 		if byteAt(text, i+1) == '"' { // by far the most common
-			d.bytes, i = append(d.bytes, '"'), i+2
+			out[n], i, n = '"', i+2, n+1
 		} else {
 			r, size := backslashEscape(text[i:])
-			d.bytes, i = utf8.AppendRune(d.bytes, r), i+size
+			i, n = i+size, n+utf8.EncodeRune(out[n:], r)
 		}
-		d.escapeEndsAt(i)
+		d.shifts = append(d.shifts, shift{int32(n), int32(i)})
 	}
+	d.bytes = out[:n]
 }
 
 // backslashEscape reads the escape that text starts with, or else a plain backslash.
@@ -119,7 +126,26 @@ var byteTraits = [256]traits{
 	'{': mayHoldJSON, ';': mayHoldDataURL,
 }
 
+// traitBytes are those that have a trait.
+var traitBytes = func() (list []byte) {
+	for c, traits := range byteTraits {
+		if traits != 0 {
+			list = append(list, byte(c))
+		}
+	}
+	return list
+}()
+
 func traitsOf(text string) (all traits) {
+	const long = 192 // from here on, a search for each byte is quicker than a look at each
+	if len(text) >= long {
+		for _, c := range traitBytes {
+			if all&byteTraits[c] == 0 && strings.IndexByte(text, c) >= 0 {
+				all |= byteTraits[c]
+			}
+		}
+		return all
+	}
 	for ; len(text) >= 4; text = text[4:] {
 		all |= byteTraits[text[0]] | byteTraits[text[1]] | byteTraits[text[2]] | byteTraits[text[3]]
 	}
@@ -152,7 +178,7 @@ func (d *decoded) unescapeProse(text string) bool {
 			d.bytes = utf8.AppendRune(d.bytes, r)
 		}
 		done = i + size
-		d.escapeEndsAt(done)
+		d.shifts = append(d.shifts, shift{int32(len(d.bytes)), int32(done)})
 		i = done - 1
 	}
 	if done == 0 {

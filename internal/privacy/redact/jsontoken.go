@@ -16,10 +16,24 @@ type stringToken struct {
 // proseBytes without a quote show that a string holds no JSON, so that a call to IndexByte pays.
 const proseBytes = 24
 
-// readString tests eight bytes at a time: JSON inside a string has a quote every few bytes.
+// readString is quickest for the usual string, which is short and has no escapes.
 func readString(text string, open int) stringToken {
+	quote, i := text[open], open+1
+	for ; i+8 <= len(text) && i-open <= proseBytes; i += 8 {
+		if stops := firstEqual(eightAt(text, i), quote) | firstEqual(eightAt(text, i), '\\'); stops != 0 {
+			if i += bits.TrailingZeros64(stops) / 8; text[i] == quote {
+				return stringToken{start: open + 1, end: i, next: i + 1}
+			}
+			break
+		}
+	}
+	return restOfString(text, open, i)
+}
+
+// restOfString tests eight bytes at a time from i on: JSON inside a string has a quote every few bytes.
+func restOfString(text string, open, i int) stringToken {
 	token, quote := stringToken{start: open + 1}, text[open]
-	for i, lastQuote := token.start, open; i < len(text); {
+	for lastQuote := open; i < len(text); {
 		if i-lastQuote > proseBytes {
 			next := strings.IndexByte(text[i:], quote)
 			if next < 0 {
@@ -33,7 +47,7 @@ func readString(text string, open int) stringToken {
 			}
 		}
 		if i+8 <= len(text) {
-			eight := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
+			eight := eightAt(text, i)
 			backslashes := bytesEqual(eight, '\\')
 			if backslashes&(backslashes<<8) == 0 { // so each escapes the byte after it
 				quotes := bytesEqual(eight, quote)
@@ -62,6 +76,15 @@ func readString(text string, open int) stringToken {
 	}
 	token.end, token.next = len(text), len(text)
 	return token
+}
+
+func eightAt(text string, i int) uint64 { return binary.LittleEndian.Uint64([]byte(text[i : i+8])) }
+
+// firstEqual is bytesEqual in fewer steps, and is right only up to the first such byte.
+func firstEqual(eight uint64, c byte) uint64 {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	differing := eight ^ ones*uint64(c)
+	return (differing - ones) &^ differing & highs
 }
 
 // bytesEqual sets the high bit of each of eight bytes that is c.

@@ -6,7 +6,8 @@ import "strings"
 type part struct {
 	start, end int
 	key        Key
-	digest     digest // zero until it is known
+	digest     digest  // zero until it is known
+	known      []piece // an earlier analysis of the same text, if one is at hand
 }
 
 // minPartBytes is the size from which an object is worth a cache entry of its own.
@@ -29,7 +30,7 @@ func (p *parser) splitOff(key Key) bool {
 	next := part{start: p.i, key: key}
 	if n := len(p.parts); n < len(p.history.parts) && !p.replacing {
 		if last := p.history.parts[n]; strings.HasPrefix(p.text[p.i:], p.history.text[last.start:last.end]) {
-			next.end, next.digest = p.i+last.end-last.start, last.digest
+			next.end, next.digest, next.known = p.i+last.end-last.start, last.digest, last.known
 			p.history.repeats = p.history.repeats || n == 0 && last.digest != digest{}
 		}
 	}

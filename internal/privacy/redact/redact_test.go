@@ -4,12 +4,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/benchcol/benchcol/internal/privacy/detect"
 )
 
 func quote(text string) string {
@@ -113,6 +116,33 @@ func TestCacheCarriesNothingFromSpanToSpan(t *testing.T) {
 	assert.NotEmpty(t, cached.cache.young)
 }
 
+func TestAScopeReusesNothingThatWasFoundUnderOtherRules(t *testing.T) {
+	options := Options{CacheBytes: 1 << 20, Rules: []Rule{{Kind: "word", Patterns: []*regexp.Regexp{regexp.MustCompile("before")}}}}
+	scope := New(options).Scope()
+	defer scope.Close()
+	for i := range 12 {
+		rules := ActiveRules{Finding: RuleSet(i / 4 % 2)}
+		for text, key := range map[string]Key{history(2+i, `{}`): {}, "the model before": {Key: detect.SchemaKey()}} {
+			scope.Begin(nil, rules)
+			scope.Read(text, key)
+			assert.Equal(t, rules.Finding == 0, strings.Contains(scope.Replace(text, key), "before"), "span %d: %s", i, text)
+		}
+	}
+}
+
+func TestAListOfToolsLosesOnlyItsFindings(t *testing.T) {
+	const tools = `[{"name":"greet","description":"Greets Odile Varnhart, or whoever else is there."},{"name":"write","description":"Writes a letter to the desk, at %s."}]`
+	scope, key := defaults.Scope(), Key{Key: detect.SchemaKey()}
+	defer scope.Close()
+	for range 2 {
+		for value, want := range map[string]string{"noon": "noon", "ida@example.org": "[REDACTED:email]"} {
+			scope.Begin(nil, ActiveRules{})
+			scope.Read(fmt.Sprintf(tools, value), key)
+			assert.Equal(t, fmt.Sprintf(tools, want), scope.Replace(fmt.Sprintf(tools, value), key))
+		}
+	}
+}
+
 func TestCacheStaysWithinItsBudget(t *testing.T) {
 	const budget = 64 << 10
 	r := New(Options{CacheBytes: budget})
@@ -127,7 +157,7 @@ func TestCacheStaysWithinItsBudget(t *testing.T) {
 	}
 	group.Wait()
 	size := 0
-	for _, generation := range []map[cacheKey][]piece{r.cache.young, r.cache.old} {
+	for _, generation := range []map[flatKey][]piece{r.cache.young, r.cache.old} {
 		for _, pieces := range generation {
 			size += sizeOf(pieces)
 		}

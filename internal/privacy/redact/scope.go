@@ -23,6 +23,9 @@ type Scope struct {
 	cursor   int
 	clean    bool
 
+	cleanValues cleanValues
+	lastRound   analysis // of the value that Replace is searching again
+
 	// Buffers that are reused from span to span.
 	pieces   []piece
 	filters  []uint64
@@ -58,6 +61,7 @@ const maxPooledBytes = 1 << 20
 func (s *Scope) Close() {
 	s.Begin(nil, ActiveRules{})
 	s.history = lastHistory{parts: s.history.parts[:0]}
+	clear(s.cleanValues[:])
 	clear(s.Counts.Replaced)
 	clear(s.Counts.Withheld)
 	s.Counts.Kept = 0
@@ -111,9 +115,10 @@ func (s *Scope) Read(text string, key Key) {
 	value := s.analyse(text, key)
 	s.values = append(s.values, value)
 	s.clean = s.clean && value.withheld == ""
-	for _, p := range value.pieces {
-		for i := range p.findings {
-			f := &p.findings[i]
+	for i := range value.pieces {
+		findings := value.pieces[i].findings
+		for j := range findings {
+			f := &findings[j]
 			if s.cover.covers(f) {
 				s.Counts.Kept++
 				continue
@@ -166,8 +171,9 @@ func (s *Scope) Replace(text string, key Key) string {
 		if value.isWellFormed() && !slices.ContainsFunc(findings, hasNeighbours) || s.partsAreClean(value, findings, redacted) {
 			return redacted
 		}
-		s.dialogue = value.before
+		s.dialogue, s.lastRound = value.before, value
 		value = s.analyse(redacted, key)
+		s.lastRound = analysis{}
 	}
 	s.Counts.Withheld[value.withheld]++
 	return inPlaceOf(text, value.withheld.Marker())
@@ -180,7 +186,8 @@ func (s *Scope) partsAreClean(value analysis, findings []finding, redacted strin
 		return false
 	}
 	next, growth := 0, 0
-	for _, part := range value.pieces[1:] {
+	for i := 1; i < len(value.pieces); i++ {
+		part := &value.pieces[i]
 		if next == len(findings) {
 			break
 		}

@@ -118,19 +118,19 @@ func lineAt(text string, start int) string {
 
 // delimiterOf returns what parts the cells of a table's first line, or 0. A comma that a space follows is prose.
 func delimiterOf(line string) byte {
-	for i := range min(len(line), maxHeaderBytes+1) {
-		switch c := line[i]; c {
-		case '|', '\t':
-			return c
-		case ',', ';':
-			if byteAt(line, i+1) == ' ' {
-				return 0
-			}
-			return c
+	for i, c := range []byte(line[:min(len(line), maxHeaderBytes+1)]) {
+		if !isDelimiter[c] {
+			continue
 		}
+		if (c == ',' || c == ';') && byteAt(line, i+1) == ' ' {
+			return 0
+		}
+		return c
 	}
 	return 0
 }
+
+var isDelimiter = [256]bool{'|': true, '\t': true, ',': true, ';': true}
 
 func (w *walker) headerLine(cells []cell, line string, parent Key) []Key {
 	var room [16]string
