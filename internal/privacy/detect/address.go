@@ -70,11 +70,14 @@ func (s *Scanner) street(number word, long bool) int {
 			break
 		}
 		plain, isType := plainStreetTypes.has(w), streetTypes.has(w)
-		lists := w.lists()
-		switch next := wordAfter(text, w); {
-		case numberedStreets.has(w) && isHouseNumber(text, next) && next.length() <= 4 && endsClause(text, next.end) && (names == 0 || wordBefore(text, w.start-1).is(text, "county")):
-			return s.address(number.start, next.end) // 5570 Highway 83
-		case names == 0 && long && w.length() <= 3 && isHouseNumber(text, w) && plainStreetTypes.has(next): // 4102 75 street
+		lists := s.lists(w)
+		if numberedStreets.has(w) {
+			if next := wordAfter(text, w); isHouseNumber(text, next) && next.length() <= 4 && endsClause(text, next.end) && (names == 0 || wordBefore(text, w.start-1).is(text, "county")) {
+				return s.address(number.start, next.end) // 5570 Highway 83
+			}
+		}
+		switch {
+		case names == 0 && long && w.length() <= 3 && isHouseNumber(text, w) && plainStreetTypes.has(wordAfter(text, w)): // 4102 75 street
 		case names == 0 && !w.is(text, "broadway") || !plain && !isType:
 			if typed > 0 || !isStreetWord(text, w) && (!capitalised || !w.capitalised(text) || measures.has(w) && !w.titleCase(text) || !w.alphabetic(text)) {
 				w = word{end: len(text)}
@@ -94,8 +97,8 @@ func (s *Scanner) street(number word, long bool) int {
 			w.end++
 		}
 	}
-	if last == 0 {
-		return 0
+	if last == 0 || max(typed, doubtful, named) == 0 && !long && !s.near(cueAddress) && at(text, last) != ',' {
+		return 0 // as for most counts of things
 	}
 	linked := addressLinks.has(wordBefore(text, skipBack(text, number.start, 2, func(c byte) bool { return c == ' ' || c == ':' })))
 	announced := s.near(cueDwelling) && linked || s.within(cueAddress, 2)
@@ -126,9 +129,12 @@ func isYear(digits string) bool { return len(digits) == 4 && yearIn(digits) > 0 
 
 // endsInState reports whether a town follows i that ends in a state and its postal code.
 func (s *Scanner) endsInState(i int) bool {
+	if at(s.text, i) != ',' {
+		return false
+	}
 	end := s.townEnd(i)
 	state := wordBefore(s.text, skipBack(s.text, end, len(" 99999-9999"), func(c byte) bool { return !isLetter(c) }))
-	return end > 0 && at(s.text, i) == ',' && regions.has(state) && state.end < end
+	return end > 0 && regions.has(state) && state.end < end
 }
 
 var streetPrepositions = newWordSet("on at is to from in of off and")

@@ -139,12 +139,12 @@ const longWord = 15
 func (s *Scanner) plainWords(i int) word {
 	text, filter := s.text, s.Filter
 	for i+16 < len(text) {
-		first := text[i]
-		eight, w := binary.LittleEndian.Uint64([]byte(text[i:i+8]))|0x20, word{start: i, end: i}
+		block := text[i:][:16]
+		eight, w := binary.LittleEndian.Uint64([]byte(block[:8]))|0x20, word{start: i, end: i}
 		n := lowerLetterBits(eight)
 		if n == 64 {
 			w.hash, w.end = mix(0, eight), i+8
-			eight = binary.LittleEndian.Uint64([]byte(text[i+8 : i+16]))
+			eight = binary.LittleEndian.Uint64([]byte(block[8:]))
 			if n = lowerLetterBits(eight); n > 48 {
 				break
 			}
@@ -159,7 +159,7 @@ func (s *Scanner) plainWords(i int) word {
 			w.hash, w.end = mix(w.hash, eight&(1<<(n&63)-1)), w.end+n/8
 		}
 		filter.add(w.hash)
-		if first < 'a' || cues.mayHold(w.hash) || next == '-' || s.chat {
+		if block[0] < 'a' || cues.mayHold(w.hash) || next == '-' || s.chat {
 			return w
 		}
 		s.words, s.previous, i = s.words+1, w.hash, w.end

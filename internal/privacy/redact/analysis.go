@@ -74,7 +74,9 @@ func (s *Scope) analysePart(text string, part *part) {
 		s.appendKnown(part.known, part.start, part.end)
 		return
 	}
+	s.longest = part.longest.shifted(-part.start)
 	part.known = s.analysePiece(text[part.start:part.end], part.start, id)
+	s.longest = stringToken{}
 	part.digest = s.pieces[len(s.pieces)-1].id.text
 }
 

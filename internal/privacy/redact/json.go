@@ -43,7 +43,10 @@ func (p *parser) value(key Key) bool {
 		p.nesting--
 		return complete
 	case '"', '\'':
-		token := readString(p.text, p.i)
+		token := p.longest
+		if token.start != p.i+1 || p.depth > 1 {
+			token = readString(p.text, p.i)
+		}
 		if !endsValue(p.text, token.next) {
 			return false
 		}
@@ -174,8 +177,10 @@ func (p *parser) string(token stringToken, key Key) string {
 		key.Key = key.CutShort()
 	}
 	mark, content := len(p.findings), p.text[token.start:token.end]
-	if !key.IsProse() && !token.escaped && (p.quarry == shownWords || p.quarry == detected && p.active == 0 && !key.IsNamed() && p.scanner.Dismiss(content, key.Key)) {
-		return content // as most of a tool's schema is
+	// Under such a key, as in most of a tool's schema, only the text itself can hold a match.
+	bare := !key.IsProse() && !token.escaped && p.quarry == detected && p.active == 0 && !key.IsNamed()
+	if bare && p.scanner.Dismiss(content, key.Key) || p.quarry == shownWords && !key.IsProse() && !token.escaped {
+		return content
 	}
 	if token.escaped {
 		layer := &p.layers[p.depth]
@@ -184,8 +189,11 @@ func (p *parser) string(token stringToken, key Key) string {
 		content = asString(layer.bytes)
 	} else {
 		outer := p.encodings
-		p.encodings = outer.push(jsonString)
-		p.walker.value(content, key)
+		if p.encodings = outer.push(jsonString); bare {
+			p.walker.text(content, key)
+		} else {
+			p.walker.value(content, key)
+		}
 		p.encodings = outer
 	}
 	p.shift(mark, token.start)

@@ -13,6 +13,10 @@ type stringToken struct {
 	escaped          bool
 }
 
+func (t stringToken) shifted(by int) stringToken {
+	return stringToken{t.start + by, t.end + by, t.next + by, t.escaped}
+}
+
 // proseBytes without a quote show that a string holds no JSON, so that a call to IndexByte pays.
 const proseBytes = 24
 
@@ -156,21 +160,24 @@ func nextObject(text string, i int) int {
 	}
 }
 
-// objectEnd returns the end of the object at i by its braces alone, or -1.
-func objectEnd(text string, i int) int {
+// objectEnd returns the end of the object at i by its braces alone, or -1, and its longest string.
+func objectEnd(text string, i int) (end int, longest stringToken) {
 	for open := 0; i < len(text); i++ {
 		switch text[i] {
 		case '{':
 			open++
 		case '}':
 			if open--; open == 0 {
-				return i + 1
+				return i + 1, longest
 			}
 		case '"':
-			i = readString(text, i).end
+			token := readString(text, i)
+			if i = token.end; token.end-token.start > longest.end-longest.start {
+				longest = token
+			}
 		case '\'':
-			return -1
+			return -1, longest
 		}
 	}
-	return -1
+	return -1, longest
 }

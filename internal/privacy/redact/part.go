@@ -6,8 +6,9 @@ import "strings"
 type part struct {
 	start, end int
 	key        Key
-	digest     digest  // zero until it is known
-	known      []piece // an earlier analysis of the same text, if one is at hand
+	digest     digest      // zero until it is known
+	longest    stringToken // which need not be read again, if it has been
+	known      []piece     // an earlier analysis of the same text, if one is at hand
 }
 
 // minPartBytes is the size from which an object is worth a cache entry of its own.
@@ -35,7 +36,7 @@ func (p *parser) splitOff(key Key) bool {
 		}
 	}
 	if next.end == 0 {
-		if next.end = objectEnd(p.text, p.i); next.end < 0 {
+		if next.end, next.longest = objectEnd(p.text, p.i); next.end < 0 {
 			p.splitting = false // each object inside it would search to the end again
 			return false
 		}

@@ -42,6 +42,7 @@ type walker struct {
 	parts     []part
 	replacing bool // the span has been read, and what is walked now is no history that will come again
 	history   lastHistory
+	longest   stringToken // of the part that is being walked, if it has been read
 	tooDeep   bool
 	metProse  bool // outside any string
 
