@@ -96,7 +96,7 @@ func (s *Scanner) bareValue(key Key, start int, maybeProse bool) int {
 		if at(text, skip(text, start, maxKeyInProse, func(c byte) bool { return isKeyByte(c) || c == '.' })) != '=' {
 			return 0
 		}
-		return s.found(start, cookiesEnd(text[:lineEnd(text, start, len(text))], start), Secret)
+		return s.found(start, cookiesEnd(text, start), Secret)
 	case roleName, roleBareName, rolePerson:
 		return s.labelledName(start, key.role == roleName)
 	case roleUsername:
@@ -131,15 +131,15 @@ func (s *Scanner) bareValue(key Key, start int, maybeProse bool) int {
 }
 
 // cookiesEnd returns where the list of cookies at i gives way to the rest of its line.
-func cookiesEnd(line string, i int) int {
+func cookiesEnd(text string, i int) int {
 	for {
-		end := skip(line, i, len(line), func(c byte) bool { return c != ' ' })
-		if at(line, end-1) != ';' || end+1 >= len(line) {
-			return skipBack(line, end, 1, func(c byte) bool { return c == ',' || c == '.' })
+		end := skip(text, i, len(text), func(c byte) bool { return c != ' ' && isInLine(c) })
+		if at(text, end-1) != ';' || at(text, end) != ' ' || !isInLine(at(text, end+1)) {
+			return skipBack(text, end, 1, func(c byte) bool { return c == ',' || c == '.' })
 		}
 		i = end + 1
-		if expires := "expires=Wed, 21 Oct 2026 07:28:00 "; len(line)-i > len(expires) && strings.EqualFold(line[i:i+len("expires=")], "expires=") {
-			i += len(expires)
+		if wordAt(text, i).is(text, "expires") {
+			i = lineEnd(text, i, len("expires=Wed, 21 Oct 2026 07:28:00 "))
 		}
 	}
 }
@@ -218,8 +218,10 @@ func bareValueEnd(text string, start int) int {
 
 // lineEnd returns the end of the line, or of the quotation that the line is in.
 func lineEnd(text string, start, limit int) int {
-	return skip(text, start, limit, func(c byte) bool { return c >= ' ' && !isOneOf(c, "\"\\<`") })
+	return skip(text, start, limit, isInLine)
 }
+
+func isInLine(c byte) bool { return c >= ' ' && !isOneOf(c, "\"\\<`") }
 
 var tableCells = newWordSet("th td dt dd")
 

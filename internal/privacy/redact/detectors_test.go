@@ -132,6 +132,7 @@ var examples = map[string][]string{
 	"code": {
 		"user, password = split_userinfo(netloc)", "self.password = password", `token = os.environ["TOKEN"]`, "api_key = settings.API_KEY", "connect(user=user, password=password)",
 		"fullname = os.path.join(root, name)", "connect(host)\npassword = '«secret:plum»'", "DB_PASSWORD=«secret:plum»\nDB_PORT=5432", "password = «secret:hunter2(x»",
+		"Set-Cookie: «secret:a=b; Expires=Wed, 21 Oct 2026 07:28:00 GMT; Secure» is sent",
 		"Set-Cookie: «secret:sid=abc123; Path=/» is sent, then log out", "**Temporary Password:**\n**«secret:Harbor2031$»**",
 	},
 	"languages": {
