@@ -9,7 +9,7 @@ import (
 )
 
 // batchBytes of recordings are committed together.
-const batchBytes = 8 << 20
+const batchBytes = 4 << 20
 
 // seal records the turns of the conversation that identity tells from others.
 func (r *recorder) seal(ctx context.Context, identity []byte, drafts []*draft) error {
