@@ -61,6 +61,8 @@ const (
 	Retrieval     ToolKind = "retrieval"
 	Live          ToolKind = "live"
 	NeverFakeable ToolKind = "never_fakeable"
+	HandOff       ToolKind = "handoff"
+	Agent         ToolKind = "agent"
 )
 
 // Approximation is how far a call may differ from the recorded one.
@@ -74,7 +76,7 @@ const (
 
 // Tool is what the manifest says of one tool.
 type Tool struct {
-	Kind        ToolKind      `json:"kind,omitzero" jsonschema:"read and write are answered from the recording, never_fakeable is refused, and live runs for real, as does retrieval with a snapshot."`
+	Kind        ToolKind      `json:"kind,omitzero" jsonschema:"read and write are answered from the recording, never_fakeable is refused, and live runs for real, as do handoff, and retrieval with a snapshot. agent is a sub-agent, whose own calls are answered."`
 	Entities    []EntityArg   `json:"entities,omitzero" jsonschema:"What the tool touches, each with the argument that carries its id."`
 	Agency      string        `json:"agency,omitzero" jsonschema:"Whether the agent may act, or must confirm first."`
 	Index       *Index        `json:"index,omitzero" jsonschema:"The pinned data behind a retrieval tool."`
@@ -189,7 +191,7 @@ func (f *Function) validate(path string) error {
 
 func (t Tool) validate(path string) error {
 	errs := []error{
-		oneOf(path+".kind", t.Kind, Read, Write, Retrieval, Live, NeverFakeable),
+		oneOf(path+".kind", t.Kind, Read, Write, Retrieval, Live, NeverFakeable, HandOff, Agent),
 		oneOf(path+".agency", t.Agency, "act", "confirm"),
 		oneOf(path+".approximate", t.Approximate, ApproximateNearest, ApproximateOff),
 	}

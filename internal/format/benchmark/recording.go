@@ -18,8 +18,9 @@ import (
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 )
 
-// Version 2 adds Output, Incomplete and asides. A recording without them stays version 1, and so keeps its id.
-const recordingVersion = 2
+// Version 2 adds Output, Incomplete and asides, and version 3 what agents.go describes. A recording
+// has the lowest version that holds it, and so keeps its id.
+const recordingVersion = 3
 
 // Recording is one turn of a conversation: what the agent was given, and what
 // it then did.
@@ -35,7 +36,9 @@ type Recording struct {
 	Messages jsontext.Value            `json:"messages"`
 	Trigger  jsontext.Value            `json:"trigger,omitzero"`
 	Context  map[string]jsontext.Value `json:"context"`
-	Steps    []Step                    `json:"steps"`
+	// Agent was active when the turn began. It is set only where agents hand off to each other.
+	Agent string `json:"agent,omitzero"`
+	Steps []Step `json:"steps"`
 	// Authored marks a turn that was written by hand.
 	Authored bool `json:"authored,omitzero"`
 	// Unfinished marks a source that ended before the turn did.
@@ -71,6 +74,14 @@ const (
 	StepValue StepKind = "value"
 	// StepAside is a model call after the answer and no part of it, such as for a title.
 	StepAside StepKind = "aside"
+	// StepHandOff is a call that gave the conversation to another agent. It has a tool step's fields, and To.
+	StepHandOff StepKind = "handoff"
+	// StepProvider is a tool that the model's provider ran within the next model step. It has a tool step's fields.
+	StepProvider StepKind = "provider"
+	// StepPause waits for a person, before the call with its CallID or before none.
+	StepPause StepKind = "pause"
+	// StepDecision answers the pauses just before it.
+	StepDecision StepKind = "decision"
 )
 
 // Step is one thing that the agent did. Tool steps with no model step between
@@ -103,8 +114,21 @@ type Step struct {
 	// LossyArgs and LossyResult mark a value that arrived redacted or cut short.
 	LossyArgs   bool `json:"lossyArgs,omitzero"`
 	LossyResult bool `json:"lossyResult,omitzero"`
+	// Retriever marks a search that the agent's code made, with documents as its result.
+	Retriever bool `json:"retriever,omitzero"`
+	// Command is what a LangGraph tool did beside answering: {"update", "goto", "graph"}.
+	Command jsontext.Value `json:"command,omitzero"`
+	// SubAgent is the work of a model inside the tool.
+	SubAgent *SubAgent `json:"subAgent,omitzero"`
 
-	// A value step, such as a clock reading or a random number.
+	// To is the agent that a hand-off chose.
+	To string `json:"to,omitzero"`
+	// InTool marks a pause that the tool's own code made.
+	InTool bool `json:"inTool,omitzero"`
+	// Denied marks a decision against the calls.
+	Denied bool `json:"denied,omitzero"`
+
+	// A value step, such as a clock reading. A decision's Value is what the agent was resumed with.
 	Name  string         `json:"name,omitzero"`
 	Value jsontext.Value `json:"value,omitzero"`
 }
@@ -124,7 +148,7 @@ func (r *Recording) Answer() string {
 	}
 	for i := len(r.Steps) - 1; i >= 0; i-- {
 		switch step := r.Steps[i]; {
-		case step.Kind == StepTool:
+		case step.Kind == StepTool || step.Kind == StepHandOff || step.Kind == StepPause:
 			return ""
 		case step.Kind == StepModel && step.Response != nil:
 			return step.Response.Content.Text()
@@ -143,15 +167,22 @@ type Sealed struct {
 
 // Seal encodes a recording. Equal recordings give equal bytes.
 func Seal(recording Recording) (*Sealed, error) {
-	recording.FormatVersion = 1
-	if recording.Output != nil || len(recording.Incomplete) > 0 || slices.ContainsFunc(recording.Steps, func(step Step) bool { return step.Kind == StepAside }) {
-		recording.FormatVersion = recordingVersion
-	}
+	recording.FormatVersion = recording.lowestVersion()
 	data, err := json.Marshal(recording, json.Deterministic(true), jsonvalue.Lenient)
 	if err != nil {
 		return nil, fmt.Errorf("encode recording: %w", err)
 	}
 	return named(&recording, data), nil
+}
+
+func (r *Recording) lowestVersion() int {
+	switch {
+	case r.Agent != "" || slices.ContainsFunc(r.Steps, Step.needsVersion3):
+		return 3
+	case r.Output != nil || len(r.Incomplete) > 0 || slices.ContainsFunc(r.Steps, func(step Step) bool { return step.Kind == StepAside }):
+		return 2
+	}
+	return 1
 }
 
 // OpenRecording decodes sealed bytes. Its errors quote nothing of them.

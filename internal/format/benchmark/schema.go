@@ -103,7 +103,7 @@ func manifestSchema(known typeSchemas) *jsonschema.Schema {
 	key["idArg"].Pattern = dotPath
 
 	tool, key := infer[Tool](known)
-	key["kind"].Enum = []any{Read, Write, Retrieval, Live, NeverFakeable}
+	key["kind"].Enum = []any{Read, Write, Retrieval, Live, NeverFakeable, HandOff, Agent}
 	key["agency"].Enum = []any{"act", "confirm"}
 	key["approximate"].Enum = []any{ApproximateNearest, ApproximateOff}
 	key["ignoreArgs"].Items.Pattern = dotPath

@@ -37,14 +37,41 @@ export function tracedTool(name, fn, options = {}) {
 }
 /**
  * The recording's next value of this name, such as a clock reading, a random
- * number or an id. When none is recorded it calls produce. Outside a run it
- * does so too, and puts the value on a span for `benchcol record`.
+ * number or stored memory. When none is recorded it calls produce. Outside a run
+ * it does so too, and puts the value on a span for `benchcol record`. Where no
+ * span is around the turn, give the conversation's session id.
  */
 export async function recordedValue(name, produce, options = {}) {
     if (!active())
-        return traceValue(name, await produce());
+        return traceValue(name, await produce(), options.session);
     const answer = await jobInHand(name).post("/values", { name });
     return "value" in answer ? revive(answer.value, name, options) : produce();
+}
+/**
+ * Says that the agent has paused before these calls, or before none, and gives
+ * the recorded decision. If there is none, end the turn. Only for use in a run.
+ */
+export async function decision(...calls) {
+    return (await jobInHand("decision()").post("/pauses", { calls })).decision;
+}
+/**
+ * For adapters, in a run: answers one call, and runs real only if the manifest
+ * lets it. An adapter that holds every tool in the process sets holdsAll. Then a
+ * sub-agent may run, and real is told that it is one.
+ */
+export async function holdCall(call, real, options = {}) {
+    let result;
+    for await (result of answer(call, real, options))
+        ;
+    return result;
+}
+/** Whether a function's source calls `interrupt`, or a helper that is named for asking a person. */
+export function asksInside(fn) {
+    return /(interrupt|approval|human|consent|(^|\W)(ask|confirm)(?!ation))\w*\)?\s*\(/i.test(String(fn).replace(/^[^(]*\(/, ""));
+}
+/** Whether a function came from `wrap` or `tracedTool`. */
+export function isWrapped(fn) {
+    return typeof fn === "function" && WRAPPED in fn;
 }
 /** Converts `input.messages` for OpenAI's chat completions. */
 export function toOpenAI(messages) {
@@ -87,9 +114,9 @@ function jobInHand(name) {
         throw new Error(`benchcol: ${name} was not run: no case is running`);
     return job;
 }
-function traceValue(name, value) {
+function traceValue(name, value, session) {
     try {
-        const attributes = { "benchcol.value.name": name, "benchcol.value.json": JSON.stringify(value ?? null) };
+        const attributes = { "benchcol.value.name": name, "benchcol.value.json": JSON.stringify(value ?? null), ...(session && { "session.id": session }) };
         shared[OTEL]?.trace?.getTracer("benchcol").startSpan("benchcol.value", { attributes }).end();
     }
     catch {
@@ -97,8 +124,8 @@ function traceValue(name, value) {
     }
     return value;
 }
-function revive(recorded, name, options) {
-    return options.revive ? options.revive(recorded, name) : recorded;
+function revive(recorded, name, options, command) {
+    return options.revive ? options.revive(recorded, name, command) : recorded;
 }
 function wrapTool(name, tool, options) {
     if (typeof tool === "function")
@@ -115,10 +142,14 @@ function wrapTool(name, tool, options) {
     return tool;
 }
 function intercept(name, fn, options, owner) {
-    if (WRAPPED in fn)
+    if (isWrapped(fn))
         return fn;
-    function stream(...args) {
-        return answer(name, args, () => fn.apply(owner ?? this, args), options);
+    const own = { asks: asksInside(fn), ...options };
+    async function* stream(...args) {
+        if (args.slice(1).some((arg) => arg !== undefined && Object(arg) !== arg)) {
+            throw new TypeError(`benchcol: ${name} must take its arguments as one object, or the later ones would go unchecked`);
+        }
+        yield* answer({ tool: name, args: args[0] }, () => fn.apply(owner ?? this, args), own);
     }
     async function last(...args) {
         let result;
@@ -130,21 +161,18 @@ function intercept(name, fn, options, owner) {
     return Object.defineProperties(streams ? stream : last, { [WRAPPED]: { value: true }, name: { value: fn.name || name } });
 }
 /** Yields a call's result, or each of a live streaming tool's. */
-async function* answer(name, args, real, options) {
-    if (args.slice(1).some((arg) => arg !== undefined && Object(arg) !== arg)) {
-        throw new TypeError(`benchcol: ${name} must take its arguments as one object, or the later ones would go unchecked`);
-    }
-    const job = jobInHand(name);
-    const reply = await job.post("/calls", { tool: name, args: args[0] ?? {} });
+async function* answer({ tool, args }, real, options) {
+    const job = jobInHand(tool);
+    const reply = await job.post("/calls", { tool, args: args ?? {}, asks: options.asks, holdsAll: options.holdsAll });
     if (reply.error)
         throw raise(job, reply.error);
     if (reply.tier !== "live" || reply.call === undefined) {
-        yield revive(reply.result, name, options);
+        yield revive(reply.result, tool, options, reply.command);
         return;
     }
     let outcome = { result: null };
     try {
-        const returned = await real();
+        const returned = await real(reply.delegates === true);
         for await (const result of Symbol.asyncIterator in Object(returned) ? returned : [returned]) {
             outcome = { result: result ?? null };
             yield result;

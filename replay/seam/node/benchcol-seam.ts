@@ -9,6 +9,8 @@ export interface TurnInput<Message = unknown> {
   messages: Message[];
   trigger?: unknown;
   context: Record<string, unknown>;
+  /** Where agents hand off to each other, the one that was active when the turn began. */
+  agent?: string;
   case: { id: string; repeat: number };
 }
 
@@ -19,7 +21,33 @@ export interface TurnContext {
 
 export interface Options {
   /** Rebuilds what JSON lost from a recorded answer, such as dates. */
-  revive?: (recorded: unknown, name: string) => unknown;
+  revive?: (recorded: unknown, name: string, command?: RecordedCommand) => unknown;
+  /** Whether the function itself stops to ask a person. By default its source decides. */
+  asks?: boolean;
+}
+
+/** What a LangGraph tool's `Command` did beside answering the call. */
+export interface RecordedCommand {
+  update?: Record<string, unknown>;
+  goto?: unknown;
+  graph?: string;
+}
+
+/** A call that the model asked for. */
+export interface ToolCall {
+  tool: string;
+  args: unknown;
+}
+
+/** What a person said to a pause in production. */
+export interface Decision {
+  approved: boolean;
+  /** What the model was told of a denial. */
+  reason?: string;
+  /** The call's arguments, if the person changed them. */
+  args?: unknown;
+  /** What the agent was resumed with, if the recording shows it. */
+  value?: unknown;
 }
 
 /** A never-fakeable tool was called. */
@@ -64,13 +92,43 @@ export function tracedTool<Fn extends (...args: never[]) => PromiseLike<unknown>
 
 /**
  * The recording's next value of this name, such as a clock reading, a random
- * number or an id. When none is recorded it calls produce. Outside a run it
- * does so too, and puts the value on a span for `benchcol record`.
+ * number or stored memory. When none is recorded it calls produce. Outside a run
+ * it does so too, and puts the value on a span for `benchcol record`. Where no
+ * span is around the turn, give the conversation's session id.
  */
-export async function recordedValue<T>(name: string, produce: () => T | PromiseLike<T>, options: Options = {}): Promise<T> {
-  if (!active()) return traceValue(name, await produce());
+export async function recordedValue<T>(name: string, produce: () => T | PromiseLike<T>, options: Options & { session?: string } = {}): Promise<T> {
+  if (!active()) return traceValue(name, await produce(), options.session);
   const answer = await jobInHand(name).post("/values", { name });
   return "value" in answer ? (revive(answer.value, name, options) as T) : produce();
+}
+
+/**
+ * Says that the agent has paused before these calls, or before none, and gives
+ * the recorded decision. If there is none, end the turn. Only for use in a run.
+ */
+export async function decision(...calls: ToolCall[]): Promise<Decision | undefined> {
+  return (await jobInHand("decision()").post("/pauses", { calls })).decision;
+}
+
+/**
+ * For adapters, in a run: answers one call, and runs real only if the manifest
+ * lets it. An adapter that holds every tool in the process sets holdsAll. Then a
+ * sub-agent may run, and real is told that it is one.
+ */
+export async function holdCall(call: ToolCall, real: (delegates: boolean) => unknown, options: Options & { holdsAll?: boolean } = {}): Promise<unknown> {
+  let result: unknown;
+  for await (result of answer(call, real, options));
+  return result;
+}
+
+/** Whether a function's source calls `interrupt`, or a helper that is named for asking a person. */
+export function asksInside(fn: unknown): boolean {
+  return /(interrupt|approval|human|consent|(^|\W)(ask|confirm)(?!ation))\w*\)?\s*\(/i.test(String(fn).replace(/^[^(]*\(/, ""));
+}
+
+/** Whether a function came from `wrap` or `tracedTool`. */
+export function isWrapped(fn: unknown): boolean {
+  return typeof fn === "function" && WRAPPED in fn;
 }
 
 /** Converts `input.messages` for OpenAI's chat completions. */
@@ -116,6 +174,9 @@ interface Answer {
   call?: number;
   result?: unknown;
   value?: unknown;
+  command?: RecordedCommand;
+  delegates?: boolean;
+  decision?: Decision;
   error?: { kind: string; message: string };
 }
 
@@ -145,9 +206,9 @@ function jobInHand(name: string): Job {
   return job;
 }
 
-function traceValue<T>(name: string, value: T): T {
+function traceValue<T>(name: string, value: T, session?: string): T {
   try {
-    const attributes = { "benchcol.value.name": name, "benchcol.value.json": JSON.stringify(value ?? null) };
+    const attributes = { "benchcol.value.name": name, "benchcol.value.json": JSON.stringify(value ?? null), ...(session && { "session.id": session }) };
     shared[OTEL]?.trace?.getTracer("benchcol").startSpan("benchcol.value", { attributes }).end();
   } catch {
     // A value that JSON cannot hold goes unrecorded: production must not fail for it.
@@ -155,8 +216,8 @@ function traceValue<T>(name: string, value: T): T {
   return value;
 }
 
-function revive(recorded: unknown, name: string, options: Options): unknown {
-  return options.revive ? options.revive(recorded, name) : recorded;
+function revive(recorded: unknown, name: string, options: Options, command?: RecordedCommand): unknown {
+  return options.revive ? options.revive(recorded, name, command) : recorded;
 }
 
 function wrapTool(name: string, tool: unknown, options: Options): unknown {
@@ -173,9 +234,13 @@ function wrapTool(name: string, tool: unknown, options: Options): unknown {
 }
 
 function intercept(name: string, fn: Callable, options: Options, owner?: unknown): Callable {
-  if (WRAPPED in fn) return fn;
-  function stream(this: unknown, ...args: unknown[]): AsyncGenerator {
-    return answer(name, args, () => fn.apply(owner ?? this, args), options);
+  if (isWrapped(fn)) return fn;
+  const own = { asks: asksInside(fn), ...options };
+  async function* stream(this: unknown, ...args: unknown[]): AsyncGenerator {
+    if (args.slice(1).some((arg) => arg !== undefined && Object(arg) !== arg)) {
+      throw new TypeError(`benchcol: ${name} must take its arguments as one object, or the later ones would go unchecked`);
+    }
+    yield* answer({ tool: name, args: args[0] }, () => fn.apply(owner ?? this, args), own);
   }
   async function last(this: unknown, ...args: unknown[]): Promise<unknown> {
     let result: unknown;
@@ -187,20 +252,17 @@ function intercept(name: string, fn: Callable, options: Options, owner?: unknown
 }
 
 /** Yields a call's result, or each of a live streaming tool's. */
-async function* answer(name: string, args: unknown[], real: () => unknown, options: Options): AsyncGenerator {
-  if (args.slice(1).some((arg) => arg !== undefined && Object(arg) !== arg)) {
-    throw new TypeError(`benchcol: ${name} must take its arguments as one object, or the later ones would go unchecked`);
-  }
-  const job = jobInHand(name);
-  const reply = await job.post("/calls", { tool: name, args: args[0] ?? {} });
+async function* answer({ tool, args }: ToolCall, real: (delegates: boolean) => unknown, options: Options & { holdsAll?: boolean }): AsyncGenerator {
+  const job = jobInHand(tool);
+  const reply = await job.post("/calls", { tool, args: args ?? {}, asks: options.asks, holdsAll: options.holdsAll });
   if (reply.error) throw raise(job, reply.error);
   if (reply.tier !== "live" || reply.call === undefined) {
-    yield revive(reply.result, name, options);
+    yield revive(reply.result, tool, options, reply.command);
     return;
   }
   let outcome: object = { result: null };
   try {
-    const returned = await real();
+    const returned = await real(reply.delegates === true);
     for await (const result of Symbol.asyncIterator in Object(returned) ? (returned as AsyncIterable<unknown>) : [returned]) {
       outcome = { result: result ?? null };
       yield result;

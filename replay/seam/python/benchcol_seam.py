@@ -23,6 +23,7 @@ Message = dict[str, Any]
 
 # All state is the host's, so that two copies of this file agree.
 _HOST = "_benchcol_host_v1"
+_WRAPPED = "_benchcol_wrapped"
 
 
 class OtisBenchRefusedError(Exception):
@@ -46,7 +47,11 @@ def active() -> bool:
 def tool(fn: _F, /) -> _F: ...
 @overload
 def tool(
-    *, name: str | None = None, ignore: Collection[str] = (), revive: Callable[[Any], Any] | None = None
+    *,
+    name: str | None = None,
+    ignore: Collection[str] = (),
+    revive: Callable[[Any], Any] | None = None,
+    asks: bool | None = None,
 ) -> Callable[[_F], _F]: ...
 def tool(
     fn: Any = None,
@@ -55,23 +60,26 @@ def tool(
     name: str | None = None,
     ignore: Collection[str] = (),
     revive: Callable[[Any], Any] | None = None,
+    asks: bool | None = None,
 ) -> Any:
     """Wrap a tool's function: sync or async, returning or yielding.
 
     name is the one that the model uses, by default the function's. ignore lists
     parameters that the model does not send, such as a connection. revive
-    rebuilds what JSON lost from a recorded answer, such as dates.
+    rebuilds what JSON lost from a recorded answer, such as dates. asks says
+    whether the function itself stops to ask a person; by default its code decides.
     """
     if fn is None:
-        return functools.partial(cast(Any, tool), name=name, ignore=ignore, revive=revive)
+        return functools.partial(cast(Any, tool), name=name, ignore=ignore, revive=revive, asks=asks)
     if not active():
         return fn
     if not inspect.isroutine(fn):
         raise TypeError(f"benchcol: @tool takes a function, not a {type(fn).__name__}: put it below other decorators")
     rebuild = revive or functools.partial(_fit, fn)
 
-    def ask(args: tuple[Any, ...], kwargs: dict[str, Any]) -> _Call:
-        return _Call(name or fn.__name__, _arguments(fn, args, kwargs, ignore))
+    def ask(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Call:
+        sent = _arguments(fn, args, kwargs, ignore)
+        return Call(name or fn.__name__, sent, asks=asks_inside(fn) if asks is None else asks)
 
     def returning(*args: Any, **kwargs: Any) -> Any:
         with ask(args, kwargs) as call:
@@ -100,22 +108,72 @@ def tool(
     ]
     # A decorator below this one may hide an async function behind a plain one.
     found = (shape for layer in (fn, inspect.unwrap(fn)) for fits, shape in shapes if fits(layer))
-    return functools.wraps(fn)(next(found, returning))
+    wrapped = functools.wraps(fn)(next(found, returning))
+    setattr(wrapped, _WRAPPED, True)
+    return wrapped
 
 
-def recorded_value(name: str, produce: Callable[[], _T], *, revive: Callable[[Any], _T] | None = None) -> _T:
-    """The recording's next value of this name, such as a clock reading, a random number or an id.
+def recorded_value(
+    name: str, produce: Callable[[], _T], *, revive: Callable[[Any], _T] | None = None, session: str | None = None
+) -> _T:
+    """The recording's next value of this name, such as a clock reading, a random number or stored memory.
 
     When none is recorded it calls produce. Outside a run it does so too, and
     puts the value on a span for `benchcol record`. A date or a UUID is recorded
-    as its text, which revive can parse.
+    as its text, which revive can parse. Where no span is around the turn, give
+    the conversation's session id.
     """
     if not active():
-        return _trace_value(name, produce())
+        return _trace_value(name, produce(), session)
     answer = _job(name).post("/values", {"name": name})
     if "value" not in answer:
         return produce()
     return revive(answer["value"]) if revive else cast(_T, answer["value"])
+
+
+class Decision(typing.NamedTuple):
+    """What a person said to a pause in production."""
+
+    approved: bool
+    reason: str | None = None  # what the model was told of a denial
+    args: Any = None  # the call's arguments, if the person changed them
+    value: Any = None  # what the agent was resumed with, if the recording shows it
+
+
+def decision(*calls: tuple[str, Any]) -> Decision | None:
+    """Say that the agent has paused before these calls, each a tool and its arguments, or before none.
+
+    Gives the recorded decision. If there is none, end the turn. Only for use in a run.
+    """
+    asked = [{"tool": name, "args": args} for name, args in calls]
+    made = _job("decision()").post("/pauses", {"calls": asked}).get("decision")
+    return Decision(*map(made.get, Decision._fields)) if made else None
+
+
+def asks_inside(fn: Any) -> bool:
+    """Whether a function stops for a person: by its own code, or by a function of its package that it names."""
+    functions = [inspect.unwrap(fn)] if fn else []
+    for function in functions:
+        if (code := getattr(function, "__code__", None)) is None:
+            continue
+        named = {name: function.__globals__.get(name) for name in code.co_names}
+        for name, cell in zip(code.co_freevars, function.__closure__ or ()):
+            with contextlib.suppress(ValueError):  # it is not bound yet
+                named[name] = cell.cell_contents
+        if {"interrupt", "ApprovalRequired", "request_confirmation"} & named.keys():
+            return True
+        for callee in filter(inspect.isfunction, named.values()):
+            is_own = "site-packages" not in callee.__code__.co_filename
+            if callee.__name__ == "interrupt":
+                return True
+            if is_own and callee not in functions:
+                functions.append(callee)
+    return False
+
+
+def is_wrapped(fn: Any) -> bool:
+    """Whether a function came from @tool."""
+    return getattr(fn, _WRAPPED, False) is True
 
 
 def tool_node(tools: Any, **options: Any) -> Any:
@@ -132,7 +190,7 @@ def wrap_tool_call(request: Any, execute: Callable[[Any], Any]) -> Any:
     """The ToolNode hook of this name, for composing with hooks of your own."""
     if not active() or request.tool is None:  # a tool that the node lacks fails as in production
         return execute(request)
-    with _Call(request.tool_call["name"], request.tool_call["args"]) as call:
+    with Call(request.tool_call["name"], request.tool_call["args"]) as call:
         return _keep_message(call, execute(request)) if call.live else _tool_message(call, request)
 
 
@@ -140,7 +198,7 @@ async def awrap_tool_call(request: Any, execute: Callable[[Any], Awaitable[Any]]
     """The async form of wrap_tool_call."""
     if not active() or request.tool is None:
         return await execute(request)
-    with _Call(request.tool_call["name"], request.tool_call["args"]) as call:
+    with Call(request.tool_call["name"], request.tool_call["args"]) as call:
         return _keep_message(call, await execute(request)) if call.live else _tool_message(call, request)
 
 
@@ -189,11 +247,12 @@ def to_langchain(messages: list[Message]) -> list[Any]:
     return converted
 
 
-def _trace_value(name: str, value: _T) -> _T:
+def _trace_value(name: str, value: _T, session: str | None) -> _T:
     if trace := sys.modules.get("opentelemetry.trace"):
         with contextlib.suppress(TypeError, ValueError):  # production must not fail for what JSON cannot hold
             text = json.dumps(value, allow_nan=False, default=str)
             attributes = {"benchcol.value.name": name, "benchcol.value.json": text}
+            attributes.update({"session.id": session} if session else {})
             trace.get_tracer("benchcol").start_span("benchcol.value", attributes=attributes).end()
     return value
 
@@ -205,16 +264,23 @@ def _job(name: str) -> Any:
     return job
 
 
-class _Call:
-    """One call to the world. A live one reports its outcome as its block ends.
+class Call:
+    """One call to the world, for adapters. A live one reports its outcome as its block ends.
+
+    An adapter that holds every tool in the process sets holds_all. Then a
+    sub-agent may run: the call is live, and delegates.
 
     It blocks even in async code: the runner is on loopback, and calls made
     together then keep their order and cannot be cancelled half way.
     """
 
-    def __init__(self, name: str, args: Any) -> None:
+    def __init__(self, name: str, args: Any, *, asks: bool | None = None, holds_all: bool = False) -> None:
         self._job = _job(name)
-        self._answer: dict[str, Any] = self._job.post("/calls", {"tool": name, "args": args})
+        body = {"tool": name, "args": args, "asks": asks, "holdsAll": holds_all}
+        self._answer: dict[str, Any] = self._job.post("/calls", body)
+        self.delegates = bool(self._answer.get("delegates"))
+        # What a LangGraph tool's Command did beside answering: its update, goto and graph.
+        self.command: dict[str, Any] | None = self._answer.get("command")
         self.outcome: dict[str, Any] = {"result": None}
         self.live = self._answer.get("tier") == "live" and "call" in self._answer
         self.error: Exception | None = None
@@ -234,7 +300,7 @@ class _Call:
         self.outcome = {"result": result}
         return result
 
-    def __enter__(self) -> _Call:
+    def __enter__(self) -> Call:
         return self
 
     def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
@@ -271,7 +337,7 @@ def _fit(fn: Any, recorded: Any) -> Any:
     return returns.model_validate(recorded) if hasattr(returns, "model_validate") else recorded
 
 
-def _tool_message(call: _Call, request: Any) -> Any:
+def _tool_message(call: Call, request: Any) -> Any:
     return import_module("langchain_core.messages").ToolMessage(
         content=str(call.error) if call.error else _text(call.result),
         status="error" if call.error else "success",
@@ -280,7 +346,7 @@ def _tool_message(call: _Call, request: Any) -> Any:
     )
 
 
-def _keep_message(call: _Call, message: Any) -> Any:
+def _keep_message(call: Call, message: Any) -> Any:
     content = call.keep(getattr(message, "content", None))
     if getattr(message, "status", None) == "error":
         call.outcome = {"error": {"kind": "tool", "message": _text(content)}}
