@@ -13,3 +13,19 @@ conda_install() {
   (umask 022 && micromamba create --yes --quiet --prefix "$conda" --override-channels --channel conda-forge "$@")
   touch "$conda/installed"
 }
+
+# npm_install FOLDER sets $modules to a node_modules that holds the packages of the
+# folder's lockfile, and is named by it. npm must be on PATH.
+npm_install() {
+  local prefix
+  prefix=$cache/npm-$(git hash-object "$1/package-lock.json" | cut -c1-12)
+  modules=$prefix/node_modules
+  [ ! -e "$prefix/installed" ] || return 0
+  mkdir -p "$prefix"
+  cp "$1/package.json" "$1/package-lock.json" "$prefix"
+  (cd "$prefix" && npm ci --no-audit --no-fund --silent "${@:2}")
+  touch "$prefix/installed"
+}
+
+# The frameworks name peers that contradict each other, and that no test needs.
+npm_install_frameworks() { npm_install dev/e2e/adapters --legacy-peer-deps --ignore-scripts; }
