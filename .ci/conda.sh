@@ -29,3 +29,13 @@ npm_install() {
 
 # The frameworks name peers that contradict each other, and that no test needs.
 npm_install_frameworks() { npm_install dev/e2e/adapters --legacy-peer-deps --ignore-scripts; }
+
+# pip_install FOLDER sets $venv to a virtual environment that holds the packages of
+# the folder's requirements.txt, and is named by it and by the python3 on PATH.
+pip_install() {
+  venv=$cache/venv-$({ command -v python3; cat "$1/requirements.txt"; } | git hash-object --stdin | cut -c1-12)
+  [ ! -e "$venv/installed" ] || return 0
+  python3 -m venv --clear "$venv"
+  "$venv/bin/pip" install --quiet --no-deps --requirement "$1/requirements.txt"
+  touch "$venv/installed"
+}
