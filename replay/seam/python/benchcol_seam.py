@@ -7,6 +7,7 @@ answers the call, and the function runs only if the manifest declares it live.
 from __future__ import annotations
 
 import contextlib
+import contextvars
 import functools
 import inspect
 import json
@@ -24,6 +25,7 @@ Message = dict[str, Any]
 # All state is the host's, so that two copies of this file agree.
 _HOST = "_benchcol_host_v1"
 _WRAPPED = "_benchcol_wrapped"
+_INTERCEPTED = "_benchcol_intercepted"
 
 
 class OtisBenchRefusedError(Exception):
@@ -151,24 +153,8 @@ def decision(*calls: tuple[str, Any]) -> Decision | None:
 
 
 def asks_inside(fn: Any) -> bool:
-    """Whether a function stops for a person: by its own code, or by a function of its package that it names."""
-    functions = [inspect.unwrap(fn)] if fn else []
-    for function in functions:
-        if (code := getattr(function, "__code__", None)) is None:
-            continue
-        named = {name: function.__globals__.get(name) for name in code.co_names}
-        for name, cell in zip(code.co_freevars, function.__closure__ or ()):
-            with contextlib.suppress(ValueError):  # it is not bound yet
-                named[name] = cell.cell_contents
-        if {"interrupt", "ApprovalRequired", "request_confirmation"} & named.keys():
-            return True
-        for callee in filter(inspect.isfunction, named.values()):
-            is_own = "site-packages" not in callee.__code__.co_filename
-            if callee.__name__ == "interrupt":
-                return True
-            if is_own and callee not in functions:
-                functions.append(callee)
-    return False
+    """Whether a function stops for a person: by its own code, or by a function of its project that it names."""
+    return not {"interrupt", "ApprovalRequired", "request_confirmation"}.isdisjoint(names_in(fn))
 
 
 def is_wrapped(fn: Any) -> bool:
@@ -247,6 +233,12 @@ def to_langchain(messages: list[Message]) -> list[Any]:
     return converted
 
 
+def parts_of(message: Message) -> list[Message]:
+    """A message's texts, calls, results, images and files. The last two have a url, which may hold their data."""
+    parts = _parts(message, "text", "image", "file", "tool-call", "tool-result")
+    return [{**part, "url": _url(part)} if part["type"] in ("image", "file") else part for part in parts]
+
+
 def _trace_value(name: str, value: _T, session: str | None) -> _T:
     if trace := sys.modules.get("opentelemetry.trace"):
         with contextlib.suppress(TypeError, ValueError):  # production must not fail for what JSON cannot hold
@@ -308,6 +300,95 @@ class Call:
             self.outcome = {"error": {"kind": "tool", "message": str(error) or type(error).__name__}}
         if self.live:
             self._job.post(f"/calls/{self._answer['call']}", self.outcome)
+
+
+_live_call: contextvars.ContextVar[object] = contextvars.ContextVar("benchcol_live_call", default=None)
+
+
+async def hold_call(
+    name: str, args: Any, run: Callable[[], Awaitable[Any]], *, call_id: str | None, fn: Any, holds_all: bool = False
+) -> Any:
+    """Answer a framework's call of a tool whose function is fn, and await run only if the tool is live.
+
+    A call that comes through several layers of the framework is held once.
+    """
+    if is_wrapped(fn) or _live_call.get() == (name, call_id):
+        return await run()
+    with Call(name, args, asks=asks_inside(fn), holds_all=holds_all) as call:
+        if not call.live:
+            return call.result
+        token = _live_call.set((name, call_id))
+        try:
+            return call.keep(await run())
+        finally:
+            _live_call.reset(token)
+
+
+def intercept(base: type[Any], method: str, around: Callable[..., Any]) -> None:
+    """Send a method of a class, and of its present and future subclasses, to around(real, self, ...)."""
+
+    def patch(cls: type[Any]) -> None:
+        real = getattr(cls, method)
+        if getattr(real, _INTERCEPTED, None) is not real:  # functools.wraps copies the mark
+            patched = functools.wraps(real)(lambda self, *args, **kwargs: around(real, self, *args, **kwargs))
+            setattr(patched, _INTERCEPTED, patched)
+            setattr(cls, method, patched)
+        for subclass in type.__subclasses__(cls):
+            patch(subclass)
+
+    def init_subclass(cls: type[Any], /, **kwargs: Any) -> None:
+        (earlier.__get__(None, cls) if earlier else super(base, cls).__init_subclass__)(**kwargs)
+        patch(cls)
+
+    if not hasattr(getattr(base, method), _INTERCEPTED):
+        earlier = vars(base).get("__init_subclass__")
+        setattr(base, "__init_subclass__", classmethod(init_subclass))
+        patch(base)
+
+
+def raise_if_refused() -> None:
+    """End the turn after a refusal, which a framework would only show to its model."""
+    _job("the agent").signal.raise_if_aborted()
+
+
+async def for_turn(given: Any, turn: Message) -> Any:
+    """An adapter's argument, which may be a function of the turn's input."""
+    value = given(turn) if callable(given) else given
+    return await value if inspect.isawaitable(value) else value
+
+
+def names_in(fn: Any) -> set[str]:
+    """The names in a function's code, and in that of the project's functions that it names."""
+    names: set[str] = set()
+    functions = [_function_of(fn)]
+    for function in filter(inspect.isfunction, functions):
+        codes = [function.__code__]
+        for code in codes:
+            codes += filter(inspect.iscode, code.co_consts)
+        used = {name for code in codes for name in code.co_names}
+        values = [function.__globals__.get(name) for name in used]
+        for cell in function.__closure__ or ():
+            with contextlib.suppress(ValueError):  # it is not bound yet
+                values.append(cell.cell_contents)
+        values += [vars(module).get(name) for module in filter(inspect.ismodule, values) for name in used]
+        names |= used | {*function.__code__.co_freevars}
+        for callee in filter(inspect.isfunction, values):
+            names.add(callee.__name__)  # it may have been imported under another
+            path = callee.__code__.co_filename
+            is_own = "site-packages" not in path and not path.startswith((os.path.dirname(os.__file__), "<frozen"))
+            if is_own and callee not in functions:
+                functions.append(callee)
+    return names
+
+
+def _function_of(fn: Any) -> Any:
+    """The plain function behind a decorator, a partial, a method or a callable object."""
+    fn = inspect.unwrap(fn)
+    if isinstance(fn, functools.partial):
+        return _function_of(fn.func)
+    if inspect.ismethod(fn):
+        return _function_of(fn.__func__)
+    return type(fn).__call__ if callable(fn) and not inspect.isfunction(fn) else fn
 
 
 def _arguments(fn: Any, args: tuple[Any, ...], kwargs: dict[str, Any], ignore: Collection[str]) -> dict[str, Any]:
