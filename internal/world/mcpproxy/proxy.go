@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"strings"
 	"sync"
 
@@ -18,11 +19,14 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 )
 
 const (
 	methodCall = "tools/call"
 	methodList = "tools/list"
+	methodRead = "resources/read"
 )
 
 // describing lists the requests that only describe the server or the session.
@@ -30,41 +34,44 @@ const (
 var describing = map[string]bool{
 	"initialize": true, "server/discover": true, "ping": true, "logging/setLevel": true, "subscriptions/listen": true,
 	methodList: true, "prompts/list": true, "prompts/get": true, "resources/list": true, "resources/templates/list": true,
+	"resources/subscribe": true, "resources/unsubscribe": true,
 }
 
 type proxy struct {
 	client, server mcp.Connection
 	world          *world
 	prefix         string
+	notes          *log.Logger
+	tools          catalog
+	// replaying counts the tool results that the client has yet to be sent.
+	replaying sync.WaitGroup
 
 	mu sync.Mutex
-	// onResponse holds what to do with the server's answer to a relayed request.
+	// onResponse holds what to do with the server's answer to a request, in place of relaying it.
 	onResponse map[jsonrpc.ID]func(*jsonrpc.Response) error
-	outputs    map[string]outputShape
 }
 
 // relayBetween relays until the client hangs up. It is an error if the server does first.
-func relayBetween(ctx context.Context, toClient, toServer mcp.Transport, answers *world, prefix string) error {
-	server, err := toServer.Connect(ctx)
-	if err != nil {
-		return fmt.Errorf("start the MCP server: %w", err)
-	}
-	defer server.Close()
-	client, err := toClient.Connect(ctx)
-	if err != nil {
+func (p *proxy) relayBetween(ctx context.Context, toClient, toServer mcp.Transport) (err error) {
+	if p.server, err = toServer.Connect(ctx); err != nil {
 		return err
 	}
-	defer client.Close()
-	p := &proxy{
-		client: client, server: server, world: answers, prefix: prefix,
-		onResponse: map[jsonrpc.ID]func(*jsonrpc.Response) error{}, outputs: map[string]outputShape{},
+	defer p.server.Close()
+	if p.client, err = toClient.Connect(ctx); err != nil {
+		return err
 	}
+	defer p.client.Close()
+	p.onResponse = map[jsonrpc.ID]func(*jsonrpc.Response) error{}
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	ended := make(chan error, 2)
-	go func() { ended <- relay(ctx, client, p.fromClient) }()
-	go func() { ended <- cmp.Or(relay(ctx, server, p.fromServer), errors.New("the MCP server exited")) }()
+	go func() {
+		err := relay(ctx, p.client, p.fromClient)
+		p.replaying.Wait()
+		ended <- err
+	}()
+	go func() { ended <- cmp.Or(relay(ctx, p.server, p.fromServer), errors.New("the MCP server exited")) }()
 	return <-ended
 }
 
@@ -90,7 +97,10 @@ func (p *proxy) fromClient(ctx context.Context, message jsonrpc.Message) error {
 	case !request.IsCall():
 		return nil // a server might act on it, and it cannot be answered
 	case request.Method == methodList:
-		p.expect(request.ID, p.learnOutputs)
+		p.expect(request.ID, func(response *jsonrpc.Response) error {
+			p.tools.learn(response.Result)
+			return p.client.Write(ctx, response)
+		})
 	case !describing[request.Method]:
 		return p.intercept(ctx, request)
 	}
@@ -98,15 +108,18 @@ func (p *proxy) fromClient(ctx context.Context, message jsonrpc.Message) error {
 }
 
 func (p *proxy) fromServer(ctx context.Context, message jsonrpc.Message) error {
-	if response, ok := message.(*jsonrpc.Response); ok {
+	switch message := message.(type) {
+	case *jsonrpc.Request:
+		if message.Method == "notifications/tools/list_changed" {
+			p.tools.forget()
+		}
+	case *jsonrpc.Response:
 		p.mu.Lock()
-		handle := p.onResponse[response.ID]
-		delete(p.onResponse, response.ID)
+		handle := p.onResponse[message.ID]
+		delete(p.onResponse, message.ID)
 		p.mu.Unlock()
 		if handle != nil {
-			if err := handle(response); err != nil {
-				message = failed(response.ID, err)
-			}
+			return handle(message)
 		}
 	}
 	return p.client.Write(ctx, message)
@@ -145,26 +158,29 @@ func (p *proxy) intercept(ctx context.Context, request *jsonrpc.Request) error {
 	case err != nil:
 		return p.client.Write(ctx, failed(request.ID, fmt.Errorf("%s was not run: %w", name, err)))
 	case answer.isLive():
-		p.expect(request.ID, func(response *jsonrpc.Response) error { return p.world.report(ctx, answer, outcomeOf(response)) })
+		p.expect(request.ID, func(response *jsonrpc.Response) error {
+			if err := p.world.report(ctx, answer, outcomeOf(response)); err != nil {
+				response = failed(response.ID, err)
+			}
+			return p.client.Write(ctx, response)
+		})
 		return p.server.Write(ctx, request)
 	case request.Method == methodCall:
-		p.mu.Lock()
-		shape := p.outputs[name]
-		p.mu.Unlock()
-		return p.client.Write(ctx, &jsonrpc.Response{ID: request.ID, Result: toolResult(answer, shape)})
+		// Apart from the relay, since a server may need the client's answers before it lists its tools.
+		p.replaying.Go(func() {
+			result, isMended := toolResult(answer, p.outputSchema(ctx, name, params.Meta), params.Arguments)
+			if isMended {
+				p.notes.Printf("the recorded result of %s does not fit its output schema, so its structuredContent was made to fit", name)
+			}
+			_ = p.client.Write(ctx, &jsonrpc.Response{ID: request.ID, Result: result}) // it fails if the client has gone, which ends the relay
+		})
+		return nil
 	case answer.Error != nil:
-		return p.client.Write(ctx, failed(request.ID, errors.New(answer.Error.Message)))
+		return p.client.Write(ctx, &jsonrpc.Response{ID: request.ID, Error: protocolError(answer.Error)})
+	case request.Method == methodRead:
+		return p.client.Write(ctx, &jsonrpc.Response{ID: request.ID, Result: resourceResult(answer.Result, jsonvalue.Text(params.Others["uri"]))})
 	}
 	return p.client.Write(ctx, &jsonrpc.Response{ID: request.ID, Result: []byte(unquoted(answer.Result))})
-}
-
-func (p *proxy) learnOutputs(response *jsonrpc.Response) error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for name, shape := range outputShapes(response.Result) {
-		p.outputs[name] = shape
-	}
-	return nil
 }
 
 func failed(id jsonrpc.ID, err error) *jsonrpc.Response {

@@ -2,7 +2,8 @@ package mcpproxy
 
 import (
 	"cmp"
-	"slices"
+	"regexp"
+	"strconv"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -12,101 +13,63 @@ import (
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 )
 
-// outputShape is the structured content that a tool's schema promises. Clients
-// reject a result without it, and a trace often holds only the text.
-type outputShape int
+// stockFailure is how the official servers word a failure. Some frameworks'
+// spans keep that text, and not that it was a failure.
+var stockFailure = regexp.MustCompile(`^(Error executing tool \S+($|: )|MCP error -?\d+: )`)
 
-const (
-	unstructured outputShape = iota
-	object
-	// boxed and boxedText are {"result": …}, as servers wrap what is not an object.
-	boxed
-	boxedText
-)
-
-func outputShapes(list []byte) map[string]outputShape {
-	shapes := map[string]outputShape{}
-	for _, tool := range gjson.GetBytes(list, "tools").Array() {
-		schema, shape := tool.Get("outputSchema"), unstructured
-		isBox := len(schema.Get("properties").Map()) == 1 && schema.Get("properties.result").Exists()
-		switch {
-		case isBox && schema.Get("properties.result.type").Str == "string":
-			shape = boxedText
-		case isBox:
-			shape = boxed
-		case schema.IsObject():
-			shape = object
+// toolResult rebuilds a tools/call result from whatever a trace kept of one: the
+// whole result, its content, or the value that the model was shown. Output is nil
+// for a tool with no schema. It reports whether the structured content had to be mended.
+func toolResult(a answer, output *schema, args jsontext.Value) (_ []byte, isMended bool) {
+	recorded := a.Result
+	if a.Error != nil {
+		recorded = jsonvalue.Quote(a.Error.Message)
+	}
+	value := opened(recorded)
+	result, ok := wholeResult(value)
+	if !ok {
+		content, ok := contentIn(decode(value))
+		if !ok {
+			content = []object{textBlock(jsonvalue.Text(recorded))}
 		}
-		shapes[tool.Get("name").Str] = shape
+		result = &callResult{Content: content}
+		texts := textsOf(content)
+		result.IsError = len(texts) == 1 && stockFailure.MatchString(texts[0])
 	}
-	return shapes
-}
-
-// toolResult rebuilds a tools/call result from whatever a trace kept of one:
-// the whole result, its content, or the value that the model was shown.
-func toolResult(a answer, shape outputShape) []byte {
-	result := map[string]jsontext.Value{"resultType": jsonvalue.Quote("complete")}
-	recorded := unquoted(a.Result)
-	switch parsed := gjson.ParseBytes(recorded); {
-	case a.Error != nil:
-		result["content"], result["isError"] = textContent(a.Error.Message), jsontext.Value("true")
-	case isWholeResult(parsed):
-		for key, value := range parsed.Map() {
-			result[key] = jsontext.Value(value.Raw)
-		}
-	case isContent(parsed) && len(parsed.Array()) > 0:
-		result["content"] = recorded
-	case parsed.Get("type").Str == "content" && isContent(parsed.Get("value")): // as the AI SDK shows it
-		result["content"] = jsontext.Value(parsed.Get("value").Raw)
-	default:
-		result["content"] = textContent(jsonvalue.Text(a.Result))
-	}
-	if shape != unstructured && result["structuredContent"] == nil && string(result["isError"]) != "true" {
-		if structured := structure(gjson.GetBytes(result["content"], "0.text").Str, shape); structured != nil {
-			result["structuredContent"] = structured
-		}
-	}
-	return encode(result)
-}
-
-func structure(text string, shape outputShape) jsontext.Value {
-	value := jsontext.Value(text)
-	if !value.IsValid() {
-		value = jsonvalue.Quote(text)
-	}
-	members := gjson.ParseBytes(value).Map()
-	_, hasResult := members["result"]
+	result.ResultType, result.IsError = "complete", result.IsError || a.Error != nil
 	switch {
-	case value.Kind() == '{' && (shape == object || (hasResult && len(members) == 1)):
-		return value
-	case shape == object:
-		return nil
-	case shape == boxedText:
-		value = jsonvalue.Quote(text)
+	case output == nil:
+	case result.Structured != nil:
+		isMended = result.fit(output, result.Structured)
+	case !result.IsError:
+		isMended = result.structure(output, args)
 	}
-	return encode(map[string]jsontext.Value{"result": value})
+	return encode(result), isMended
 }
 
-// isWholeResult tells a result from a tool's own object that has a content key.
-func isWholeResult(value gjson.Result) bool {
-	for key := range value.Map() {
-		if !slices.Contains([]string{"content", "structuredContent", "isError", "resultType", "_meta"}, key) {
-			return false
-		}
+// resourceResult rebuilds a resources/read result from a whole one, its contents, or the resource's text.
+func resourceResult(recorded jsontext.Value, uri string) []byte {
+	contents, ok := resourcesIn(decode(opened(recorded)))
+	if !ok {
+		contents = []object{{"uri": uri, "text": jsonvalue.Text(recorded)}}
 	}
-	return value.IsObject() && isContent(value.Get("content"))
+	// A client that cached the answer would carry it into the next case.
+	return jsonvalue.Encode(object{"resultType": "complete", "contents": asList(contents), "ttlMs": number(0), "cacheScope": "private"})
 }
 
-func isContent(value gjson.Result) bool {
-	payloads := map[string]string{"text": "text", "image": "data", "audio": "data", "resource": "resource", "resource_link": "uri"}
-	return value.IsArray() && !slices.ContainsFunc(value.Array(), func(block gjson.Result) bool {
-		payload, known := payloads[block.Get("type").Str]
-		return !known || !block.Get(payload).Exists()
-	})
-}
+// clientsWording is what the TypeScript client makes of an error's code and message.
+var clientsWording = regexp.MustCompile(`(?s)^MCP error (-?\d{1,9}): (.*)`)
 
-func textContent(text string) jsontext.Value {
-	return encode([]map[string]string{{"type": "text", "text": text}})
+// protocolError gives a recorded failure as the server sent it, and says of any other that it is benchcol's.
+func protocolError(f *failure) *jsonrpc.Error {
+	if f.Kind != "tool" {
+		return &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "benchcol: " + f.Message}
+	}
+	if match := clientsWording.FindStringSubmatch(f.Message); match != nil {
+		code, _ := strconv.ParseInt(match[1], 10, 64) // of nine digits at most
+		return &jsonrpc.Error{Code: code, Message: match[2]}
+	}
+	return &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: f.Message}
 }
 
 func encode(value any) jsontext.Value {
