@@ -33,7 +33,7 @@ type dialect struct {
 
 // dialects are tried in order. The conventions apply to every span, last.
 var dialects = []*dialect{
-	&vercel, &openInference, &mastra, &strands, &adk, &pydanticAI, &langSmith, &mcp, &openLLMetry, &langfuse,
+	&mcp, &vercel, &openInference, &mastra, &strands, &adk, &pydanticAI, &langSmith, &openLLMetry, &langfuse,
 	&mlflow, &anthropic, &logfire, &utilGenAI, &logged,
 }
 

@@ -95,7 +95,7 @@ var openInference = dialect{
 		v.fillValue(&call.Result, v.text("output.value"), toolResult)
 	},
 	executor: func(v *View) Executor {
-		if strings.HasPrefix(v.name, "handoff to ") || (!v.has("tool.name") && (strings.HasPrefix(v.name, "handoff") || v.name == "mcp_tools")) {
+		if strings.HasPrefix(v.name, "handoff to ") || (!v.has("tool.name") && strings.HasPrefix(v.name, "handoff")) {
 			return ExecutorFramework
 		}
 		return ""
