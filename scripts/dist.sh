@@ -1,5 +1,6 @@
 #!/bin/sh
-# Builds a static archive for each OS/ARCH given, and their checksums, in dist/.
+# Builds in dist/ a static archive for each OS/ARCH given, the npm package, the
+# wheel, and their checksums.
 set -eu
 cd "$(dirname "$0")/.."
 rm -rf dist
@@ -20,6 +21,8 @@ for platform in "$@"; do
   rm -r "dist/$name"
 done
 
+sh scripts/npm.sh dist
+
 cd dist
-if command -v sha256sum >/dev/null; then sha256sum benchcol_*; else shasum -a 256 benchcol_*; fi >checksums.txt
+if command -v sha256sum >/dev/null; then sha256sum benchcol*; else shasum -a 256 benchcol*; fi >checksums.txt
 cat checksums.txt

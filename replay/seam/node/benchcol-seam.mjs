@@ -65,6 +65,22 @@ export async function holdCall(call, real, options = {}) {
         ;
     return result;
 }
+/** For adapters: the value for this turn. */
+export async function ofTurn(given, input, context) {
+    return typeof given === "function" ? given(input, context) : given;
+}
+/**
+ * For adapters, in a run: imports a framework's modules as the entry would. Its
+ * CommonJS and ESM builds share no classes, so this gives the first only if the
+ * application has loaded it, and its first module fits.
+ */
+export async function importFramework(names, fits = () => true) {
+    jobInHand("entry()");
+    const load = shared[HOST]?.importFramework;
+    if (!load)
+        throw new Error("benchcol: this adapter needs a later benchcol");
+    return (await load(names, fits));
+}
 /** Whether a function's source calls `interrupt`, or a helper that is named for asking a person. */
 export function asksInside(fn) {
     return /(interrupt|approval|human|consent|(^|\W)(ask|confirm)(?!ation))\w*\)?\s*\(/i.test(String(fn).replace(/^[^(]*\(/, ""));

@@ -19,6 +19,9 @@ export interface TurnContext {
   signal: AbortSignal;
 }
 
+/** A value, or a function that makes one for each turn. */
+export type OfTurn<T, Message = unknown> = T | ((input: TurnInput<Message>, context: TurnContext) => T | PromiseLike<T>);
+
 export interface Options {
   /** Rebuilds what JSON lost from a recorded answer, such as dates. */
   revive?: (recorded: unknown, name: string, command?: RecordedCommand) => unknown;
@@ -121,6 +124,23 @@ export async function holdCall(call: ToolCall, real: (delegates: boolean) => unk
   return result;
 }
 
+/** For adapters: the value for this turn. */
+export async function ofTurn<T, Message>(given: OfTurn<T, Message>, input: TurnInput<Message>, context: TurnContext): Promise<T> {
+  return typeof given === "function" ? (given as (...args: unknown[]) => T)(input, context) : given;
+}
+
+/**
+ * For adapters, in a run: imports a framework's modules as the entry would. Its
+ * CommonJS and ESM builds share no classes, so this gives the first only if the
+ * application has loaded it, and its first module fits.
+ */
+export async function importFramework<Modules extends unknown[]>(names: string[], fits: (first: Modules[0]) => boolean = () => true): Promise<Modules> {
+  jobInHand("entry()");
+  const load = shared[HOST]?.importFramework;
+  if (!load) throw new Error("benchcol: this adapter needs a later benchcol");
+  return (await load(names, fits)) as Modules;
+}
+
 /** Whether a function's source calls `interrupt`, or a helper that is named for asking a person. */
 export function asksInside(fn: unknown): boolean {
   return /(interrupt|approval|human|consent|(^|\W)(ask|confirm)(?!ation))\w*\)?\s*\(/i.test(String(fn).replace(/^[^(]*\(/, ""));
@@ -192,7 +212,7 @@ const WRAPPED = Symbol.for("benchcol.wrapped");
 const OTEL: unique symbol = Symbol.for("opentelemetry.js.api.1");
 const shared = globalThis as {
   [OTEL]?: { trace?: { getTracer(name: string): { startSpan(name: string, options: object): { end(): void } } } };
-  [HOST]?: { job(): Job | undefined };
+  [HOST]?: { job(): Job | undefined; importFramework?: (names: string[], fits: (first: unknown) => boolean) => Promise<unknown[]> };
   process?: { env?: Record<string, string | undefined> };
 };
 

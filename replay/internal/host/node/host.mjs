@@ -3,7 +3,8 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate } from "node:timers/promises";
 import { captureTelemetry } from "./telemetry.mjs";
-import { loadFunctions, StartError } from "./load.mjs";
+import { runTurn } from "./approvals.mjs";
+import { importFramework, loadFunctions, StartError } from "./load.mjs";
 import { failureOf, isSeamError, settle } from "./outcome.mjs";
 import { post } from "./post.mjs";
 
@@ -74,7 +75,9 @@ class Job {
 const ownJob = new AsyncLocalStorage();
 /** @type {Job | undefined} */
 let latest;
-Object.defineProperty(globalThis, Symbol.for("benchcol.host.v1"), { value: { job: () => ownJob.getStore() ?? latest } });
+const wanted = JSON.parse(process.argv.splice(2)[0] ?? "[]");
+const forSeams = { job: () => ownJob.getStore() ?? latest, importFramework: importFramework.bind(null, wanted[0].path) };
+Object.defineProperty(globalThis, Symbol.for("benchcol.host.v1"), { value: forSeams });
 
 // A call that nothing awaits must not take the worker down under the next case.
 process.on("unhandledRejection", (error) => {
@@ -90,7 +93,10 @@ process.on("unhandledRejection", (error) => {
 async function run(order, job, fn) {
   try {
     const input = order.kind === "endState" ? order.input.touched : order.input;
-    const output = await fn(input, { signal: job.signal, case: order.input.case });
+    /** @param {unknown} given */
+    const call = (given) => fn(given, { signal: job.signal, case: order.input.case });
+    if (order.kind === "turn") return { output: await runTurn(call, input, (path, body) => job.post(path, body)) };
+    const output = await call(input);
     return { output: order.kind === "reset" ? null : await settle(output) };
   } catch (error) {
     const failure = failureOf(error, job.signal);
@@ -100,7 +106,6 @@ async function run(order, job, fn) {
 }
 
 async function serve() {
-  const wanted = JSON.parse(process.argv.splice(2)[0] ?? "[]");
   const telemetry = await captureTelemetry(wanted[0].path);
   const functionFor = await loadFunctions(wanted);
   for (;;) {

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
+import Module, { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 
@@ -17,6 +17,7 @@ export class StartError extends Error {}
 export async function loadFunctions(wanted) {
   const typescript = wanted.find(({ path }) => /\.[cm]?tsx?$|\.jsx$/.test(path));
   const lacksTsx = typescript !== undefined && !(await registerTsx(typescript.path));
+  if (lacksTsx) resolveVendoredTypeScript();
   /** @type {Map<string, Function>} */
   const functions = new Map();
   for (const one of wanted) {
@@ -32,6 +33,35 @@ export async function loadFunctions(wanted) {
     if (!fn) throw new Error(`this worker did not load ${order.module}`);
     return fn;
   };
+}
+
+/**
+ * Loads an adapter's framework from where the entry is: a linked package or a
+ * monorepo's root may not see it.
+ * @param {string} entry
+ * @param {string[]} names
+ * @param {(first: unknown) => boolean} fits
+ * @returns {Promise<unknown[]>}
+ */
+export async function importFramework(entry, names, fits) {
+  const require = createRequire(entry);
+  const required = require.cache[require.resolve(names[0] ?? "")];
+  if (required && fits(required.exports)) return names.map((name) => require(name));
+  // import() has no other way to be given a place to start from.
+  /** @type {any} */
+  const beside = new Module(entry);
+  beside._compile("module.exports = (name) => import(name);", join(dirname(entry), "benchcol-import.cjs"));
+  return Promise.all(names.map(beside.exports));
+}
+
+/** Node can strip types itself, but does not find a .ts file under its .js name, as tsc wants it. */
+function resolveVendoredTypeScript() {
+  Module.registerHooks?.({
+    resolve(specifier, context, next) {
+      const vendored = specifier.startsWith(".") && /\/benchcol-[a-z-]+\.js$/.test(specifier) && context.parentURL?.endsWith(".ts");
+      return next(vendored ? specifier.replace(/js$/, "ts") : specifier, context);
+    },
+  });
 }
 
 /** @param {{module?: string | undefined, export?: string | undefined}} named */

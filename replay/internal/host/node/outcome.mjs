@@ -12,14 +12,22 @@ export async function settle(output) {
     if (!output.ok) throw new Error(`the entry returned a response of status ${output.status}`);
     return output.text();
   }
-  if ("steps" in output && "text" in output) return aiSdkText(output);
+  if (isAiSdkResult(output)) return aiSdkText(output);
   if (Symbol.asyncIterator in output) return drain(output);
   return JSON.parse(encode(output));
 }
 
 /**
- * The result of generateText or streamText. A stream reports a failure as a
- * part, and would otherwise pass for a short answer.
+ * Whether generateText or streamText returned this.
+ * @param {unknown} output
+ * @returns {boolean}
+ */
+export function isAiSdkResult(output) {
+  return typeof output === "object" && output !== null && "steps" in output && "text" in output;
+}
+
+/**
+ * A stream reports a failure as a part, and would otherwise pass for a short answer.
  * @param {any} result
  */
 async function aiSdkText(result) {

@@ -14,6 +14,8 @@ export interface TurnContext {
     /** Aborted when a call is refused. */
     signal: AbortSignal;
 }
+/** A value, or a function that makes one for each turn. */
+export type OfTurn<T, Message = unknown> = T | ((input: TurnInput<Message>, context: TurnContext) => T | PromiseLike<T>);
 export interface Options {
     /** Rebuilds what JSON lost from a recorded answer, such as dates. */
     revive?: (recorded: unknown, name: string, command?: RecordedCommand) => unknown;
@@ -82,6 +84,14 @@ export declare function decision(...calls: ToolCall[]): Promise<Decision | undef
 export declare function holdCall(call: ToolCall, real: (delegates: boolean) => unknown, options?: Options & {
     holdsAll?: boolean;
 }): Promise<unknown>;
+/** For adapters: the value for this turn. */
+export declare function ofTurn<T, Message>(given: OfTurn<T, Message>, input: TurnInput<Message>, context: TurnContext): Promise<T>;
+/**
+ * For adapters, in a run: imports a framework's modules as the entry would. Its
+ * CommonJS and ESM builds share no classes, so this gives the first only if the
+ * application has loaded it, and its first module fits.
+ */
+export declare function importFramework<Modules extends unknown[]>(names: string[], fits?: (first: Modules[0]) => boolean): Promise<Modules>;
 /** Whether a function's source calls `interrupt`, or a helper that is named for asking a person. */
 export declare function asksInside(fn: unknown): boolean;
 /** Whether a function came from `wrap` or `tracedTool`. */

@@ -1,0 +1,82 @@
+// The benchcol adapter for the AI SDK, version 7, as `benchcol init --seam node` writes it.
+//
+//   export const runTurn = entry(agent);
+import { AsyncLocalStorage } from "node:async_hooks";
+import { channel } from "node:diagnostics_channel";
+import { asksInside, holdCall, importFramework, isWrapped, ofTurn } from "./benchcol-seam.mjs";
+/**
+ * Makes the manifest's entry of an agent, or of a function of the turn. That
+ * function may also call `generateText` or `streamText` itself, and return the
+ * result. Options are added to the call.
+ */
+export function entry(agent, options = {}) {
+    // The host replays approvals: it reads the result, and calls this again.
+    return async (input, context) => {
+        const [ai] = await importFramework(["ai"]);
+        if (!("registerTelemetry" in ai))
+            throw new Error("benchcol: this adapter needs version 7 of the AI SDK: with an earlier one, use wrap(tools)");
+        holdEveryTool();
+        refusal = undefined;
+        const result = await obstacle.run(UNSEEN, async () => {
+            const made = (await ofTurn(agent, input, context));
+            if (!made?.generate && !made?.model)
+                return made;
+            const own = made.generate ? made.settings : made;
+            const call = { ...(await ofTurn(options, input, context)), messages: input.messages, abortSignal: context.signal };
+            const telemetry = { ...own?.experimental_telemetry, ...own?.telemetry, ...call.telemetry, isEnabled: true, recordInputs: true };
+            return made.generate ? made.generate({ ...call, telemetry }) : ai.generateText({ ...made, ...call, telemetry });
+        });
+        if (refusal)
+            throw refusal;
+        return result;
+    };
+}
+const UNSEEN = "the tools of a call cannot be held while its telemetry has isEnabled or recordInputs off: turn both on when active()";
+/** Why a model may not be offered tools from here. Only a call whose tools are held clears it. */
+const obstacle = new AsyncLocalStorage();
+const obstacleOfCall = new Map();
+const names = new WeakMap();
+/** Kept for the turn's end, since the SDK shows a sub-agent's error to the model and goes on. */
+let refusal;
+let holding = false;
+// The SDK publishes each call's tools before it runs one, whichever copy of it
+// is called and whatever integrations the call has.
+const calls = channel("tracing:ai:telemetry:start");
+function holdEveryTool() {
+    if (holding)
+        return;
+    holding = true;
+    calls.bindStore(obstacle, (message) => {
+        const { type, event } = message;
+        if (type === "generateText" || type === "streamText")
+            obstacleOfCall.set(event.callId, event.recordInputs === false ? UNSEEN : holdTools(event.tools ?? {}));
+        return type === "languageModelCall" && obstacleOfCall.has(event.callId) ? obstacleOfCall.get(event.callId) : obstacle.getStore();
+    });
+    // A call with telemetry off publishes nothing, so its request to the model is stopped.
+    const send = globalThis.fetch;
+    globalThis.fetch = async (resource, init) => {
+        const reason = obstacle.getStore();
+        if (reason && offersTools(init))
+            throw (refusal = new Error(`benchcol: ${reason}`));
+        return send(resource, init);
+    };
+}
+function offersTools(request) {
+    const fromSdk = /(^| )ai\/\d/.test(new Headers(request?.headers).get("user-agent") ?? "");
+    return fromSdk && typeof request?.body === "string" && /"tools":\[\{/.test(request.body);
+}
+/** Holds the tools in place, or says why it cannot. */
+function holdTools(tools) {
+    for (const [name, tool] of Object.entries(tools)) {
+        if (tool?.id?.endsWith(".mcp"))
+            return `${name} cannot be held: the provider would call that MCP server itself`;
+        const real = tool?.execute;
+        if (!real || isWrapped(real))
+            continue;
+        const execute = (args, options) => holdCall({ tool: names.get(tool) ?? name, args }, () => real.call(tool, args, options), { asks: asksInside(real), holdsAll: true });
+        if (!names.has(tool) && !Reflect.set(tool, "execute", execute))
+            return `${name} cannot be held: it is frozen`;
+        names.set(tool, name);
+    }
+    return undefined;
+}

@@ -1,0 +1,109 @@
+// The benchcol adapter for the AI SDK, version 7, as `benchcol init --seam node` writes it.
+//
+//   export const runTurn = entry(agent);
+
+import { AsyncLocalStorage } from "node:async_hooks";
+import { channel } from "node:diagnostics_channel";
+import type * as Ai from "ai";
+import { asksInside, holdCall, importFramework, isWrapped, type OfTurn, ofTurn, type TurnContext, type TurnInput } from "./benchcol-seam.js";
+
+type Input = TurnInput<Ai.ModelMessage>;
+
+/** A `ToolLoopAgent`, or the settings of `generateText` without a prompt. */
+type Target = { generate(call: never): PromiseLike<unknown> } | { model: Ai.LanguageModel; [setting: string]: unknown };
+
+/**
+ * Makes the manifest's entry of an agent, or of a function of the turn. That
+ * function may also call `generateText` or `streamText` itself, and return the
+ * result. Options are added to the call.
+ */
+export function entry(agent: Target | ((input: Input, context: TurnContext) => unknown), options: OfTurn<object, Ai.ModelMessage> = {}) {
+  // The host replays approvals: it reads the result, and calls this again.
+  return async (input: Input, context: TurnContext): Promise<unknown> => {
+    const [ai] = await importFramework<[typeof Ai]>(["ai"]);
+    if (!("registerTelemetry" in ai)) throw new Error("benchcol: this adapter needs version 7 of the AI SDK: with an earlier one, use wrap(tools)");
+    holdEveryTool();
+    refusal = undefined;
+    const result = await obstacle.run(UNSEEN, async () => {
+      const made = (await ofTurn(agent, input, context)) as Made | undefined;
+      if (!made?.generate && !made?.model) return made;
+      const own = made.generate ? made.settings : made;
+      const call = { ...(await ofTurn(options, input, context)), messages: input.messages, abortSignal: context.signal };
+      const telemetry = { ...own?.experimental_telemetry, ...own?.telemetry, ...(call as Settings).telemetry, isEnabled: true, recordInputs: true };
+      return made.generate ? made.generate({ ...call, telemetry }) : ai.generateText({ ...made, ...call, telemetry } as never);
+    });
+    if (refusal) throw refusal;
+    return result;
+  };
+}
+
+interface Settings {
+  model?: unknown;
+  telemetry?: object;
+  experimental_telemetry?: object;
+}
+
+interface Made extends Settings {
+  settings?: Settings;
+  generate?(call: object): unknown;
+}
+
+interface Tool {
+  id?: string;
+  execute?: (input: unknown, options: unknown) => unknown;
+}
+
+interface Published {
+  type: string;
+  event: { callId: string; recordInputs?: boolean; tools?: Record<string, Tool> };
+}
+
+const UNSEEN = "the tools of a call cannot be held while its telemetry has isEnabled or recordInputs off: turn both on when active()";
+
+/** Why a model may not be offered tools from here. Only a call whose tools are held clears it. */
+const obstacle = new AsyncLocalStorage<string | undefined>();
+const obstacleOfCall = new Map<string, string | undefined>();
+const names = new WeakMap<Tool, string>();
+/** Kept for the turn's end, since the SDK shows a sub-agent's error to the model and goes on. */
+let refusal: Error | undefined;
+let holding = false;
+
+// The SDK publishes each call's tools before it runs one, whichever copy of it
+// is called and whatever integrations the call has.
+const calls = channel("tracing:ai:telemetry:start");
+
+function holdEveryTool(): void {
+  if (holding) return;
+  holding = true;
+  calls.bindStore(obstacle, (message) => {
+    const { type, event } = message as Published;
+    if (type === "generateText" || type === "streamText") obstacleOfCall.set(event.callId, event.recordInputs === false ? UNSEEN : holdTools(event.tools ?? {}));
+    return type === "languageModelCall" && obstacleOfCall.has(event.callId) ? obstacleOfCall.get(event.callId) : obstacle.getStore();
+  });
+  // A call with telemetry off publishes nothing, so its request to the model is stopped.
+  const send = globalThis.fetch;
+  globalThis.fetch = async (resource, init) => {
+    const reason = obstacle.getStore();
+    if (reason && offersTools(init)) throw (refusal = new Error(`benchcol: ${reason}`));
+    return send(resource, init);
+  };
+}
+
+function offersTools(request?: RequestInit): boolean {
+  const fromSdk = /(^| )ai\/\d/.test(new Headers(request?.headers).get("user-agent") ?? "");
+  return fromSdk && typeof request?.body === "string" && /"tools":\[\{/.test(request.body);
+}
+
+/** Holds the tools in place, or says why it cannot. */
+function holdTools(tools: Record<string, Tool>): string | undefined {
+  for (const [name, tool] of Object.entries(tools)) {
+    if (tool?.id?.endsWith(".mcp")) return `${name} cannot be held: the provider would call that MCP server itself`;
+    const real = tool?.execute;
+    if (!real || isWrapped(real)) continue;
+    const execute = (args: unknown, options: unknown) =>
+      holdCall({ tool: names.get(tool) ?? name, args }, () => real.call(tool, args, options), { asks: asksInside(real), holdsAll: true });
+    if (!names.has(tool) && !Reflect.set(tool, "execute", execute)) return `${name} cannot be held: it is frozen`;
+    names.set(tool, name);
+  }
+  return undefined;
+}

@@ -1,0 +1,141 @@
+// The benchcol adapter for the OpenAI Agents SDK, as `benchcol init --seam node` writes it.
+//
+//   export const runTurn = entry(agent);
+import { decision, holdCall, importFramework, ofTurn, toOpenAI } from "./benchcol-seam.mjs";
+/**
+ * Makes the manifest's entry of the agent that conversations begin with. Options
+ * are those of `run` and of a `Runner`.
+ */
+export function entry(agent, options = {}) {
+    return async (input, context) => {
+        refusal = undefined;
+        // A function that makes the agent may run other agents first.
+        if (typeof agent === "function")
+            await holdEveryTool();
+        const first = await ofTurn(agent, input, context);
+        const sdk = await holdEveryTool(first);
+        const team = teamOf(first);
+        team.forEach((member) => check(member, member.tools));
+        const start = team.find(({ name }) => name === input.agent) ?? team.find(({ name }) => plain(name) === plain(input.agent ?? "")) ?? first;
+        const settings = { ...(await ofTurn(options, input, context)), signal: context.signal };
+        const runner = new sdk.Runner(settings);
+        let result = await runner.run(start, toOpenAI(input.messages).flatMap(itemsOf), settings);
+        while (result.interruptions.length > 0 && (await decide(result)))
+            result = await runner.run(start, result.state, settings);
+        if (refusal)
+            throw refusal;
+        return result.interruptions.length > 0 ? null : result.finalOutput;
+    };
+}
+/** Kept for the turn's end, since the SDK shows a sub-agent's error to the model and goes on. */
+let refusal;
+const held = new WeakSet();
+/** Every run asks its agent for its tools, those of MCP servers too. */
+async function holdEveryTool(agent) {
+    const fits = (sdk) => !agent || agent instanceof sdk.Agent;
+    const [sdk] = await importFramework(["@openai/agents"], fits);
+    if (!fits(sdk))
+        throw new TypeError("benchcol: entry() takes an Agent of the @openai/agents that the entry can import, or a function that returns one");
+    const { prototype } = sdk.Agent;
+    if (held.has(prototype))
+        return sdk;
+    held.add(prototype);
+    const { getAllTools } = prototype;
+    prototype.getAllTools = async function (...args) {
+        const tools = await getAllTools.apply(this, args);
+        check(this, tools);
+        // Only asTool() gives a tool `on`. Its agent runs, and comes here for its own tools.
+        for (const tool of tools)
+            if (tool.type === "function" && !held.has(tool.invoke) && !("on" in tool))
+                hold(sdk, tool);
+        return tools;
+    };
+    return sdk;
+}
+function hold(sdk, tool) {
+    const { name, invoke: real, outputSchema, errorFunction } = tool;
+    tool.invoke = async (runContext, input, details) => {
+        let ran = false;
+        try {
+            const result = await holdCall({ tool: name, args: parse(input || "{}") }, () => ((ran = true), real.call(tool, runContext, input, details)), { holdsAll: true });
+            return outputSchema && !ran ? parse(result) : result;
+        }
+        catch (error) {
+            if (ran || details?.signal?.aborted || errorFunction === null)
+                throw error;
+            sdk.getCurrentSpan()?.setError({ message: "Error running tool (non-fatal)", data: { tool_name: name } });
+            // A recorded failure has the words that the model was told.
+            return errorFunction ? errorFunction(runContext, error, details) : error.message;
+        }
+    };
+    held.add(tool.invoke);
+}
+function check(agent, tools) {
+    const reason = "capabilities" in agent ? "it works in a sandbox" : tools.map(whyNotHeld).find(Boolean);
+    if (reason)
+        throw (refusal = new Error(`benchcol: the tools of ${agent.name} cannot be held: ${reason}. Leave that out when active()`));
+}
+function whyNotHeld(tool) {
+    if (tool.type === "function" || (tool.type === "shell" && !tool.shell))
+        return undefined;
+    if (tool.type !== "hosted_tool")
+        return `${tool.name} acts on this machine`;
+    if (tool.providerData?.["type"] === "mcp")
+        return `the provider would call the MCP server ${tool.providerData["server_label"]} itself`;
+    return tool.providerData?.["execution"] === "client" ? `${tool.name} loads tools as it runs` : undefined;
+}
+function teamOf(first) {
+    const team = new Set([first]);
+    for (const member of team)
+        for (const next of member.handoffs)
+            team.add("agentName" in next ? next.agent : next);
+    return [...team];
+}
+function plain(name) {
+    return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}
+/** Gives each interruption its recorded decision, and says whether all had one. */
+async function decide({ interruptions, state }) {
+    let all = true;
+    for (const item of interruptions) {
+        const decided = await decision({ tool: item.name ?? "", args: parse(item.arguments || "{}") });
+        if (!decided)
+            all = false;
+        else if (decided.approved)
+            state.approve(item);
+        else
+            state.reject(item, decided.reason ? { message: decided.reason } : {});
+    }
+    return all;
+}
+function parse(json) {
+    try {
+        return typeof json === "string" ? JSON.parse(json) : json;
+    }
+    catch {
+        return json;
+    }
+}
+function itemsOf({ role, content, tool_calls: calls = [], tool_call_id: callId = "" }, _, all) {
+    const text = Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : (content ?? "");
+    const status = "completed";
+    switch (role) {
+        case "system":
+            return [{ role, content: text }];
+        case "user":
+            return [{ role, content: Array.isArray(content) ? content.map(userPart) : text }];
+        case "tool": {
+            const name = all.flatMap((message) => message.tool_calls ?? []).find(({ id }) => id === callId)?.function.name ?? "";
+            return [{ type: "function_call_result", callId, name, status, output: { type: "text", text } }];
+        }
+        default: {
+            const said = text ? [{ role, status, content: [{ type: "output_text", text }] }] : [];
+            return [...said, ...calls.map((call) => ({ type: "function_call", callId: call.id, status, ...call.function }))];
+        }
+    }
+}
+function userPart({ text = "", image_url: image, file }) {
+    if (image)
+        return { type: "input_image", image: image.url };
+    return file ? { type: "input_file", file: file.file_data, filename: file.filename } : { type: "input_text", text };
+}
