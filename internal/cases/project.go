@@ -92,7 +92,7 @@ func (p Project) openLibrary(ctx context.Context, open func(context.Context, str
 // Init writes the seam of a language, and drafts a manifest from the recordings
 // that selector picks. It takes a missing store for an empty one, unless that was named.
 func (p Project) Init(ctx context.Context, language string, seams fs.FS, selector benchmark.Labels) (scaffold.Result, error) {
-	usage := &scaffold.Usage{}
+	usage := scaffold.NewUsage()
 	db, err := p.OpenStore(ctx)
 	if err == nil {
 		defer db.Close()

@@ -16,12 +16,12 @@ import (
 const prompt = "You are the support agent of an online shop.\nBe brief."
 
 func usageOf(tool, args string) *Usage {
-	var usage Usage
+	usage := NewUsage()
 	usage.add(&benchmark.Recording{Steps: []benchmark.Step{
 		{Kind: benchmark.StepModel, System: prompt},
 		{Kind: benchmark.StepTool, Tool: tool, Args: jsontext.Value(args)},
 	}})
-	return &usage
+	return usage
 }
 
 func TestWhatSendsOrChargesIsDraftedNeverFakeable(t *testing.T) {
@@ -100,7 +100,8 @@ func TestInitFindsTheEntryAndTheHarness(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			root, result := initIn(t, "", c.files)
-			assert.Equal(t, []string{c.seam, benchmark.ManifestName, ".gitignore"}, result.Written)
+			assert.Equal(t, c.seam, result.Written[0])
+			assert.FileExists(t, filepath.Join(root, result.Entry))
 			manifest, err := benchmark.LoadManifest(root)
 			require.NoError(t, err)
 			assert.Equal(t, c.entry, manifest.Entry)
@@ -110,9 +111,9 @@ func TestInitFindsTheEntryAndTheHarness(t *testing.T) {
 }
 
 func TestInitNeverOverwrites(t *testing.T) {
-	root, result := initIn(t, Python, map[string]string{"benchcol_seam.py": "mine", benchmark.ManifestName: "mine", ".gitignore": "a\r\nb"})
+	root, result := initIn(t, "python", map[string]string{"benchcol_seam.py": "mine", benchmark.ManifestName: "mine", ".gitignore": "a\r\nb"})
 	assert.Equal(t, []string{".gitignore"}, result.Written)
-	again, err := Init(Settings{root, Python, os.DirFS("../../../replay/seam"), &Usage{}})
+	again, err := Init(Settings{root, "python", os.DirFS("../../../replay/seam"), NewUsage()})
 	require.NoError(t, err)
 	assert.Empty(t, again.Written)
 	for name, want := range map[string]string{"benchcol_seam.py": "mine", benchmark.ManifestName: "mine", ".gitignore": "a\r\nb\r\n.otis-bench/\r\n"} {

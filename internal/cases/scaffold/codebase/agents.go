@@ -1,0 +1,240 @@
+package codebase
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Agent is a statement that holds an agent of a framework, or a function that makes one.
+type Agent struct {
+	*Statement
+	Framework *Framework
+	// Label is the name that the code gives the framework for it, if that is a plain string.
+	Label string
+	// IsDeclared marks the one that the framework's own tools would start: in langgraph.json, as root_agent, or in a Mastra instance.
+	IsDeclared bool
+	// Registry is the Mastra instance that has the agent under Key.
+	Registry *Statement
+	Key      string
+	// NeedsContext marks an agent that is typed with an object that each run must be given.
+	NeedsContext bool
+}
+
+// Agents lists the agents at the top level of the project's files.
+func (p *Project) Agents(language string) (agents []*Agent) {
+	if p.Framework(language) == nil {
+		return nil
+	}
+	found := agentFinder{}
+	for _, file := range p.In(language) {
+		for _, statement := range file.Statements() {
+			if agent := found.in(statement); agent != nil {
+				agents = append(agents, agent)
+			}
+		}
+	}
+	for _, file := range p.In(language) {
+		found.markRegistered(file)
+	}
+	for _, config := range p.Texts {
+		if path.Base(config.Path) == "langgraph.json" {
+			agents = append(agents, found.markGraphs(config, language)...)
+		}
+	}
+	return agents
+}
+
+type agentFinder map[*Statement]*Agent
+
+func (found agentFinder) in(statement *Statement) *Agent {
+	if agent, isKnown := found[statement]; isKnown || statement == nil || statement.Name == "" || statement.IsClass {
+		return agent
+	}
+	found[statement] = nil // a name may be defined by itself
+	var made *Agent
+	if statement.IsFunction {
+		made = found.returnedBy(statement)
+	} else {
+		made = found.madeBy(statement.Value)
+	}
+	isRoot := statement.Name == "root_agent" && statement.File.Language == Python
+	if made == nil && isRoot && statement.Value.Code() != "None" {
+		if framework := FrameworkOf(statement.File.Loads()); framework != nil && framework.ID == ADK {
+			made = &Agent{Framework: framework} // of a class of the project's own
+		}
+	}
+	if made != nil {
+		found[statement] = &Agent{
+			Statement: statement, Framework: made.Framework, Label: made.Label, NeedsContext: made.NeedsContext,
+			IsDeclared: isRoot && made.Framework.ID == ADK,
+		}
+	}
+	return found[statement]
+}
+
+var (
+	valuePrefix = regexp.MustCompile(`^(?:(?:await|new)\s+|\(\s*)*`)
+	// keepsAgent are the methods that give another agent of the same kind.
+	keepsAgent = strings.Fields("withConfig with_config clone")
+)
+
+// madeBy reads an expression. Only the Framework, Label and NeedsContext of its result count.
+func (found agentFinder) madeBy(value Span) *Agent {
+	value = value.From(len(valuePrefix.FindString(value.Code())))
+	if value.IsName() {
+		if named := found.in(value.File.Lookup(value.Code())); named != nil && !named.IsFunction && !strings.Contains(value.Code(), ".") {
+			return named
+		}
+		return nil
+	}
+	chain := chainOf(value)
+	for len(chain) > 1 && slices.Contains(keepsAgent, chain[len(chain)-1].Function()) {
+		chain = chain[:len(chain)-1]
+	}
+	if len(chain) == 0 {
+		return nil
+	}
+	last := chain[len(chain)-1]
+	for _, framework := range Frameworks {
+		if slices.Contains(framework.makers, framework.Supplies(last)) || framework.ID == LangGraph && compilesGraph(framework, chain) {
+			return &Agent{Framework: framework, Label: labelOf(last), NeedsContext: needsContext(framework, last)}
+		}
+	}
+	callee := found.in(value.File.Lookup(last.Callee))
+	if callee != nil && (callee.IsFunction || slices.Contains(keepsAgent, last.Function())) {
+		return callee
+	}
+	return nil
+}
+
+// chainOf gives a(), .b() and .c() of an expression that starts with a().b().c().
+func chainOf(value Span) (chain []Call) {
+	end := value.Start
+	for _, call := range value.Calls() {
+		if call.Start < end {
+			continue
+		}
+		if strings.Trim(Span{value.File, end, call.Start}.Code(), " \t\r\n\\)") != "" || len(chain) > 0 && call.Callee[0] != '.' {
+			break
+		}
+		chain, end = append(chain, call), call.End
+	}
+	return chain
+}
+
+// compilesGraph tells builder.compile() from re.compile().
+func compilesGraph(langGraph *Framework, chain []Call) bool {
+	first := chain[0]
+	if chain[len(chain)-1].Function() != "compile" || first.File.Language != langGraph.Language {
+		return false
+	}
+	if langGraph.Supplies(first) != "" {
+		return true
+	}
+	if builder := first.File.Lookup(first.Callee); builder != nil {
+		return graphBuilder.MatchString(builder.Code()) && langGraph.IsUsedBy(builder.File)
+	}
+	module, _ := first.File.Origin(first.Callee)
+	return module == "" && graphBuilder.MatchString(first.File.Whole().Code()) && langGraph.IsUsedBy(first.File)
+}
+
+var graphBuilder = regexp.MustCompile(`StateGraph\b|MessageGraph\b|create_?[sS](upervisor|warm)\b`)
+
+func labelOf(call Call) string {
+	name, _ := call.Option("name")
+	label, _ := name.Literal()
+	return label
+}
+
+var contextType = regexp.MustCompile(`^[\w.]+[<\[]\s*(\w+)`)
+
+func needsContext(framework *Framework, call Call) bool {
+	if _, hasDeps := call.Option("deps_type"); hasDeps {
+		return true
+	}
+	typed := contextType.FindStringSubmatch(call.Code())
+	return framework.ID == OpenAIAgents && typed != nil && !slices.Contains([]string{"None", "Any", "any", "unknown"}, typed[1])
+}
+
+var (
+	returned  = regexp.MustCompile(`\breturn\b\s*`)
+	arrowBody = regexp.MustCompile(`^[^{]*?=>\s*`)
+	leadName  = regexp.MustCompile(`^([\w$]+)[ \t]*(?:[;}\r\n]|$)`)
+)
+
+// returnedBy reads the last return of a function, which is seldom that of one inside it.
+func (found agentFinder) returnedBy(function *Statement) *Agent {
+	body := function.Value
+	all := returned.FindAllStringIndex(body.Code(), -1)
+	if all == nil {
+		if head := arrowBody.FindString(body.Code()); head != "" {
+			return found.madeBy(body.From(len(head)))
+		}
+		return nil
+	}
+	result := body.From(all[len(all)-1][1])
+	if name := leadName.FindStringSubmatch(result.Code()); name != nil {
+		for _, at := range slices.Backward(localAssignment.FindAllStringSubmatchIndex(body.Code(), -1)) {
+			if body.Code()[at[2]:at[3]] == name[1] {
+				return found.madeBy(body.From(at[1] - 1))
+			}
+		}
+	}
+	return found.madeBy(result)
+}
+
+var localAssignment = regexp.MustCompile(`(?m)(?:^[ \t]*|\b(?:const|let|var)\s+)([\w$]+)[ \t]*(?::[^=\n]+)?=[^=>]`)
+
+// markRegistered reads new Mastra({ agents: { … } }).
+func (found agentFinder) markRegistered(file *File) {
+	if !strings.Contains(file.Text, "Mastra(") {
+		return
+	}
+	for _, statement := range file.Statements() {
+		for _, call := range chainOf(statement.Value.From(len(valuePrefix.FindString(statement.Value.Code())))) {
+			agents, hasAgents := call.Option("agents")
+			if !hasAgents || call.Function() != "Mastra" {
+				continue
+			}
+			for _, member := range agents.Members().List {
+				if agent := found[member.Definition()]; agent != nil {
+					agent.IsDeclared = true
+					if statement.ExportedAs() != "" {
+						agent.Registry, agent.Key = statement, member.Key
+					}
+				}
+			}
+		}
+	}
+}
+
+// markGraphs reads a langgraph.json, and gives those of its graphs that the code alone did not show.
+func (found agentFinder) markGraphs(config *File, language string) (more []*Agent) {
+	at := slices.IndexFunc(Frameworks, func(w *Framework) bool { return w.ID == LangGraph && w.Language == language })
+	gjson.Get(config.Text, "graphs").ForEach(func(_, graph gjson.Result) bool {
+		if graph.IsObject() {
+			graph = graph.Get("path")
+		}
+		module, name, _ := strings.Cut(graph.Str, ":")
+		file := config.project.File(path.Join(config.Dir(), module))
+		if file == nil && language == Python {
+			file, _ = config.resolvePython(module)
+		}
+		if name == "" {
+			name = "default"
+		}
+		if statement := file.Export(name); statement != nil && file.Language == language {
+			if found[statement] == nil {
+				found[statement] = &Agent{Statement: statement, Framework: Frameworks[at]}
+				more = append(more, found[statement])
+			}
+			found[statement].IsDeclared = true
+		}
+		return true
+	})
+	return more
+}

@@ -1,0 +1,90 @@
+package codebase
+
+import (
+	"regexp"
+	"slices"
+)
+
+// Instrumentation is the code that makes the agent emit spans.
+type Instrumentation struct {
+	File *File
+	// Start is the function to call, if importing the file is not enough.
+	Start *Statement
+	// IsApart marks a module of its own, which an entry can import without starting the application.
+	IsApart bool
+}
+
+var (
+	// instruments hooks a framework or a model's client. provides only sets OpenTelemetry up, which a run does itself.
+	instruments = regexp.MustCompile(`\b(registerTelemetry(Integration)?|registerInstrumentations|manuallyInstrument|\w+Instrument(ation|or)|` +
+		`instrument_(all|pydantic_ai|openai\w*|anthropic)|Traceloop\.init|traceloop\.initialize|openlit\.init)\(|\bauto_instrument\s*=\s*True`)
+	provides = regexp.MustCompile(`\b(NodeSDK|registerOTel|\w*TracerProvider|set_tracer_provider|logfire\.configure)\(`)
+	starts   = regexp.MustCompile(`(?m)^(void |await )?main\(|\.listen\(|\b(asyncio|uvicorn|app)\.run\(|(^|[^\w.])input\(|\bcreateInterface\(|\.(run_sync|launch)\(|\bst\.chat_input\(`)
+	serves   = regexp.MustCompile(`\b(FastAPI|Flask|express|Hono|[fF]astify|createServer)\(|__name__\s*==`)
+)
+
+// StartsWorkOnImport reports whether importing the file seems to start a server or a conversation.
+func (f *File) StartsWorkOnImport() bool {
+	return slices.ContainsFunc(f.Statements(), func(s *Statement) bool { return s.RunsOnImport() && starts.MatchString(s.Code()) })
+}
+
+// InstrumentationFor finds the set-up that suits an agent's file best, or gives nil. That file may be nil.
+func (p *Project) InstrumentationFor(agent *File, language string) (best *Instrumentation) {
+	var bestRank []int
+	for _, file := range p.In(language) {
+		if !instruments.MatchString(file.Text) && !provides.MatchString(file.Text) {
+			continue
+		}
+		found, loads := instrumentationIn(file), file.Loads()
+		if found == nil {
+			continue
+		}
+		found.IsApart = found.IsApart && !slices.Contains(loads, agent)
+		isNear := agent == nil || p.PackageOf(file.Dir(), language).Dir == p.PackageOf(agent.Dir(), language).Dir
+		isLoaded := agent != nil && slices.Contains(agent.Loads(), file)
+		rank := []int{Rank(isNear || isLoaded), Rank(instruments.MatchString(file.Whole().Code())), Rank(isLoaded), Rank(found.IsApart), len(loads)}
+		if slices.Compare(rank, bestRank) > 0 {
+			best, bestRank = found, rank
+		}
+	}
+	return best
+}
+
+// Rank makes a truth value a part of a key to sort by.
+func Rank(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+func instrumentationIn(file *File) *Instrumentation {
+	pattern := instruments
+	if !pattern.MatchString(file.Whole().Code()) {
+		pattern = provides
+	}
+	if !pattern.MatchString(file.Whole().Code()) {
+		return nil
+	}
+	setsUp := func(from *Statement) bool {
+		for statement := range (Walk{Amendments: true}).From(from) {
+			if statement.File == file && pattern.MatchString(statement.Code()) {
+				return true
+			}
+		}
+		return false
+	}
+	found := &Instrumentation{File: file, IsApart: !file.StartsWorkOnImport() && !serves.MatchString(file.Whole().Code())}
+	if slices.ContainsFunc(file.Statements(), func(s *Statement) bool { return s.RunsOnImport() && setsUp(s) }) {
+		return found
+	}
+	// Of functions that call each other, take the outermost.
+	for _, statement := range file.Statements() {
+		if statement.IsFunction && statement.ExportedAs() != "" && !statement.NeedsArguments && statement.Name[0] != '_' && setsUp(statement) &&
+			(found.Start == nil || (Walk{}).From(statement)[found.Start]) {
+			found.Start = statement
+		}
+	}
+	found.IsApart = found.IsApart && found.Start != nil
+	return found
+}
