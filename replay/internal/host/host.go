@@ -18,7 +18,7 @@ import (
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
-//go:embed node/*.mjs python/*.py
+//go:embed node/*.mjs node/*.cjs python/*.py
 var sources embed.FS
 
 // Each language is also the folder of its host.

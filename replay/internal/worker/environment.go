@@ -36,7 +36,7 @@ func environment(inherited []string, url, token, otlpEndpoint string) []string {
 	if slices.Contains(unproxied, "*") {
 		noProxy = "*" // which clients honour only on its own
 	}
-	env = append(env, withoutLangSmith(inherited)...)
+	env = append(env, withoutUploads(inherited)...)
 	return append(env,
 		"BENCHCOL_URL="+url,
 		tokenVariable+"="+token,

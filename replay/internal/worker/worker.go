@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -22,6 +23,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/base/process"
+	"github.com/benchcol/benchcol/replay/internal/host"
 )
 
 const (
@@ -71,6 +73,10 @@ type Worker struct {
 
 // Start launches a worker. The caller must Stop or Kill it.
 func Start(settings Settings) (*Worker, error) {
+	preloads, err := host.Preloads()
+	if err != nil {
+		return nil, err
+	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -84,7 +90,7 @@ func Start(settings Settings) (*Worker, error) {
 	url, token := "http://"+listener.Addr().String(), rand.Text()
 	cmd := exec.Command(settings.Command[0], settings.Command[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = settings.Dir, input, input
-	cmd.Env = append(environment(cmd.Environ(), url, token, cmp.Or(settings.OTLPEndpoint, url+discardPath)), settings.Env...)
+	cmd.Env = slices.Concat(environment(cmd.Environ(), url, token, cmp.Or(settings.OTLPEndpoint, url+discardPath)), preloads, settings.Env)
 	var group *processGroup
 	withdraw, err := process.Announce(process.Runner{URL: url, Token: token}, func() (_ int, err error) {
 		if group, err = startInGroup(cmd, tokenVariable+"="+token); err != nil {

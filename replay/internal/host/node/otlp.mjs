@@ -127,6 +127,16 @@ export class Span {
   }
 }
 
+/** @param {any} span the SDK's ReadableSpan */
+export function finishedSpan(span) {
+  let written = {};
+  const copy = new Span(span.name, span, undefined, (ended) => (written = ended));
+  for (const event of span.events ?? []) copy.addEvent(event.name, event.attributes, event.time);
+  copy.setStatus(span.status ?? {}).end(span.endTime);
+  const { traceId, spanId } = span.spanContext();
+  return { ...written, traceId, spanId, parentSpanId: span.parentSpanContext?.spanId ?? span.parentSpanId };
+}
+
 /**
  * @param {{timestamp?: Time, eventName?: string, severityNumber?: number, body?: unknown, attributes?: Attributes}} record
  * @param {Ids | undefined} span

@@ -6,11 +6,13 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { logRecord, Span } from "./otlp.mjs";
+import { finishedSpan, logRecord, Span } from "./otlp.mjs";
 import { post } from "./post.mjs";
 
 const SPAN = Symbol.for("OpenTelemetry Context Key SPAN");
 const BATCH_CHARS = 4 << 20; // well under the receiver's limit
+// These set the SDK up themselves, with a copy that the entry may not resolve.
+const SDK_CARRIERS = ["@mastra/otel-exporter", "@mastra/arize", "@traceloop/node-server-sdk", "@arizeai/phoenix-otel"];
 
 class Context {
   /** @param {Map<symbol, any>} values */
@@ -105,13 +107,20 @@ function claimGlobals() {
   });
 }
 
+/** @param {any} span the SDK's ReadableSpan */
+function onEnd(span) {
+  const { name, version } = span.instrumentationScope ?? span.instrumentationLibrary ?? {};
+  pending.Spans.push([{ name, version }, finishedSpan(span)]);
+}
+
 /**
  * Makes the SDK's providers hand out our tracers too, for an application that
- * passes its own provider around instead of registering it.
+ * passes its own provider around instead of registering it. Its processors report
+ * to us as well, since Mastra's exporters make spans with no tracer.
  * @param {string} entry
  */
 async function claimSdk(entry) {
-  const dependents = new Set([entry]);
+  const dependents = new Set([entry, ...SDK_CARRIERS.flatMap((name) => findPackage(name, entry))]);
   for (const name of ["sdk-node", "sdk-trace-node", "sdk-trace-base", "sdk-trace", "sdk-logs"]) {
     const copies = new Set([...dependents].flatMap((from) => findPackage(`@opentelemetry/${name}`, from)));
     for (const manifest of copies) {
@@ -119,6 +128,7 @@ async function claimSdk(entry) {
       if (name.endsWith("node")) continue; // these only lead to the others
       for (const sdk of await bothFormats(manifest)) {
         for (const provider of [sdk.BasicTracerProvider, sdk.TracerProvider]) Object.assign(provider?.prototype ?? {}, { getTracer });
+        for (const processor of [sdk.BatchSpanProcessor, sdk.SimpleSpanProcessor]) Object.assign(processor?.prototype ?? {}, { onEnd });
         Object.assign(sdk.LoggerProvider?.prototype ?? {}, { getLogger });
       }
     }
