@@ -17,9 +17,11 @@ const UPLOADS = [
   { of: "Braintrust", path: /\/attachment(\/status)?$/, body: /^\{"key":.*"org_id":/ },
   { of: "Weave", path: /\/(call\/(start|end|update|upsert_batch)|(obj|file|feedback)\/create)$/, headers: /^user-agent: W&B Weave/im },
   { of: "Opik", path: /\/v1\/private\/(traces|spans)(\/batch|\/feedback-scores|\/[\da-f-]{36})?$/ },
-  { of: "Datadog", path: /\/api\/(v2\/llmobs|intake\/llm-obs\/v\d\/eval-metric)$/ },
   { of: "Traceloop", path: /\/v2\/traces\/\w+\/spans\/\w+\/images$/ },
 ];
+
+// Datadog sends prompts inside its other traces. This switch is safe only in Node.
+process.env["DD_LLMOBS_ENABLED"] = "false";
 
 // Read now: an application may replace its environment as it loads.
 const discard = `${process.env["BENCHCOL_URL"]}/discard`;

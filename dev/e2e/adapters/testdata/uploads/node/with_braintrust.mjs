@@ -1,0 +1,12 @@
+import { ask, exportSpans, question, SINK } from "./common.mjs";
+import { Attachment, initLogger, wrapTraced } from "braintrust";
+
+const provider = exportSpans();
+const logger = initLogger({ projectName: "desk", apiKey: "none", appUrl: SINK });
+
+export async function runTurn(turn) {
+  const answer = await wrapTraced(ask)(question(turn));
+  logger.log({ input: new Attachment({ data: new Blob([question(turn)]), filename: "question.txt", contentType: "text/plain" }) });
+  await Promise.all([provider.forceFlush(), logger.flush()]);
+  return answer;
+}

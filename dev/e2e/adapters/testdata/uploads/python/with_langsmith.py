@@ -1,0 +1,17 @@
+import os
+
+from common import SINK, export_spans, messages, question
+from langchain_core.tracers.langchain import wait_for_all_tracers
+from langchain_openai import ChatOpenAI
+from openinference.instrumentation.langchain import LangChainInstrumentor
+
+# As a .env does when it is loaded with override.
+os.environ.update(LANGSMITH_TRACING_V2="true", LANGSMITH_ENDPOINT=SINK, LANGSMITH_API_KEY="none")
+export_spans()
+LangChainInstrumentor().instrument()
+
+
+def run_turn(turn):
+    answer = ChatOpenAI(model="gpt-4o").invoke(messages(question(turn))).content
+    wait_for_all_tracers()
+    return answer
