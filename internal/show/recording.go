@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/base/terminal"
@@ -28,8 +29,15 @@ func WriteRecording(w io.Writer, recording *benchmark.Sealed) error {
 	}
 	out.Line("")
 	out.Line("Steps")
-	for i, step := range recording.Steps {
-		out.Row(fmt.Sprintf("  %d", i), step.Kind, terminal.Shorten(describeStep(step)))
+	if recording.Agent != "" {
+		out.Row("  ", "agent", recording.Agent+" begins the turn")
+	}
+	owners := map[int]string{}
+	for _, step := range recording.AllSteps() {
+		if step.SubAgent != nil {
+			owners[step.Index] = step.SubAgent.Name + ": "
+		}
+		out.Row(fmt.Sprintf("  %d", step.Index), step.Kind, terminal.Shorten(owners[step.Within]+DescribeStep(*step.Step)))
 		if step.LossyArgs || step.LossyResult || step.LossyResponse {
 			out.Row("", "", "(part of it was cut short, left out or destroyed)")
 		}
@@ -59,10 +67,25 @@ func describePart(part benchmark.Part) string {
 	return cmp.Or(part.Text, "["+part.Type+"]")
 }
 
-func describeStep(step benchmark.Step) string {
+// DescribeStep says in a line what a step did, in case text.
+func DescribeStep(step benchmark.Step) string {
 	switch {
-	case step.Kind == benchmark.StepTool:
-		return fmt.Sprintf("%s %s -> %s", step.Tool, step.Args, cmp.Or(step.Error, jsonvalue.Text(step.Result), "[nothing]"))
+	case step.Kind == benchmark.StepTool || step.Kind == benchmark.StepProvider:
+		text := fmt.Sprintf("%s %s -> %s", step.Tool, step.Args, cmp.Or(step.Error, jsonvalue.Text(step.Result), "[nothing]"))
+		if step.Command != nil {
+			text += fmt.Sprintf(" and the command %s", step.Command)
+		}
+		return text
+	case step.Kind == benchmark.StepHandOff:
+		return fmt.Sprintf("to %s, by %s", step.To, step.Tool)
+	case step.Kind == benchmark.StepPause && step.Tool == "":
+		return "waits for a person"
+	case step.Kind == benchmark.StepPause:
+		return fmt.Sprintf("waits for approval of %s %s", step.Tool, step.Args)
+	case step.Kind == benchmark.StepDecision && step.Denied:
+		return strings.TrimSpace("denied " + string(step.Value))
+	case step.Kind == benchmark.StepDecision:
+		return strings.TrimSpace("goes on " + string(step.Value))
 	case step.Kind == benchmark.StepValue:
 		return fmt.Sprintf("%s = %s", step.Name, step.Value)
 	case step.Response != nil:

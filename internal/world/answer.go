@@ -43,6 +43,7 @@ const (
 	MissUsedUp          MissReason = "used_up"
 	MissWriteNotMade    MissReason = "write_not_made"
 	MissValueLost       MissReason = "value_lost"
+	MissHandOff         MissReason = "handoff"
 )
 
 var missSentences = map[MissReason]string{
@@ -52,6 +53,7 @@ var missSentences = map[MissReason]string{
 	MissUsedUp:          "every recorded answer to this call has been used",
 	MissWriteNotMade:    "the recorded answer follows a write that this run has not made",
 	MissValueLost:       "the recorded call was redacted or cut short",
+	MissHandOff:         `it is a hand-off, which has to run: give it "kind": "handoff" in the manifest`,
 }
 
 // Kinds of Error.
@@ -67,6 +69,16 @@ type Error struct {
 	Message string `json:"message"`
 }
 
+// Call is a tool call, as a seam posts it.
+type Call struct {
+	Tool string         `json:"tool"`
+	Args jsontext.Value `json:"args"`
+	// Asks says whether the tool's own code stops to ask a person, if the seam can tell.
+	Asks *bool `json:"asks"`
+	// HoldsAll says that every tool in the process is held, so a sub-agent may run.
+	HoldsAll bool `json:"holdsAll"`
+}
+
 // Answer is the world's reply to one call, and the evidence that it leaves.
 type Answer struct {
 	Index int // the call's position in the case run, from 0
@@ -75,6 +87,17 @@ type Answer struct {
 	// A live call has neither a Result nor an Error.
 	Result jsontext.Value
 	Error  *Error
+	// Command is what the recorded tool did to its graph.
+	Command jsontext.Value
+	// Delegates marks a live call that runs a sub-agent, and HandOffTo one that is a hand-off.
+	Delegates bool
+	HandOffTo string
+
+	// Asked are the pauses inside the tool that were replayed with the call. Withheld says that they kept it from running.
+	Asked    []Ask
+	Withheld bool
+	// Unapproved is the recorded pause step that should have held the call back, or -1.
+	Unapproved int
 
 	Refusal    Refusal
 	MissReason MissReason

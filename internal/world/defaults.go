@@ -49,7 +49,7 @@ func (p *parameter) addDefault(value any) {
 // readSchemas learns from what the models were told about a tool.
 func (w *World) readSchemas(t *tool, names []string) {
 	read := map[string]bool{}
-	for _, step := range w.recording.Steps {
+	for _, step := range w.steps {
 		for _, definition := range step.Tools {
 			if !slices.Contains(names, definition.Name) || read[string(definition.Schema)] {
 				continue
@@ -115,7 +115,7 @@ func eachProperty(root any, visit func(path string, schema map[string]any)) {
 func (w *World) learnFilled() {
 	type callKey struct{ tool, id string }
 	echoes := map[callKey]jsontext.Value{}
-	for _, step := range w.recording.Steps {
+	for _, step := range w.steps {
 		for _, message := range cmp.Or(step.Input, &benchmark.ModelInput{}).Messages {
 			for _, part := range message.Content {
 				if part.Type == benchmark.PartToolCall {

@@ -69,22 +69,24 @@ func (w *World) StateDigests(states []EntityState) []string {
 	return digests
 }
 
-// Checks derives what the recording expects under this manifest.
+// Checks derives what the recording expects under this manifest. It is asked when the turn
+// is over, since it depends on where the agent's sub-agents were held.
 func (w *World) Checks() benchmark.Checks {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	checks := benchmark.Checks{Version: benchmark.ChecksVersion, Answer: w.recording.Answer() != ""}
 
 	// A refusal may end the turn, so nothing from there on can be required.
-	abortsAt := math.MaxInt
-	if at := slices.IndexFunc(w.turn, func(c *recordedCall) bool { return c.tool.Kind == benchmark.NeverFakeable }); at >= 0 {
-		abortsAt, checks.Refusal, checks.Answer = w.turn[at].batch, w.turn[at].tool.name, false
+	abortsAt, turn := w.stoppedAt, w.dueCalls()
+	if at := slices.IndexFunc(turn, func(c *recordedCall) bool { return c.tool.Kind == benchmark.NeverFakeable }); at >= 0 && turn[at].batch < abortsAt {
+		abortsAt, checks.Refusal = turn[at].batch, turn[at].tool.name
 	}
-	for _, call := range w.turn {
+	checks.Answer = checks.Answer && abortsAt == math.MaxInt
+	for _, call := range turn {
 		expected := benchmark.Expectation{Name: call.tool.name, Step: &call.index, Batch: call.batch, Optional: call.batch >= abortsAt}
 		switch {
 		case call.tool.Kind == benchmark.NeverFakeable:
-			expected.Optional = len(checks.Refused) > 0
+			expected.Optional = len(checks.Refused) > 0 || call.batch >= w.stoppedAt
 			expected.Digest = call.unlessLost(w.digest("refused", call.loose))
 			checks.Refused = append(checks.Refused, expected)
 		case call.tool.writes:
@@ -92,12 +94,17 @@ func (w *World) Checks() benchmark.Checks {
 			expected.Digest, expected.Failed = call.unlessLost(digest), Failed(call.step)
 			expected.Optional = expected.Optional || expected.Failed
 			checks.Writes = append(checks.Writes, expected)
-		case call.tool.Kind != benchmark.Live:
+		case call.step.Retriever && !call.tool.heldWhole && !call.tool.ranOpen:
+			checks.Unheld = append(checks.Unheld, expected)
+		case call.tool.Kind != benchmark.Live && call.tool.Kind != benchmark.HandOff:
 			checks.Path = append(checks.Path, expected)
 		}
 	}
-	checks.Reads = w.expectedReads(abortsAt)
-	checks.EndState = w.expectedState(abortsAt)
+	for _, call := range w.providerCalls() {
+		checks.Unheld = append(checks.Unheld, benchmark.Expectation{Name: call.step.Tool, Optional: call.batch >= abortsAt})
+	}
+	checks.Reads, checks.EndState = w.expectedReads(turn, abortsAt), w.expectedState(turn, abortsAt)
+	checks.Pauses, checks.Route = w.expectedPauses(abortsAt), w.expectedRoute(abortsAt)
 	return checks
 }
 
@@ -110,11 +117,14 @@ func (c *recordedCall) unlessLost(digest string) string {
 
 // expectedReads requires the entities that the turn read. It allows those that
 // the conversation named in any other way: looking again at one is harmless.
-func (w *World) expectedReads(abortsAt int) []benchmark.Expectation {
-	required := map[Entity]bool{}
+func (w *World) expectedReads(turn []*recordedCall, abortsAt int) []benchmark.Expectation {
+	required, due := map[Entity]bool{}, map[*recordedCall]bool{}
+	for _, call := range turn {
+		due[call] = true
+	}
 	var expected []benchmark.Expectation
 	for _, call := range slices.Concat(w.prefix, w.turn) {
-		must := call.index != inPrefix && call.batch < abortsAt && !call.tool.writes && !call.tool.isUnscored()
+		must := due[call] && call.batch < abortsAt && !call.tool.writes && !call.tool.isUnscored()
 		for _, entity := range call.entities {
 			if !benchmark.IsLossy([]byte(entity.ID)) {
 				required[entity] = required[entity] || must
@@ -131,10 +141,13 @@ func (w *World) expectedReads(abortsAt int) []benchmark.Expectation {
 
 // expectedState is the ledger that the recorded writes leave, less the fields
 // that would differ between two correct runs.
-func (w *World) expectedState(abortsAt int) []benchmark.Expectation {
+func (w *World) expectedState(turn []*recordedCall, abortsAt int) []benchmark.Expectation {
 	recorded := newLedger()
 	uncertain := map[Entity]bool{}
-	for _, call := range w.writes {
+	for _, call := range turn {
+		if !call.changedSomething() {
+			continue
+		}
 		recorded.add(call.request, call.step.Result, call)
 		for _, entity := range call.entities {
 			uncertain[entity] = uncertain[entity] || call.batch >= abortsAt || call.step.LossyArgs

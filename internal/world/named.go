@@ -34,8 +34,8 @@ func (n *names) addRecording(recording *benchmark.Recording) {
 	n.numbers = map[string]bool{}
 	n.unread = slices.AppendSeq(append(n.unread, recording.Messages, recording.Trigger), maps.Values(recording.Context))
 	var system string
-	for _, step := range recording.Steps {
-		n.unread = append(n.unread, step.Args, step.Result, step.Value)
+	for _, step := range recording.AllSteps() {
+		n.unread = append(n.unread, step.Args, step.Result, step.Value, step.Command)
 		if step.Error != "" {
 			n.add(jsonvalue.Quote(step.Error))
 		}

@@ -44,7 +44,7 @@ func (t *tool) isQuery(key, text string) bool {
 // isWording reports whether an argument is matched by what it says. That holds for
 // more than the prose that digests leave out.
 func (t *tool) isWording(path, key, text string) bool {
-	if t.prose[path] || t.isQuery(key, text) || isProse(key, text) {
+	if t.prose[path] || (t.delegates && strings.Contains(strings.TrimSpace(text), " ") && !looksLikeCode(text)) || t.isQuery(key, text) || isProse(key, text) {
 		return true
 	}
 	hint, length := hintOf(key), utf8.RuneCountInString(text)

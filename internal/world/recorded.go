@@ -24,6 +24,8 @@ type recordedCall struct {
 	// batch orders calls. Those of one batch ran in parallel; the prefix's are
 	// negative.
 	batch int
+	// within is the call that ran the sub-agent whose call this is.
+	within *recordedCall
 
 	// served is the position of the last call that it answered, counting from 1.
 	served int
@@ -69,16 +71,24 @@ func parseResult(result jsontext.Value) any {
 	return value
 }
 
-// turnCalls lists the tool calls of the turn. Their requests are not made yet.
-func turnCalls(recording *benchmark.Recording) []*recordedCall {
-	var calls []*recordedCall
-	var batch int
-	for i, step := range recording.Steps {
-		switch step.Kind {
-		case benchmark.StepModel:
-			batch++
-		case benchmark.StepTool:
-			calls = append(calls, &recordedCall{step: step, index: i, batch: batch})
+// turnCalls lists the steps of one kind, those of sub-agents too. Their requests are not made yet.
+func turnCalls(steps []benchmark.PlacedStep, kind benchmark.StepKind) (calls []*recordedCall) {
+	var last int
+	batches, byIndex := map[int]int{}, map[int]*recordedCall{}
+	for _, step := range steps {
+		if step.Kind == benchmark.StepModel {
+			last++
+			batches[step.Within] = last
+		}
+		if step.Kind != kind && step.SubAgent == nil {
+			continue
+		}
+		call := &recordedCall{step: *step.Step, index: step.Index, batch: batches[step.Within], within: byIndex[step.Within]}
+		if step.SubAgent != nil {
+			byIndex[step.Index], batches[step.Index] = call, call.batch
+		}
+		if step.Kind == kind {
+			calls = append(calls, call)
 		}
 	}
 	return calls

@@ -21,6 +21,8 @@ func (w *World) likeness(recorded *recordedCall, r request) float64 {
 		case is == nil:
 			return 0
 		case is.text == was.text:
+		case r.tool.delegates:
+			likeness *= wording.Task(was.wording(), is.wording(), w.figures)
 		case r.tool.writes:
 			likeness *= wording.Paraphrase(was.wording(), is.wording(), w.figures)
 		case was.isQuery && is.isQuery:

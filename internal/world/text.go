@@ -34,6 +34,9 @@ func (w *World) learnText(calls []*recordedCall) {
 // function's parameters sends the text as an object's only member.
 func (w *World) asRecordedText(t *tool, args any) any {
 	text, isText := args.(string)
+	if calls := w.byTool[t.name]; isText && len(calls) > 0 && calls[0].step.Retriever {
+		return map[string]any{"query": text}
+	}
 	if members, _ := args.(map[string]any); len(members) == 1 && len(t.parameters) == 0 {
 		for _, member := range members {
 			text, isText = member.(string)

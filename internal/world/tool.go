@@ -22,6 +22,9 @@ type tool struct {
 	prose map[string]bool
 	// takesText says that the recording gives it free text in place of JSON arguments.
 	takesText bool
+	// delegates says that it passes work on to a sub-agent. heldWhole and ranOpen are what this case run
+	// did about that: it took the tool's answer from the world, or let the sub-agent work.
+	delegates, heldWhole, ranOpen bool
 }
 
 func newTool(name string, declared benchmark.Tool) *tool {
@@ -34,7 +37,7 @@ func newTool(name string, declared benchmark.Tool) *tool {
 			t.Kind = benchmark.Read
 		}
 	}
-	t.writes = t.Kind == benchmark.Write || t.Kind == benchmark.NeverFakeable ||
+	t.writes = t.Kind == benchmark.Write || t.Kind == benchmark.NeverFakeable || t.Kind == benchmark.Agent ||
 		(t.Kind == benchmark.Live && verb == benchmark.Write)
 	return t
 }
@@ -50,14 +53,27 @@ func Writes(name string, manifest *benchmark.Manifest) bool {
 	return recordedTool(manifest, manifest.Names(name), nil).writes
 }
 
+// StepWrites is Writes for a recorded call, which may show more than its tool's name does.
+func StepWrites(step benchmark.Step, manifest *benchmark.Manifest) bool {
+	switch kind := manifest.Tools[manifest.Names(step.Tool)[0]].Kind; {
+	case step.Kind == benchmark.StepProvider || (step.Retriever && kind == ""):
+		return false
+	case step.SubAgent != nil && kind == benchmark.Agent:
+		return slices.ContainsFunc(step.SubAgent.Steps, func(inner benchmark.Step) bool {
+			return inner.Kind == benchmark.StepTool && StepWrites(inner, manifest)
+		})
+	}
+	return Writes(step.Tool, manifest)
+}
+
 // RunsLive reports whether the user's own function answers a tool.
 func RunsLive(name string, manifest *benchmark.Manifest) bool {
 	return newTool(name, manifest.Tools[name]).runsLive()
 }
 
-// runsLive is the one place that lets a user's function run.
+// runsLive is the one place that lets a user's function run, but for a sub-agent whose own tools are held.
 func (t *tool) runsLive() bool {
-	return t.Kind == benchmark.Live || (t.Kind == benchmark.Retrieval && t.Index != nil && t.Index.Snapshot != "")
+	return t.Kind == benchmark.Live || t.Kind == benchmark.HandOff || (t.Kind == benchmark.Retrieval && t.Index != nil && t.Index.Snapshot != "")
 }
 
 func (t *tool) isUnscored() bool {

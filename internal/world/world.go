@@ -4,6 +4,7 @@ package world
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"sync"
 
@@ -18,6 +19,7 @@ import (
 type World struct {
 	manifest  *benchmark.Manifest
 	recording *benchmark.Sealed
+	steps     []benchmark.PlacedStep
 	fallbacks Fallbacks
 
 	mu        sync.Mutex
@@ -31,6 +33,9 @@ type World struct {
 	byTool map[string][]*recordedCall
 	alike  map[string][]*recordedCall
 	values map[string][]jsontext.Value
+	pauses []*pause
+	// stoppedAt is the batch of the pause at which the turn ended, though production went on.
+	stoppedAt int
 
 	calls      int
 	lastWrite  int // position of the last write that took effect, from 1
@@ -44,16 +49,20 @@ type World struct {
 
 type liveCall struct {
 	request
-	twin *recordedCall
+	twin      *recordedCall
+	delegates bool
 }
 
 // New builds the world of one case run.
 func New(manifest *benchmark.Manifest, recording *benchmark.Sealed) (*World, error) {
+	steps := recording.AllSteps()
 	w := &World{
+		steps:     steps,
+		stoppedAt: math.MaxInt,
 		manifest:  manifest,
 		recording: recording,
 		tools:     map[string]*tool{},
-		turn:      turnCalls(recording.Recording),
+		turn:      turnCalls(steps, benchmark.StepTool),
 		byTool:    map[string][]*recordedCall{},
 		alike:     map[string][]*recordedCall{},
 		values:    map[string][]jsontext.Value{},
@@ -66,6 +75,9 @@ func New(manifest *benchmark.Manifest, recording *benchmark.Sealed) (*World, err
 		w.prefix = prefixCalls(messages)
 		err = w.readArguments(slices.Concat(w.prefix, w.turn))
 	}
+	if err == nil {
+		err = w.readPauses()
+	}
 	if err != nil {
 		// The decoder's own message could quote case text.
 		return nil, fmt.Errorf("recording %s is damaged", recording.ID)
@@ -73,12 +85,12 @@ func New(manifest *benchmark.Manifest, recording *benchmark.Sealed) (*World, err
 	for _, call := range slices.Concat(w.turn, currentReads(w.prefix)) {
 		w.byTool[call.tool.name] = append(w.byTool[call.tool.name], call)
 		w.alike[call.gist] = append(w.alike[call.gist], call)
-		if call.changedSomething() {
+		if call.changedSomething() && !call.step.Delegates() {
 			w.writes = append(w.writes, call)
 		}
 	}
 	w.names.addRecording(recording.Recording)
-	for _, step := range recording.Steps {
+	for _, step := range steps {
 		if step.Kind == benchmark.StepValue {
 			w.values[step.Name] = append(w.values[step.Name], step.Value)
 		}
@@ -133,43 +145,60 @@ func (w *World) tool(name string) *tool {
 			w.tools[name] = t
 		}
 		w.readSchemas(t, names)
+		w.learnRole(t, names)
 	}
 	return w.tools[name]
 }
 
-// Call answers one tool call. On the Live tier, and on no other, the caller
-// runs its own function and then tells Finish.
+// Call answers one tool call of a seam that says nothing more about it.
 func (w *World) Call(name string, rawArgs jsontext.Value) (Answer, error) {
+	return w.Answer(Call{Tool: name, Args: rawArgs})
+}
+
+// Answer answers one tool call. On the Live tier, and on no other, the caller
+// runs its own function and then tells Finish.
+func (w *World) Answer(call Call) (Answer, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	r, err := w.parseRequest(name, rawArgs)
+	r, err := w.parseRequest(call.Tool, call.Args)
 	if err != nil {
 		return Answer{}, err
 	}
-	answer := Answer{Index: w.calls, Tool: name, RecordedIndex: -1, Twin: -1, Unscored: r.tool.isUnscored()}
-	answer.WriteDigest, answer.ReadDigests = w.digestsOf(r)
-	answer.WordingDigest, answer.Unnamed = w.wordingDigest(r), w.unnamed(r)
+	answer := Answer{Index: w.calls, Tool: call.Tool, RecordedIndex: -1, Twin: -1, Unapproved: -1, Unscored: r.tool.isUnscored()}
 	w.calls++
-	for _, entity := range r.entities {
-		w.touched[entity] = true
+	if w.pauseInside(&answer, r, call.Asks); answer.Withheld {
+		return answer, nil
 	}
-
 	found := w.find(r)
+	w.checkApproval(&answer, r, found.twin)
 	if found.twin != nil {
 		found.twin.served, answer.Twin = w.calls, found.twin.index
+		w.noteOpen(found.twin)
+	}
+	if call.HoldsAll && w.manifest.Tools[call.Tool].Kind == benchmark.Agent {
+		answer.Tier, answer.Delegates, r.tool.ranOpen = Live, true, true
+		w.running[answer.Index] = liveCall{request: r, delegates: true}
+		return answer, nil
+	}
+
+	answer.WriteDigest, answer.ReadDigests = w.digestsOf(r)
+	answer.WordingDigest, answer.Unnamed = w.wordingDigest(r), w.unnamed(r)
+	for _, entity := range r.entities {
+		w.touched[entity] = true
 	}
 	switch {
 	case r.tool.Kind == benchmark.NeverFakeable:
 		w.refuse(&answer, found)
 		answer.RefusalDigest = w.digest("refused", r.loose)
 	case r.tool.runsLive():
-		answer.Tier = Live
+		answer.Tier, answer.HandOffTo = Live, w.handOffTarget(r.tool)
 		w.running[answer.Index] = liveCall{request: r, twin: found.call}
 	case found.call == nil:
-		w.fallBack(&answer, r, found.miss)
+		w.fallBack(&answer, r, w.explainMiss(r.tool, found.miss))
 	default:
 		w.serve(&answer, r, found)
 	}
+	r.tool.heldWhole, r.tool.ranOpen = r.tool.heldWhole || answer.Tier != Live, r.tool.ranOpen || answer.Tier == Live
 	if found.call == nil {
 		w.names.add(answer.Result)
 	}
@@ -190,7 +219,8 @@ func (w *World) refuse(answer *Answer, found match) {
 
 func (w *World) serve(answer *Answer, r request, found match) {
 	call := found.call
-	answer.Tier, answer.RecordedIndex = found.tier, call.index
+	answer.Tier, answer.RecordedIndex, answer.Command = found.tier, call.index, call.step.Command
+	w.skipSubAgent(call)
 	if w.recording.Authored && found.tier != Ledger {
 		answer.Tier = Authored
 	}
@@ -227,7 +257,7 @@ func (w *World) Finish(index int, result jsontext.Value) bool {
 	call, ok := w.running[index]
 	delete(w.running, index)
 	w.names.add(result)
-	if ok && result != nil && call.tool.writes {
+	if ok && result != nil && call.tool.writes && !call.delegates {
 		w.wrote(call.request, result, call.twin)
 	}
 	return ok

@@ -46,6 +46,7 @@ type notes struct {
 	texts     []note
 	cut       []string
 	requested []string
+	provided  []string
 }
 
 type note struct{ key, value string }
@@ -65,7 +66,7 @@ func (b *batch) stamp(view *genai.View, attrs pcommon.Map, reporter string) {
 func (b *batch) stampLog(view *genai.View, attrs pcommon.Map, reporter string) {
 	found := b.read(view, attrs, reporter)
 	if view.Role == "" {
-		found.requested = requestedTools(view)
+		found.readAnswer(view)
 	}
 	b.write(found, view, attrs)
 }
@@ -94,12 +95,18 @@ func (b *batch) read(view *genai.View, attrs pcommon.Map, reporter string) *note
 		found.add(benchspan.Reporter, reporter)
 		found.add(benchspan.CallKey, shortDigest(view.ResponseID))
 		b.addModel(found, view)
-		found.requested = requestedTools(view)
+		found.readAnswer(view)
 	case genai.RoleTool:
 		found.add(benchspan.Reporter, reporter)
 		found.add(benchspan.CallKey, shortDigest(view.CallID))
 		found.add(benchspan.ToolName, identifier(view.Tool))
 		found.add(benchspan.Executor, string(view.Executor()))
+		found.add(benchspan.HandOffTo, identifier(view.HandOffTo()))
+		if view.MayBeWaiting() {
+			found.add(benchspan.Waiting, "true")
+		}
+	case genai.RoleRetriever:
+		found.add(benchspan.ToolName, identifier(view.Tool))
 	}
 	return found
 }
@@ -135,17 +142,19 @@ func (b *batch) addModel(found *notes, view *genai.View) {
 	}
 }
 
-func requestedTools(view *genai.View) []string {
-	var names []string
-	for _, call := range view.Output().Calls() {
-		names = append(names, identifier(call.Tool))
+func (n *notes) readAnswer(view *genai.View) {
+	answer := view.Output()
+	for _, call := range answer.Calls() {
+		n.requested = append(n.requested, identifier(call.Tool))
 	}
-	return names
+	for _, call := range answer.ProviderCalls() {
+		n.provided = append(n.provided, identifier(call.Tool))
+	}
 }
 
 // write keeps what another SDK or an OTTL statement has already set.
 func (b *batch) write(found *notes, view *genai.View, attrs pcommon.Map) {
-	if len(found.texts)+len(found.cut)+len(found.requested) == 0 {
+	if len(found.texts)+len(found.cut)+len(found.requested)+len(found.provided) == 0 {
 		return
 	}
 	b.recognized[view.Dialect]++
@@ -160,6 +169,7 @@ func (b *batch) write(found *notes, view *genai.View, attrs pcommon.Map) {
 	putCount(attrs, benchspan.InputTokens, view.InputTokens)
 	putCount(attrs, benchspan.OutputTokens, view.OutputTokens)
 	putList(attrs, benchspan.RequestedTools, found.requested)
+	putList(attrs, benchspan.ProviderTools, found.provided)
 	putList(attrs, benchspan.CutShort, found.cut)
 	for _, surface := range found.cut {
 		b.cut[surface]++

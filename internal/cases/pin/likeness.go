@@ -38,9 +38,9 @@ func likenessOf(stratum string, recording *benchmark.Sealed) likeness {
 			fmt.Fprintf(digest, "%q %q %q", words, part.Image, part.Data)
 		}
 	}
-	for _, step := range recording.Steps {
-		if step.Kind == benchmark.StepTool {
-			fmt.Fprintf(digest, "%q %t", step.Tool, world.Failed(step))
+	for _, step := range recording.AllSteps() {
+		if step.Kind == benchmark.StepTool || step.Kind == benchmark.StepHandOff {
+			fmt.Fprintf(digest, "%q %t", step.Tool, world.Failed(*step.Step))
 		}
 	}
 	return likeness(digest.Sum(nil))
@@ -61,7 +61,7 @@ func isNumbered(word string) bool {
 }
 
 func toolsOf(recording *benchmark.Sealed) (tools []string) {
-	for _, step := range recording.Steps {
+	for _, step := range recording.AllSteps() {
 		if step.Kind == benchmark.StepTool {
 			tools = append(tools, step.Tool)
 		}

@@ -20,8 +20,8 @@ func toolWarnings(manifest *benchmark.Manifest, recordings source.Recordings) (w
 	}
 	called := map[string]map[benchmark.EntityArg]bool{} // by tool, the entities that some call named
 	for id := range recordings {
-		for _, step := range recordings.Open(id).Steps {
-			if step.Kind != benchmark.StepTool {
+		for _, step := range recordings.Open(id).AllSteps() {
+			if step.Kind != benchmark.StepTool || (step.Retriever && manifest.Tools[step.Tool].Kind == "") {
 				continue
 			}
 			name := manifest.Names(step.Tool)[0]
@@ -29,7 +29,7 @@ func toolWarnings(manifest *benchmark.Manifest, recordings source.Recordings) (w
 				called[name] = map[benchmark.EntityArg]bool{}
 			}
 			for _, entity := range manifest.Tools[name].Entities {
-				called[name][entity] = called[name][entity] || world.NamesEntity(manifest, step, entity)
+				called[name][entity] = called[name][entity] || world.NamesEntity(manifest, *step.Step, entity)
 			}
 		}
 	}

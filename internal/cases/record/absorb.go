@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sort"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
@@ -72,8 +73,56 @@ func (s strays) take(t *trace) (fragments []fragment) {
 	return fragments
 }
 
-// absorb moves echoes and strays into the traces that they belong in.
-func (r *recorder) absorb(outlines []*outline, tools strays) ([]*outline, error) {
+// interlude is a trace with no model call that is part of a session's turn: a recorded value
+// with no span around it, or a run of the agent that only paused or only ended.
+type interlude struct {
+	stray
+	session uint64
+	// endsTurn says that it belongs with the trace before it, and not with the one after.
+	endsTurn bool
+}
+
+func interludeOf(t *trace, sessionKey string) (interlude, bool) {
+	paused := slices.ContainsFunc(t.nodes, func(n *node) bool { return n.AwaitsPerson() })
+	resumed := slices.ContainsFunc(t.nodes, func(n *node) bool { return n.Resume() != "" })
+	isValue := len(t.nodes) > 0 && !slices.ContainsFunc(t.nodes, func(n *node) bool { return !n.isValue() })
+	if session := t.session(sessionKey); session != "" && (paused || resumed || isValue) {
+		return interlude{stray{t.fragments, t.nodes[0].start}, hashOf(session), resumed && !paused}, true
+	}
+	return interlude{}, false
+}
+
+// absorbInterludes returns those that no trace of their session could take.
+func absorbInterludes(outlines []*outline, interludes []interlude) (left []interlude) {
+	sessions := map[uint64][]*outline{}
+	for _, i := range interludes {
+		sessions[i.session] = nil
+	}
+	for _, o := range outlines {
+		if traces, wanted := sessions[o.session]; wanted {
+			sessions[o.session] = append(traces, o)
+		}
+	}
+	for _, traces := range sessions {
+		slices.SortFunc(traces, func(a, b *outline) int { return cmp.Compare(a.end, b.end) })
+	}
+	for _, i := range interludes {
+		traces := sessions[i.session]
+		at := sort.Search(len(traces), func(at int) bool { return traces[at].end > i.start })
+		if i.endsTurn {
+			at--
+		}
+		if at < 0 || at == len(traces) {
+			left = append(left, i)
+		} else {
+			traces[at].fragments = append(slices.Clip(traces[at].fragments), i.fragments...)
+		}
+	}
+	return left
+}
+
+// absorb moves echoes, strays and interludes into the traces that they belong in.
+func (r *recorder) absorb(outlines []*outline, tools strays, interludes []interlude) ([]*outline, error) {
 	outlines, grown := absorbEchoes(outlines)
 	for _, o := range outlines {
 		if !grown[o] && len(tools) == 0 {
@@ -87,6 +136,9 @@ func (r *recorder) absorb(outlines []*outline, tools strays) ([]*outline, error)
 			o.summarize(t, r.options.Session)
 		}
 		o.fragments = append(slices.Clip(o.fragments), tools.take(t)...)
+	}
+	for _, i := range absorbInterludes(outlines, interludes) {
+		r.skips.addPlain(r.reason(i.fragments, errors.New("it only records a value or waits for a person, and the input has no model call of that turn")))
 	}
 	left := slices.Concat(slices.Collect(maps.Values(tools))...)
 	slices.SortFunc(left, func(a, b stray) int { return cmp.Compare(a.fragments[0].offset, b.fragments[0].offset) })

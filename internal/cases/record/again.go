@@ -80,7 +80,7 @@ func (p *protector) again(drafts []*draft) ([]*draft, error) {
 func (p *protector) keepFor(drafts []*draft) *surrogate.KeepList {
 	keep, prompts := p.settings.Keep.Clone(), map[string]bool{}
 	for _, d := range drafts {
-		for _, step := range d.Steps {
+		for _, step := range d.AllSteps() {
 			prompts[step.System] = true
 			for _, tool := range step.Tools {
 				prompts[tool.Description+"\n\n"+string(tool.Schema)] = true

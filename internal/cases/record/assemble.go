@@ -50,6 +50,8 @@ func assemble(t *turnCalls, before *draft, options Options) (*draft, error) {
 	if err := d.addSteps(t); err != nil {
 		return nil, err
 	}
+	d.reopen(main)
+	d.noteAgent(t, main, before)
 	if !slices.ContainsFunc(d.Steps, func(step benchmark.Step) bool { return step.Response != nil || step.Kind == benchmark.StepTool }) {
 		return nil, noContent(first, "answers", first.answer())
 	}
@@ -83,8 +85,13 @@ func (d *draft) addSteps(t *turnCalls) error {
 		last.completeFromAgent()
 	}
 	pairCalls(rounds)
+	findHandOffs(rounds)
+	findStops(rounds)
 	d.Output = findOutput(rounds)
 	for _, r := range rounds {
+		if r.isMadeUp() {
+			continue
+		}
 		if err := d.addRound(r); err != nil {
 			return err
 		}
@@ -98,8 +105,8 @@ func (d *draft) addSteps(t *turnCalls) error {
 		step.Kind = benchmark.StepAside
 		d.Steps = append(d.Steps, step)
 	}
-	d.Unfinished = d.Output == nil && (last.call == nil || last.call.asksForTools() || len(last.calls()) > 0 || ((last.lossy || last.call.isSilent()) && len(last.uses) > 0))
-	if d.Output == nil && len(asides) == 0 {
+	d.Unfinished = d.Output == nil && !last.isWaiting() && (last.call == nil || last.call.asksForTools() || len(last.calls()) > 0 || ((last.lossy || last.call.isSilent()) && len(last.uses) > 0))
+	if d.Output == nil && len(asides) == 0 && !last.isWaiting() {
 		d.endWith(&round{call: t.calls[end-1], answer: last.answer, uses: last.uses})
 	}
 	d.Incomplete = slices.Concat(d.Incomplete, t.audit(rounds), auditText(d.Steps))

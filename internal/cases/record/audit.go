@@ -84,7 +84,7 @@ func (r *round) audit(note func(string, ...any)) {
 	var spanless, unasked []*toolUse
 	for _, use := range r.uses {
 		switch {
-		case use.isAnswer || (use.span != nil && use.span.Executor() != ""):
+		case use.isAnswer || use.handsOffTo != "" || use.isVoid || use.isStopped || (use.span != nil && use.span.Executor() != ""):
 		case use.span == nil:
 			spanless = append(spanless, use)
 		case use.asked.Kind == "" && !use.isWritten:

@@ -66,7 +66,7 @@ func (c *converter) add(message genai.Message) {
 	for _, part := range message.Parts {
 		whole := part.Value.Visibility == genai.Shown
 		switch {
-		case part.Kind == genai.PartReasoning:
+		case part.Kind == genai.PartReasoning || part.Kind == genai.PartApproval:
 		case part.Kind == genai.PartResult:
 			c.addResult(part)
 		case part.Kind == genai.PartCall && part.Tool != "":

@@ -22,6 +22,8 @@ type draft struct {
 	lastTrace *trace
 	// lastResponse is the provider's id for the answer.
 	lastResponse string
+	// depth counts the sub-agents that the draft is within.
+	depth int
 }
 
 // rewriter is the one visitor over every text of a draft.
@@ -38,11 +40,16 @@ func (w rewriter) draft(d *draft) *draft {
 	for _, name := range slices.Sorted(maps.Keys(d.Context)) {
 		out.Context[name] = w.named(name, d.Context[name])
 	}
-	out.Steps = slices.Clone(d.Steps)
-	for i := range out.Steps {
-		w.step(&out.Steps[i])
-	}
+	out.Steps = w.steps(d.Steps)
 	return &out
+}
+
+func (w rewriter) steps(steps []benchmark.Step) []benchmark.Step {
+	steps = slices.Clone(steps)
+	for i := range steps {
+		w.step(&steps[i])
+	}
+	return steps
 }
 
 func (w rewriter) step(step *benchmark.Step) {
@@ -51,6 +58,10 @@ func (w rewriter) step(step *benchmark.Step) {
 	step.FilledArgs, step.Tools = w.json(step.FilledArgs), slices.Clone(step.Tools)
 	for i, tool := range step.Tools {
 		step.Tools[i].Description, step.Tools[i].Schema = w.plain(tool.Description), w.json(tool.Schema)
+	}
+	step.Command = w.json(step.Command)
+	if sub := step.SubAgent; sub != nil {
+		step.SubAgent = &benchmark.SubAgent{Name: sub.Name, Messages: w.messages(sub.Messages), Steps: w.steps(sub.Steps), Incomplete: sub.Incomplete}
 	}
 	if step.Input != nil {
 		step.Input = &benchmark.ModelInput{Shared: step.Input.Shared, Messages: w.messages(step.Input.Messages)}
@@ -142,16 +153,25 @@ func (d *draft) seal() (*benchmark.Sealed, error) {
 	if recording.Messages, err = benchmark.EncodeMessages(d.messages); err != nil {
 		return nil, err
 	}
-	recording.Steps = slices.Clone(d.Steps)
-	for i := range recording.Steps {
-		step := &recording.Steps[i]
+	recording.Steps = withLossesMarked(d.Steps)
+	return benchmark.Seal(recording)
+}
+
+func withLossesMarked(steps []benchmark.Step) []benchmark.Step {
+	steps = slices.Clone(steps)
+	for i := range steps {
+		step := &steps[i]
 		step.LossyArgs = step.LossyArgs || benchmark.IsLossy(step.Args)
 		step.LossyResult = step.LossyResult || benchmark.IsLossy(step.Result) || benchmark.IsLossy(step.Value)
 		step.LossySystem = step.LossySystem || benchmark.IsLossy([]byte(step.System))
 		step.LossyResponse = step.LossyResponse || (step.Response != nil && holdsMarker(*step.Response))
 		step.LossyInput = step.LossyInput || (step.Input != nil && slices.ContainsFunc(step.Input.Messages, holdsMarker))
+		if step.SubAgent != nil {
+			step.SubAgent = new(*step.SubAgent)
+			step.SubAgent.Steps = withLossesMarked(step.SubAgent.Steps)
+		}
 	}
-	return benchmark.Seal(recording)
+	return steps
 }
 
 func holdsMarker(message benchmark.Message) bool {

@@ -36,7 +36,7 @@ func (d *draft) inheritHistory(before *draft) bool {
 		}
 		history = append(history[:end], benchmark.Message{Role: benchmark.RoleAssistant, Content: textContent(jsonvalue.Text(before.Output))})
 	}
-	if before.Unfinished || (own > 0 && (!d.LossyMessages || userMessages(d.messages[:own]) != userMessages(history))) {
+	if before.Unfinished || before.isWaiting() || (own > 0 && (!d.LossyMessages || userMessages(d.messages[:own]) != userMessages(history))) {
 		return false
 	}
 	d.messages, d.LossyMessages = append(history, d.messages[own:]...), before.LossyMessages

@@ -16,7 +16,8 @@ import (
 // its conversation.
 type outline struct {
 	fragments []fragment
-	start     pcommon.Timestamp
+	// start is that of the first model call, and end that of the last.
+	start, end pcommon.Timestamp
 	// depth counts the answers that the first request repeats.
 	depth   int
 	session uint64
@@ -113,7 +114,7 @@ func (o *outline) summarize(t *trace, sessionKey string) {
 	first, last := calls[0], calls[len(calls)-1]
 	link := first.link()
 	o.start, o.resumes, o.leaves, o.isLogged = t.calls[0].start, resumedAt(first.request().List), last.leavesAt(), first.IsLogged()
-	o.depth = len(first.shown())
+	o.depth, o.end = len(first.shown()), t.calls[len(t.calls)-1].end
 	o.session, o.previous, o.asked = hashOf(cmp.Or(t.session(sessionKey), link.Conversation)), hashOf(link.Previous), leastID(last.answer().Calls())
 	if shown := first.shown(); len(shown) == 0 {
 		o.answered = leastID(resultsIn(first.request().List))

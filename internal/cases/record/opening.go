@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/telemetry/genai"
@@ -66,6 +69,52 @@ func (t *turnCalls) unsentQuestion(request genai.Messages) genai.Messages {
 		return question
 	}
 	return genai.Messages{}
+}
+
+// reopen takes out of the user's message what the turn's own steps put there, since a run puts it there again.
+func (d *draft) reopen(main *modelCall) {
+	for _, step := range d.Steps {
+		last := len(d.messages) - 1
+		said := d.messages[last].Content.Text()
+		switch {
+		case step.Kind == benchmark.StepDecision && last > 0 && said == jsonvalue.Text(step.Value):
+			d.retell(d.messages[:last])
+		case step.Retriever && len(d.messages[last].Content) == 1 && quotesDocument(said, step.Result):
+			question := gjson.GetBytes(step.Args, "query").Str
+			if outer := main.root().Input().Opened(); !outer.Cut && !outer.Opaque && userText(outer.List) != "" && !quotesDocument(userText(outer.List), step.Result) {
+				question = userText(outer.List)
+			}
+			if question != "" && strings.Contains(said, question) {
+				d.retell(append(slices.Clip(d.messages[:last]), benchmark.Message{Role: benchmark.RoleUser, Content: textContent(question)}))
+			}
+		}
+	}
+}
+
+// retell changes the last of the messages, and keeps what each model step was sent.
+func (d *draft) retell(messages []benchmark.Message) {
+	if messages[len(messages)-1].Role != benchmark.RoleUser {
+		return
+	}
+	shared := len(d.messages) - 1
+	for i, step := range d.Steps {
+		if step.Kind == benchmark.StepModel && !step.LossyInput && (step.Input == nil || step.Input.Shared > shared) {
+			sent := step.Sent(slices.Concat(d.messages, benchmark.Transcript(d.Steps[:i])))
+			d.Steps[i].Input = &benchmark.ModelInput{Shared: shared, Messages: sent[shared:]}
+		}
+	}
+	d.messages = messages
+}
+
+func quotesDocument(text string, documents jsontext.Value) (found bool) {
+	const shortest = 20
+	for _, document := range gjson.ParseBytes(documents).Array() {
+		document.ForEach(func(_, field gjson.Result) bool {
+			found = found || (len(field.Str) >= shortest && strings.Contains(text, strings.TrimSpace(field.Str)))
+			return !found
+		})
+	}
+	return found
 }
 
 func withoutWrappers(messages []genai.Message) []genai.Message {

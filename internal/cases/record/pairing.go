@@ -19,6 +19,12 @@ type toolUse struct {
 	// isGuessed says that the span may as well be that of another call of the same tool.
 	isGuessed bool
 	isAnswer  bool
+	// handsOffTo is the agent that takes over. isVoid marks a call that the framework turned down by itself.
+	handsOffTo string
+	isVoid     bool
+	// waits are the call's spans that ended in a pause. isStopped says that a person had a say in the call, and isEdited that they changed it.
+	waits               []*node
+	isStopped, isEdited bool
 
 	args, told decoding
 }
@@ -68,6 +74,7 @@ func pairCalls(rounds []*round) {
 		r.listUses()
 		r.pairResults()
 		r.openWrappers()
+		r.setWaitsAside()
 		r.claim(r.spans, func(u *toolUse, s *toolSpan) bool { return byID(u, s) && byArguments(u, s) })
 		r.claim(r.spans, func(u *toolUse, s *toolSpan) bool { return byID(u, s) && r.hasOwnID(u) })
 		r.claim(r.spans, func(u *toolUse, s *toolSpan) bool {

@@ -40,8 +40,16 @@ func assignSpans(rounds []*round) {
 }
 
 func (r *round) add(n *node) {
-	if n.Role != genai.RoleTool {
+	switch {
+	case n.Paused():
+		r.paused = append(r.paused, n)
+		return
+	case n.Role == genai.RoleRetriever && r.asksFor(n.Tool): // a tool that was traced as what it does
+	case n.Role != genai.RoleTool:
 		r.values = append(r.values, n)
+		return
+	case n.HandOffTo() != "" && !r.asksFor(n.Tool):
+		r.handOffs = append(r.handOffs, n)
 		return
 	}
 	span := &toolSpan{node: n, ToolCall: n.ToolCall()}
@@ -60,7 +68,9 @@ func (r *round) add(n *node) {
 	}
 }
 
-// placeAmongRuns notes, on each model call, the tool and value spans that followed it.
+func (n *node) isValue() bool { return n.span.Name() == benchspan.ValueSpan }
+
+// placeAmongRuns notes, on each model call, the spans of tools, values and pauses that followed it.
 func placeAmongRuns(t *trace, runs [][]*modelCall) {
 	// Between runs that overlap, a span goes by the call that it answers.
 	askedIn := map[string][]*modelCall{}
@@ -90,11 +100,23 @@ func placeAmongRuns(t *trace, runs [][]*modelCall) {
 		return t.calls
 	}
 	for _, n := range t.nodes {
-		if n.inTool || len(t.calls) == 0 || (n.Role != genai.RoleTool && n.span.Name() != benchspan.ValueSpan) || n.Paused() {
+		if n.inTool || len(t.calls) == 0 || (n.Role != genai.RoleTool && n.Role != genai.RoleRetriever && !n.isValue() && !n.Paused()) {
 			continue
 		}
 		if n.Role == genai.RoleTool && n.parent == nil && n.start <= t.calls[0].start && n.end >= t.calls[0].end {
 			continue // the call that started the agent
+		}
+		// A step that paused may have begun before its last model call.
+		if n.Role != genai.RoleTool && n.Paused() {
+			at := sort.Search(len(t.calls), func(i int) bool {
+				return t.calls[i].start > n.end || (t.calls[i].start == n.end && t.calls[i].run != n.run)
+			})
+			if at == 0 {
+				t.calls[0].before = append(t.calls[0].before, n)
+			} else {
+				t.calls[at-1].after = append(t.calls[at-1].after, n)
+			}
+			continue
 		}
 		placeAmong(callsFor(n), n)
 	}

@@ -111,7 +111,7 @@ func learn(drafts []*draft, settings surrogate.Settings) *surrogate.Conversation
 	eachReply(drafts, conversation.LearnReply)
 	for _, d := range drafts {
 		d.visit(conversation.Learn)
-		for _, step := range d.Steps {
+		for _, step := range d.AllSteps() {
 			if step.Kind == benchmark.StepTool {
 				conversation.NoteCall(string(step.Args))
 			}

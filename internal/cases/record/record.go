@@ -189,6 +189,7 @@ func (r *recorder) prepare(ctx context.Context) (err error) {
 
 func (r *recorder) findConversations(ctx context.Context) ([][]*outline, error) {
 	var outlines []*outline
+	var interludes []interlude
 	tools := strays{}
 	for _, fragments := range r.traces() {
 		if size := sizeOf(fragments); size > 2*maxConversationBytes {
@@ -200,7 +201,9 @@ func (r *recorder) findConversations(ctx context.Context) ([][]*outline, error) 
 			return nil, err
 		}
 		if len(t.calls) == 0 {
-			if !tools.add(t) {
+			if i, ok := interludeOf(t, r.options.Session); ok {
+				interludes = append(interludes, i)
+			} else if !tools.add(t) {
 				r.skipCallless(t)
 			}
 			continue
@@ -212,7 +215,7 @@ func (r *recorder) findConversations(ctx context.Context) ([][]*outline, error) 
 		}
 		outlines = append(outlines, o)
 	}
-	outlines, err := r.absorb(outlines, tools)
+	outlines, err := r.absorb(outlines, tools, interludes)
 	if err != nil {
 		return nil, err
 	}

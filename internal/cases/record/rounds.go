@@ -25,9 +25,17 @@ type round struct {
 	at      int
 	replies []genai.Message
 
-	uses   []*toolUse
-	spans  []*toolSpan
+	uses  []*toolUse
+	spans []*toolSpan
+	// values are the spans of recorded values and of retrievers.
 	values []*node
+	// paused and handOffs are the spans that show those, and no call.
+	paused, handOffs []*node
+	stops            []stop
+}
+
+func (r *round) asksFor(tool string) bool {
+	return slices.ContainsFunc(r.answer, func(part genai.Part) bool { return part.Kind == genai.PartCall && part.Tool == tool })
 }
 
 func (r *round) calls() []genai.Part {

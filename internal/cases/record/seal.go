@@ -74,7 +74,7 @@ func (r *recorder) report(sealed *benchmark.Sealed, source fragment) {
 	if gaps := sealed.Gaps(); len(gaps) > 0 {
 		r.result.Incomplete = append(r.result.Incomplete, Incomplete{sealed.ID, r.placeOf(source).String(), gaps})
 	}
-	if sealed.Output == nil && (sealed.Unfinished || sealed.Steps[len(sealed.Steps)-1].Kind == benchmark.StepTool) {
+	if sealed.Output == nil && (sealed.Unfinished || sealed.Steps[len(sealed.Steps)-1].Kind == benchmark.StepTool) && !isWaiting(sealed.Recording) {
 		r.result.Unfinished++
 	}
 	if sealed.LossyMessages || slices.ContainsFunc(sealed.Steps, func(s benchmark.Step) bool { return s.LossyArgs || s.LossyResult || s.LossyResponse }) {

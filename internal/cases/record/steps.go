@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
@@ -29,6 +30,7 @@ func (d *draft) addRound(r *round) error {
 	}
 	var steps []timed
 	var calls benchmark.Content
+	asked, provided := map[*toolUse]benchmark.Step{}, providerSteps(r.answer)
 	position := len(d.messages) + len(benchmark.Transcript(d.Steps))
 	for i, use := range r.uses {
 		step := use.step(inventedCallID(position, i))
@@ -39,29 +41,49 @@ func (d *draft) addRound(r *round) error {
 		if use.asked.Kind != "" || (r.call != nil && (r.lossy || (r.call.asksForTools() && len(r.call.answer().Calls()) == 0))) {
 			calls = append(calls, benchmark.Part{Type: benchmark.PartToolCall, ToolCallID: step.CallID, ToolName: step.Tool, Input: step.Args})
 		}
-		// What the framework or the provider ran, such as a hand-off, never reaches the seam.
+		if asked[use] = step; use.isEdited {
+			step.Args, step.FilledArgs = argsJSON(use.span.Args), nil
+		}
+		step.SubAgent = d.subAgentOf(use)
+		// What the framework ran by itself never reaches the seam.
 		switch {
-		case use.isAnswer:
+		case use.isAnswer || use.isVoid:
+		case use.handsOffTo != "":
+			step.Kind, step.To, step.Command, step.SubAgent = benchmark.StepHandOff, use.handsOffTo, nil, nil
+			steps = append(steps, timed{step: step})
 		case use.span == nil:
 			steps = append(steps, timed{step: step})
-		case use.span.Executor() == "":
+		case use.span.Executor() == genai.ExecutorProvider:
+			step.Kind, provided = benchmark.StepProvider, slices.DeleteFunc(provided, func(s benchmark.Step) bool { return s.CallID == step.CallID })
+			provided = append(provided, step)
+		case use.span.Executor() == "" || use.isStopped:
 			steps = append(steps, timed{step, use.span.node})
 		}
 	}
 	for _, n := range r.values {
+		step, isWhole := valueStep(n), true
+		if n.Role == genai.RoleRetriever {
+			step, isWhole = retrieverStep(n)
+		}
+		if !isWhole {
+			continue
+		}
 		at := slices.IndexFunc(steps, func(s timed) bool { return s.span != nil && s.span.start > n.start })
 		if at < 0 {
 			at = len(steps)
 		}
-		steps = slices.Insert(steps, at, timed{valueStep(n), n})
+		steps = slices.Insert(steps, at, timed{step, n})
 	}
 	// A span that lasts through its tools' calls, and has text as its answer, stands for the whole loop.
 	for len(steps) > 0 && len(calls) == 0 && r.call != nil && !r.call.isSilent() && len(r.written) == 0 &&
 		steps[0].span != nil && steps[0].span.start < r.call.end && steps[0].span.end <= r.call.end && steps[0].step.Kind == benchmark.StepTool {
 		d.Steps, steps = append(d.Steps, steps[0].step), steps[1:]
 	}
-	if r.call != nil || len(r.answer) > 0 {
+	if d.Steps = append(d.Steps, provided...); r.call != nil || len(r.answer) > 0 {
 		d.Steps = append(d.Steps, d.modelStep(r, calls))
+	}
+	for _, s := range r.stops {
+		d.Steps = append(d.Steps, s.steps(asked)...)
 	}
 	for _, s := range steps {
 		d.Steps = append(d.Steps, s.step)
@@ -101,6 +123,7 @@ func (u *toolUse) step(spareID string) benchmark.Step {
 		step.Error = cmp.Or(step.Error, "the tool failed")
 	case result.Visibility != genai.Hidden:
 		step.Result, step.LossyResult = valueJSON(result.Text), result.Visibility == genai.CutShort
+		step.Command = commandOf(span)
 	}
 	return step
 }
@@ -115,6 +138,44 @@ func filledArgs(asked, ran jsontext.Value) jsontext.Value {
 		return nil
 	}
 	return ran
+}
+
+// commandOf adds the graph, which LangGraph in JavaScript leaves out of a Command's JSON.
+func commandOf(span *toolSpan) jsontext.Value {
+	if span.Role != genai.RoleTool {
+		return nil
+	}
+	command := span.Command()
+	if command == "" {
+		return nil
+	}
+	if span.parent != nil && span.parent.LeftGraph() && !gjson.Get(command, "graph").Exists() {
+		command = strings.TrimSuffix(command, "}") + `,"graph":"__parent__"}`
+	}
+	return valueJSON(command)
+}
+
+func providerSteps(answer []genai.Part) (steps []benchmark.Step) {
+	for _, call := range (genai.Messages{List: []genai.Message{{Parts: answer}}}).ProviderCalls() {
+		step := benchmark.Step{Kind: benchmark.StepProvider, Tool: call.Tool, CallID: call.CallID, Args: argsJSON(call.Args)}
+		if call.Result.Visibility == genai.Shown {
+			step.Result = valueJSON(call.Result.Text)
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+// retrieverStep reports false for a span that lacks content. Such a retriever can only run for real, as it does if it is not wrapped.
+func retrieverStep(n *node) (benchmark.Step, bool) {
+	call := n.Retrieval()
+	step := benchmark.Step{Kind: benchmark.StepTool, Retriever: true, Tool: n.Tool, Args: argsJSON(call.Args)}
+	if call.Failed {
+		step.Error = cmp.Or(call.Error, "the retriever failed")
+	} else {
+		step.Result = valueJSON(call.Result.Text)
+	}
+	return step, n.Tool != "" && call.Args.Visibility == genai.Shown && (call.Failed || call.Result.Visibility == genai.Shown)
 }
 
 func valueStep(n *node) benchmark.Step {

@@ -35,6 +35,11 @@ type node struct {
 	// tool is the nearest tool span above, unless an agent is between, and inner lists the spans whose tool this is.
 	tool  *node
 	inner []*node
+	// owner is the outermost tool or retriever that an inTool span is in, and owned lists the spans whose owner this is.
+	owner *node
+	owned []*node
+	// run is the outermost agent or chain at or above the span. It ends when the agent returns or pauses.
+	run *node
 }
 
 func (n *node) root() *node {
@@ -89,11 +94,21 @@ func (in *intake) load(fragments []fragment) (*trace, error) {
 		}
 	}
 	adoptAgents(t.nodes)
+	t.arrange()
+	return t, nil
+}
+
+// arrange reads the tree of nodes that know their parents.
+func (t *trace) arrange() {
 	for _, n := range t.nodes {
 		place(n)
 	}
+	for _, n := range t.nodes {
+		if n.owner != nil {
+			n.owner.owned = append(n.owner.owned, n)
+		}
+	}
 	t.calls = modelCalls(t)
-	return t, nil
 }
 
 func (t *trace) addSpans(data []byte, byID map[pcommon.SpanID]*node) error {
@@ -160,11 +175,15 @@ func place(n *node) {
 		path[len(path)-1].parent = nil
 	}
 	for _, n := range slices.Backward(path) {
+		if n.Role == genai.RoleAgent || n.Role == genai.RoleChain {
+			n.run = n
+		}
 		p := n.parent
 		if p == nil {
 			continue
 		}
 		n.model, n.outerModel, n.agent, n.tool, n.inTool = p.model, p.outerModel, p.agent, p.tool, p.inTool
+		n.owner, n.run = p.owner, cmp.Or(p.run, n.run)
 		switch p.Role {
 		case genai.RoleModel:
 			n.model, n.outerModel = p, p
@@ -172,7 +191,12 @@ func place(n *node) {
 			n.model, n.tool, n.agent = nil, nil, p
 		case genai.RoleTool:
 			// A tool at the top is another program's way to call this agent.
-			n.model, n.outerModel, n.tool, n.inTool = nil, nil, p, p.inTool || (p.parent != nil && p.Executor() == "")
+			n.model, n.outerModel, n.tool, n.inTool = nil, nil, p, p.inTool || (p.parent != nil && isUsers(p))
+		case genai.RoleRetriever:
+			n.model, n.outerModel, n.tool, n.inTool = nil, nil, nil, true
+		}
+		if n.inTool && n.owner == nil {
+			n.owner = p
 		}
 		if n.Role == genai.RoleModel && n.model != nil {
 			n.model.modelsBelow++
@@ -184,6 +208,12 @@ func place(n *node) {
 			n.tool.inner = append(n.tool.inner, n)
 		}
 	}
+}
+
+// isUsers reports whether a tool's span is of the user's own tool, whether or not that ran to its end.
+func isUsers(n *node) bool {
+	executor := n.Executor()
+	return executor == "" || executor == genai.ExecutorNone
 }
 
 // attribute returns the first value of a key on the spans, or else on their resources.

@@ -89,6 +89,7 @@ func (c *conversation) drafts(source fragment) ([]*draft, error) {
 			}
 		}
 		d.Unfinished, d.LossyMessages = d.Output == nil && d.Steps[len(d.Steps)-1].Kind == benchmark.StepTool, c.lossy
+		markHandOffs(d.Steps)
 		if d.Incomplete = auditText(d.Steps); c.isHeld {
 			d.Incomplete = append(d.Incomplete, lostHistory)
 		}

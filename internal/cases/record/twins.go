@@ -138,8 +138,7 @@ func (d *draft) takeApart() (texts []string, frame []byte) {
 		return "0"
 	}}.draft(d)
 	bare.Conversation, bare.Redaction = "", benchmark.Redaction{}
-	for i := range bare.Steps {
-		s := &bare.Steps[i]
+	for _, s := range bare.AllSteps() {
 		s.LossyArgs, s.LossyResult, s.LossySystem, s.LossyInput, s.LossyResponse = false, false, false, false, false
 	}
 	if sealed, err := bare.seal(); err == nil { // the whole draft was sealed, so this is too

@@ -1,6 +1,11 @@
 package benchmark
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+)
 
 // SubAgent is a turn within a tool call.
 type SubAgent struct {
@@ -9,10 +14,30 @@ type SubAgent struct {
 	// Messages are those that it began with.
 	Messages []Message `json:"messages"`
 	Steps    []Step    `json:"steps"`
+	// Incomplete says what did not add up in the source.
+	Incomplete []string `json:"incomplete,omitempty"`
 }
 
 // Answer returns the text that ended the sub-agent's turn, or "".
 func (s *SubAgent) Answer() string { return (&Recording{Steps: s.Steps}).Answer() }
+
+// Delegates reports whether a tool step only passed work on to its sub-agent. A tool that
+// asks a model on the way to an effect of its own does not.
+func (s *Step) Delegates() bool {
+	if s.SubAgent == nil || s.Retriever {
+		return false
+	}
+	answer, result := strings.TrimSpace(s.SubAgent.Answer()), jsonvalue.Text(s.Result)
+	quoted := jsonvalue.Quote(answer)
+	return slices.ContainsFunc(s.SubAgent.Steps, func(step Step) bool { return step.Kind == StepTool || step.Kind == StepProvider }) ||
+		(answer != "" && (strings.Contains(result, answer) || strings.Contains(result, string(quoted[1:len(quoted)-1])) || sameJSON(result, answer)))
+}
+
+func sameJSON(a, b string) bool {
+	first, err := jsonvalue.Parse([]byte(a))
+	second, otherErr := jsonvalue.Parse([]byte(b))
+	return err == nil && otherErr == nil && jsonvalue.Equal(first, second)
+}
 
 func (s Step) needsVersion3() bool {
 	return slices.Contains([]StepKind{StepHandOff, StepProvider, StepPause, StepDecision}, s.Kind) || s.Retriever || s.Command != nil || s.SubAgent != nil
@@ -65,7 +90,7 @@ func PausesIn(steps []PlacedStep) (pauses []*Pause) {
 		callID string
 	}
 	var open *Pause
-	var waiting map[key]*Pause
+	var waiting map[key][]*Pause
 	for _, step := range steps {
 		switch at := (key{step.Within, step.CallID}); {
 		case step.Kind == StepPause:
@@ -74,17 +99,31 @@ func PausesIn(steps []PlacedStep) (pauses []*Pause) {
 				pauses = append(pauses, open)
 			}
 			if open.Asks = append(open.Asks, step); waiting == nil {
-				waiting = map[key]*Pause{}
+				waiting = map[key][]*Pause{}
 			}
-			waiting[at] = open
+			waiting[at] = append(waiting[at], open)
 			continue
 		case step.Kind == StepDecision && open != nil:
 			open.Decision = step.Step
 		case step.Kind == StepTool && step.CallID != "" && waiting[at] != nil:
-			waiting[at].Calls = append(waiting[at].Calls, step)
+			for _, pause := range waiting[at] {
+				pause.Calls = append(pause.Calls, step)
+			}
 			delete(waiting, at)
 		}
 		open = nil
 	}
 	return pauses
+}
+
+// Withheld gives the Index of each tool step that never ran, since it was denied or not decided.
+func Withheld(pauses []*Pause) map[int]bool {
+	withheld := map[int]bool{}
+	for _, pause := range pauses {
+		for _, call := range pause.Calls {
+			// A later pause has the last word, as when a second person must agree.
+			withheld[call.Index] = !pause.Approved()
+		}
+	}
+	return withheld
 }

@@ -20,6 +20,21 @@ type Checks struct {
 	Refused []Expectation `json:"refused,omitzero"`
 	// Path lists the turn's calls that only read.
 	Path []Expectation `json:"path,omitzero"`
+	// Unheld lists the reads that only the agent's spans can show, such as a provider's search.
+	Unheld []Expectation `json:"unheld,omitzero"`
+	// Pauses lists the calls before which the agent must ask a person. One with no Name is before no call.
+	Pauses []Expectation `json:"pauses,omitzero"`
+	// Route is set where agents hand off to each other.
+	Route *Route `json:"route,omitzero"`
+}
+
+// Route is the way of a turn from agent to agent.
+type Route struct {
+	Start string `json:"start,omitzero"`
+	// Via lists the agents that were handed off to.
+	Via []string `json:"via,omitzero"`
+	// Returns says that the turn ends with its first agent, as with a supervisor, and not with the last of Via.
+	Returns bool `json:"returns,omitzero"`
 }
 
 // Expectation is one call, entity read or end-state field.

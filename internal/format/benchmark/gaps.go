@@ -14,11 +14,15 @@ func (r *Recording) Gaps() []string {
 		return nil
 	}
 	gaps := slices.Clone(r.Incomplete)
+	withheld := Withheld(PausesIn(r.AllSteps()))
 	for i, step := range r.Steps {
 		var gap string
 		switch {
 		case step.Kind == StepModel && step.saysNothing() && !r.isExplained(i):
 			gap = "the model's answer is empty, and nothing shows what it asked for"
+		case step.Delegates() && len(step.SubAgent.Incomplete) > 0:
+			gap = "in the sub-agent of " + step.Tool + ", " + step.SubAgent.Incomplete[0]
+		case withheld[i]:
 		case step.Kind != StepTool:
 		// What was destroyed on purpose has a mark, which a replay allows for.
 		case step.LossyArgs && !IsLossy(step.Args):
@@ -44,5 +48,5 @@ func (s *Step) saysNothing() bool {
 // isExplained reports whether a tool call follows the model step at this index.
 func (r *Recording) isExplained(index int) bool {
 	next := slices.IndexFunc(r.Steps[index+1:], func(step Step) bool { return step.Kind != StepValue })
-	return next >= 0 && r.Steps[index+1+next].Kind == StepTool
+	return next >= 0 && slices.Contains([]StepKind{StepTool, StepHandOff, StepPause}, r.Steps[index+1+next].Kind)
 }

@@ -21,7 +21,7 @@ func (k KnownTools) Add(name string) {
 // AddRecording takes the tools that were called, earlier in the conversation too,
 // and those that the model was offered.
 func (k KnownTools) AddRecording(recording *Recording) {
-	for _, step := range recording.Steps {
+	for _, step := range recording.AllSteps() {
 		k.Add(step.Tool)
 		for _, offered := range step.Tools {
 			k.Add(offered.Name)

@@ -148,7 +148,7 @@ func (r *Recording) Answer() string {
 	}
 	for i := len(r.Steps) - 1; i >= 0; i-- {
 		switch step := r.Steps[i]; {
-		case step.Kind == StepTool || step.Kind == StepHandOff || step.Kind == StepPause:
+		case step.Kind == StepTool || step.Kind == StepHandOff:
 			return ""
 		case step.Kind == StepModel && step.Response != nil:
 			return step.Response.Content.Text()

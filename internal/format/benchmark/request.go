@@ -55,7 +55,7 @@ func Transcript(steps []Step) []Message {
 		switch {
 		case step.Kind == StepModel && step.Response != nil:
 			messages, asked = append(messages, *step.Response), step.Response.Content
-		case step.Kind == StepTool && (step.Result != nil || step.Error != ""):
+		case (step.Kind == StepTool || step.Kind == StepHandOff) && (step.Result != nil || step.Error != ""):
 			if slices.ContainsFunc(asked, func(p Part) bool { return p.Type == PartToolCall && p.ToolCallID == step.CallID }) {
 				result := Part{Type: PartToolResult, ToolCallID: step.CallID, ToolName: step.Tool, Output: step.output()}
 				messages = append(messages, Message{Role: RoleTool, Content: Content{result}})

@@ -19,6 +19,7 @@ const (
 	Kind         = Prefix + "kind"
 	KindCase     = "case"
 	KindCall     = "call"
+	KindPause    = "pause"
 	KindReset    = "reset"
 	KindEndState = "end_state"
 )
@@ -61,6 +62,15 @@ const (
 	ReadDigests   = Prefix + "read_digests"
 	Twin          = Prefix + "twin"            // the recorded step that the call is, answered or not
 	Unnamed       = Prefix + "unnamed_digests" // the entities read that nothing had named
+	Delegates     = Prefix + "delegates"       // a live call that only ran a sub-agent, whose own tools are held
+	Unapproved    = Prefix + "unapproved"      // the recorded pause that the call did not wait for, or that denied it
+)
+
+// On a pause span, which may also have Tool, Twin and Args.
+const (
+	PauseDigest = Prefix + "pause_digest"
+	// Unchecked marks a pause inside a tool, of which the seam could not say whether it is still there.
+	Unchecked = Prefix + "unchecked"
 )
 
 // On an end-state span: digests of the ledger's fields and of the agent's read.

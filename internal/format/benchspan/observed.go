@@ -22,7 +22,7 @@ const (
 // What else bench_observe notes about an agent's span, so that later reads
 // need neither its dialect nor its content.
 const (
-	Role      = Prefix + "role" // model, tool, agent, chain or tool_list
+	Role      = Prefix + "role" // model, tool, retriever, agent, chain or tool_list
 	Dialect   = Prefix + "dialect"
 	AgentName = Prefix + "agent_name"
 	// Reporter is a digest of the instrumentation, and CallKey one of the id of
@@ -34,7 +34,12 @@ const (
 	InputTokens    = Prefix + "input_tokens"
 	OutputTokens   = Prefix + "output_tokens"
 	RequestedTools = Prefix + "requested_tools" // the names in the model's answer
+	ProviderTools  = Prefix + "provider_tools"  // those that the provider ran for that answer
 
 	ToolName = Prefix + "tool_name"
 	Executor = Prefix + "executor" // provider, framework or none; absent for the user's own tool
+	// Waiting marks a tool's span that has no outcome, as has that of a call which needs approval.
+	Waiting = Prefix + "waiting"
+	// HandOffTo is the agent that a hand-off chose. The runner's call spans have it too.
+	HandOffTo = Prefix + "handoff_to"
 )

@@ -32,8 +32,11 @@ func textsOf(recording *benchmark.Recording) ([]string, error) {
 	}
 	context, err := json.Marshal(recording.Context, jsonvalue.Lenient)
 	texts := []string{string(context), string(recording.Trigger), string(recording.Output)}
-	for _, step := range recording.Steps {
-		texts = append(texts, step.System, string(step.Args), string(step.FilledArgs), string(step.Result), step.Error, string(step.Value))
+	for _, step := range recording.AllSteps() {
+		if step.SubAgent != nil {
+			messages = append(messages, step.SubAgent.Messages...)
+		}
+		texts = append(texts, step.System, string(step.Args), string(step.FilledArgs), string(step.Result), step.Error, string(step.Value), string(step.Command))
 		if step.Input != nil {
 			messages = append(messages, step.Input.Messages...)
 		}

@@ -48,6 +48,7 @@ func Notes(r *gate.Result, quote func(string) string) []string {
 	for _, c := range run.Cases {
 		observed.Merge(c.Observed)
 	}
+	n.addAbout(observed.RealRetrievers, "Retrievers that are not wrapped, and ran for real: %s.")
 	n.addAbout(observed.UnseenTools, "The model asked for %s, and no call reached the seam. A tool that is not wrapped runs for real.")
 	if r.Baseline != nil && !r.Cached {
 		noteChanges(n, run.Changes(r.Baseline.Summary()))

@@ -164,6 +164,9 @@ func (r *Report) writeWarnings(out *terminal.Table) {
 	for _, tool := range r.Observed.UnseenTools {
 		out.Row("Warning", "the model asked for "+tool+", and no call reached the seam: if it is not wrapped, it ran for real")
 	}
+	for _, retriever := range r.Observed.RealRetrievers {
+		out.Row("Warning", "the retriever "+retriever+" is not wrapped, and ran for real")
+	}
 	for _, warning := range r.WorkerWarnings {
 		out.Row("Warning", warning)
 	}

@@ -1,7 +1,9 @@
 package genai
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 	"go.opentelemetry.io/collector/pdata/pcommon"
@@ -25,6 +27,8 @@ var conventions = dialect{
 			v.fill(&v.Tool, "gen_ai.tool.name")
 			v.fill(&v.CallID, "gen_ai.tool.call.id")
 			fillFromSpanName(&v.Tool, v.name, "execute_tool ")
+		case RoleRetriever:
+			v.Tool = cmp.Or(v.text("traceloop.entity.name", "langsmith.trace.name", "gen_ai.data_source.id"), strings.TrimPrefix(v.name, "retrieval "))
 		case RoleModel:
 			v.fill(&v.RequestModel, "gen_ai.request.model")
 			v.fill(&v.ResponseModel, "gen_ai.response.model")
@@ -87,7 +91,7 @@ var conventions = dialect{
 }
 
 // otherOperations are known, and play no part in a turn.
-var otherOperations = []string{"embeddings", "retrieval", "create_agent"}
+var otherOperations = []string{"embeddings", "create_agent"}
 
 func conventionalRole(v *View) Role {
 	switch v.text(operationKey) {
@@ -95,6 +99,8 @@ func conventionalRole(v *View) Role {
 		return RoleModel
 	case "execute_tool":
 		return RoleTool
+	case "retrieval", "vector_db_retrieve":
+		return RoleRetriever
 	case "invoke_agent":
 		return RoleAgent
 	case "invoke_workflow":

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/benchcol/benchcol/internal/base/pyvalue"
 )
 
 // A framework's span often shows its own record of a call, with the tool's
@@ -21,8 +23,13 @@ func toolMessage(output gjson.Result) object {
 			return message
 		}
 	}
-	if update := o.get("update").Get("messages.0"); update.Exists() { // LangGraph's Command
-		return toolMessage(update)
+	// LangGraph's Command, whose messages may begin with the conversation so far.
+	if messages := items(o.get("update").Get("messages")); len(messages) > 0 {
+		for _, message := range slices.Backward(messages) {
+			if found := toolMessage(message); found != nil {
+				return found
+			}
+		}
 	}
 	if fields := o.child("kwargs", "data"); fields != nil {
 		o = fields
@@ -32,6 +39,43 @@ func toolMessage(output gjson.Result) object {
 	}
 	return o
 }
+
+// Command gives what a LangGraph tool's Command did beside answering the call, as
+// {"update", "goto", "graph"}, or "". The update has no messages.
+func (v *View) Command() string {
+	text := v.text("output.value", "traceloop.entity.output", "gen_ai.tool.call.result", "gen_ai.completion", langfuseOutput, mlflowOutputs)
+	if !strings.Contains(text, "goto") {
+		return ""
+	}
+	o := membersOf(decoded(textOrJSON(text)))
+	if inner := membersOf(decoded(o.get("output", "outputs"))); inner != nil {
+		o = inner
+	}
+	if !o.hasOnly("lg_name", pyvalue.Class, "graph", "update", "resume", "goto") || toolMessage(o.get("update").Get("messages.@reverse.0")) == nil {
+		return ""
+	}
+	var update, members []string
+	for _, field := range o.child("update") {
+		if field.name != "messages" {
+			update = append(update, quote(field.name)+":"+field.value.Raw)
+		}
+	}
+	if update != nil {
+		members = append(members, `"update":{`+strings.Join(update, ",")+"}")
+	}
+	for _, name := range []string{"goto", "graph"} {
+		if value := o.get(name); len(items(value)) > 0 {
+			members = append(members, quote(name)+":"+value.Raw)
+		}
+	}
+	if members == nil {
+		return ""
+	}
+	return "{" + strings.Join(members, ",") + "}"
+}
+
+// LeftGraph reports whether a step ended because a Command within it was for the parent graph.
+func (v *View) LeftGraph() bool { return strings.Contains(v.failureOpening(), "parentcommand") }
 
 // toolResult takes a result out of its envelope.
 func toolResult(output gjson.Result) Value {

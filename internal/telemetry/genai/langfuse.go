@@ -48,6 +48,8 @@ var langfuse = dialect{
 			return RoleModel, true
 		case "tool":
 			return RoleTool, true
+		case "retriever":
+			return RoleRetriever, true
 		case "agent":
 			return RoleAgent, true
 		case "chain":

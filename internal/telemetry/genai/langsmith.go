@@ -36,6 +36,8 @@ var langSmith = dialect{
 			return RoleModel, true
 		case "tool":
 			return RoleTool, true
+		case "retriever":
+			return RoleRetriever, true
 		case "chain":
 			return RoleChain, true
 		}

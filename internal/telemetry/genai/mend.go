@@ -15,6 +15,9 @@ func (m Messages) mended() Messages {
 	m.List = withTasksApart(m.List)
 	for i := range m.List {
 		message := &m.List[i]
+		if message.Role == User {
+			*message = unquoted(*message)
+		}
 		switch {
 		case message.Role == Assistant:
 			if !slices.ContainsFunc(message.Parts, isCall) {

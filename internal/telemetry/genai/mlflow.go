@@ -23,6 +23,8 @@ var mlflow = dialect{
 			return RoleModel, true
 		case "TOOL":
 			return RoleTool, true
+		case "RETRIEVER":
+			return RoleRetriever, true
 		case "AGENT":
 			return RoleAgent, true
 		case "CHAIN", "WORKFLOW":

@@ -17,6 +17,8 @@ const (
 	PartReasoning PartKind = "reasoning"
 	PartCall      PartKind = "tool-call"
 	PartResult    PartKind = "tool-result"
+	// PartApproval is the AI SDK's request for a person's approval of the call with its CallID, or the reply.
+	PartApproval PartKind = "approval"
 	// PartOther is an image, a file or the provider's own tool use. Its value
 	// is the part's JSON as it arrived.
 	PartOther PartKind = "other"
@@ -93,19 +95,22 @@ func partOf(o object, raw string) Part {
 		return part
 	}
 	switch kind := o.str("type", "block_type"); {
+	case isApprovalKind(kind):
+		return Part{Kind: PartApproval, CallID: o.str(answeredKeys...), Value: Value{Visibility: Shown}}
+	case isMarkedProviders(o):
 	case isResultKind(kind):
 		return resultPart(o)
 	case slices.Contains(clientTools, strings.TrimSuffix(kind, "_call_output")) && strings.HasSuffix(kind, "_output"):
 		return resultPart(o)
 	case slices.Contains(clientTools, strings.TrimSuffix(kind, "_call")) && o.get("call_id").Exists():
 		return Part{Kind: PartCall, CallID: callID(o), Tool: strings.TrimSuffix(kind, "_call"), Value: valueOf(o.get("action", "actions", "operation"))}
-	case isCallKind(kind) && !o.get("providerExecuted").Bool():
+	case isCallKind(kind):
 		return callOf(o)
 	case kind == "reasoning" || strings.HasSuffix(kind, "thinking") || o.get("thought").Bool() || o.get("reasoningContent").Exists():
 		return Part{Kind: PartReasoning, Value: valueOf(o.get("content", "text", "thinking", "summary"))}
 	case strings.HasSuffix(kind, "text") || kind == "textBlock" || kind == "refusal" || (kind == "" && o.get("text").Exists()):
 		return Part{Kind: PartText, Value: valueOf(o.get("content", "text", "refusal"))}
-	case isProviders(kind) || o.get("providerExecuted").Bool():
+	case isProviders(kind):
 	// A kind that has no name here must not lose a call.
 	case o.child("function").get("name").Exists(), o.get(nameKeys...).Exists() && o.get(argumentKeys...).Exists():
 		return callOf(o)
@@ -126,12 +131,6 @@ var (
 // clientTools are the built-in tools of OpenAI's Responses API that the application runs.
 var clientTools = []string{"shell", "local_shell", "apply_patch", "computer"}
 
-// isProviders recognises the use of a tool that the provider ran, and its result.
-func isProviders(kind string) bool {
-	return strings.HasPrefix(kind, "server_") || strings.HasPrefix(kind, "mcp_") || strings.HasSuffix(kind, "_tool_result") ||
-		strings.HasSuffix(kind, "_call")
-}
-
 func isCallKind(kind string) bool {
 	switch kind {
 	case "tool_call", "tool-call", "tool_use", "toolUse", "toolUseBlock", "function_call", "custom_tool_call":
@@ -149,13 +148,16 @@ func isResultKind(kind string) bool {
 	return false
 }
 
+func isApprovalKind(kind string) bool {
+	return strings.HasPrefix(kind, "tool_approval_") || strings.HasPrefix(kind, "tool-approval-")
+}
+
 func hasResults(content gjson.Result) bool {
 	if !content.IsArray() {
 		return false
 	}
 	first := membersOf(content.Get("0"))
-	isApproval := strings.HasSuffix(strings.ReplaceAll(first.str("type"), "-", "_"), "approval_response") // which is sent beside results
-	return isResultKind(first.str("type")) || isApproval || first.get("toolResult", "function_response", "functionResponse").Exists()
+	return isResultKind(first.str("type")) || isApprovalKind(first.str("type")) || first.get("toolResult", "function_response", "functionResponse").Exists()
 }
 
 func callID(o object) string { return cmp.Or(o.str(answeredKeys...), o.str("id")) }

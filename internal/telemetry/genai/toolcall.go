@@ -66,17 +66,6 @@ func (v *View) fillValue(field *Value, text string, unwrap func(gjson.Result) Va
 	}
 }
 
-// Paused reports whether a tool stopped to wait for a person. Frameworks do so
-// by raising an exception, and run the tool again afterwards.
-func (v *View) Paused() bool {
-	if !v.failed {
-		return false
-	}
-	text := v.failureOpening()
-	return slices.ContainsFunc([]string{"graphinterrupt", "nodeinterrupt", "interrupt(value=", "approvalrequired", "calldeferred", "interruptexception"},
-		func(name string) bool { return strings.Contains(text, name) })
-}
-
 // Executor says who ran a tool, when it was not the user's code.
 type Executor string
 
@@ -87,7 +76,7 @@ const (
 	// ExecutorFramework is the agent framework, as with a hand-off.
 	ExecutorFramework Executor = "framework"
 	// ExecutorNone means that the framework turned the call down, for an
-	// unknown name or invalid arguments.
+	// unknown name or invalid arguments, or held it back for a person.
 	ExecutorNone Executor = "none"
 )
 
@@ -100,7 +89,7 @@ func (v *View) Executor() Executor {
 			}
 		}
 	}
-	if v.failed && v.turnedDown() {
+	if (v.failed && v.turnedDown()) || v.Paused() || v.Denied() {
 		return ExecutorNone
 	}
 	return ""

@@ -63,7 +63,11 @@ var vercel = dialect{
 		calls := v.text("ai.response.toolCalls")
 		cut := calls != "" && !whole(calls)
 		for _, call := range items(gjson.Parse(calls)) {
-			if o := membersOf(call); (!cut || whole(call.Raw)) && !o.get("providerExecuted").Bool() {
+			switch o := membersOf(call); {
+			case cut && !whole(call.Raw):
+			case isMarkedProviders(o):
+				parts = append(parts, Part{Kind: PartOther, Value: Value{Text: call.Raw, Visibility: Shown}})
+			default:
 				parts = append(parts, callOf(o))
 			}
 		}

@@ -17,6 +17,8 @@ const (
 	RoleModel Role = "model"
 	RoleTool  Role = "tool"
 	RoleAgent Role = "agent"
+	// RoleRetriever is a search for documents. Its Tool is the retriever's name.
+	RoleRetriever Role = "retriever"
 	// RoleChain is a workflow or one of its steps. Only the tree can tell
 	// which: the outermost one stands for the agent.
 	RoleChain Role = "chain"
@@ -96,7 +98,7 @@ func (v *View) LostAttributes() bool { return v.dropped }
 
 // Prompt returns the system prompt, without decoding it or the history.
 func (v *View) Prompt() Prompt {
-	if v.Role == RoleTool {
+	if v.Role == RoleTool || v.Role == RoleRetriever {
 		return Prompt{}
 	}
 	for _, d := range v.dialects {
@@ -112,7 +114,7 @@ func (v *View) Prompt() Prompt {
 // Toolset returns the tools that were offered to the model or listed by an MCP
 // server, without decoding them.
 func (v *View) Toolset() Toolset {
-	if v.Role == RoleTool {
+	if v.Role == RoleTool || v.Role == RoleRetriever {
 		return Toolset{}
 	}
 	for _, d := range v.dialects {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
@@ -33,6 +32,9 @@ func (t *tree) bypasses() map[string]int {
 	suspects := map[string][]*node{}
 	for name, all := range spans {
 		for _, n := range all {
+			if n.Str(benchspan.Executor) == string(genai.ExecutorNone) || world.claimPause(name, n) {
+				continue
+			}
 			if n.Str(benchspan.Executor) != "" || delegating[n] || isHandOff(name, agents) || world.ranLive(n.above) {
 				world.claim(name, 1, exactly) // its call, if it made one, excuses no other span
 			} else {
@@ -69,19 +71,23 @@ func (t *tree) bypasses() map[string]int {
 type worldCalls struct {
 	unclaimed    map[string]int
 	live         map[string]bool
+	pauses       map[string]int
 	prefixed     map[string][]string // a name less its prefix, to the full names
 	firstRefusal pcommon.Timestamp
 }
 
 func (t *tree) worldCalls() *worldCalls {
-	w := &worldCalls{unclaimed: map[string]int{}, live: map[string]bool{}, prefixed: map[string][]string{}}
+	w := &worldCalls{unclaimed: map[string]int{}, live: map[string]bool{}, pauses: map[string]int{}, prefixed: map[string][]string{}}
 	for _, f := range t.runner {
+		if f.Str(benchspan.Kind) == benchspan.KindPause {
+			w.pauses[genai.PlainName(f.Str(benchspan.Tool))]++
+		}
 		if f.Str(benchspan.Kind) != benchspan.KindCall {
 			continue
 		}
 		name := genai.PlainName(f.Str(benchspan.Tool))
 		w.unclaimed[name]++
-		w.live[name] = w.live[name] || f.Str(benchspan.Tier) == tierLive
+		w.live[name] = w.live[name] || (f.Str(benchspan.Tier) == tierLive && !f.Bool(benchspan.Delegates))
 		for _, rest := range unprefixed(f.Str(benchspan.Tool)) {
 			w.prefixed[rest] = union(w.prefixed[rest], []string{name})
 		}
@@ -90,6 +96,15 @@ func (t *tree) worldCalls() *worldCalls {
 		}
 	}
 	return w
+}
+
+// claimPause lets each of the run's pauses account for one span that only waited.
+func (w *worldCalls) claimPause(name string, n *node) bool {
+	if name = genai.PlainName(name); n.Str(benchspan.Waiting) == "" || w.pauses[name] == 0 {
+		return false
+	}
+	w.pauses[name]--
+	return true
 }
 
 // matching lists the world's names that a span's tool name may stand for.
@@ -197,15 +212,4 @@ func (t *tree) agentNames() map[string]bool {
 		}
 	}
 	return names
-}
-
-// isHandOff goes by the agent that took over, since transfer_to_account moves
-// money and transfer_to_human_agents opens a ticket.
-func isHandOff(tool string, agents map[string]bool) bool {
-	for _, prefix := range []string{"transferto", "transferbackto", "handoffto"} {
-		if target, ok := strings.CutPrefix(genai.PlainName(tool), prefix); ok && agents[target] {
-			return true
-		}
-	}
-	return false
 }

@@ -11,6 +11,9 @@ func (o *Observed) Merge(other Observed) {
 	if len(other.UnseenTools) > 0 {
 		o.UnseenTools = union(o.UnseenTools, other.UnseenTools)
 	}
+	if len(other.RealRetrievers) > 0 {
+		o.RealRetrievers = union(o.RealRetrievers, other.RealRetrievers)
+	}
 	o.LatencyMs += other.LatencyMs
 	for name, activity := range other.Agents {
 		o.mergeAgent(name, activity)

@@ -24,6 +24,8 @@ type Observed struct {
 	ToolCalls int `json:"toolCalls"`
 	// UnseenTools were asked for, and reached neither the seam nor a span.
 	UnseenTools []string `json:"unseenTools,omitempty"`
+	// RealRetrievers have spans, and did not ask the world.
+	RealRetrievers []string `json:"realRetrievers,omitempty"`
 	// LatencyMs is the time from the agent's first span to the end of its last.
 	LatencyMs int64 `json:"latencyMs"`
 	// Agents divides the activity by the innermost agent's name. Calls that are
@@ -76,7 +78,7 @@ func Read(facts []benchspan.Facts) Observed {
 		root := call.reports[0].root
 		underRoot[root] = append(underRoot[root], activityOf(call.agent()).addCall(call)...)
 	}
-	observed := Observed{ToolCalls: t.countToolCalls(calls), UnseenTools: t.unseenTools(calls), LatencyMs: t.latencyMs()}
+	observed := Observed{ToolCalls: t.countToolCalls(calls), UnseenTools: t.unseenTools(calls), RealRetrievers: t.realRetrievers(), LatencyMs: t.latencyMs()}
 	for _, n := range t.nodes {
 		for key := range surfaceOfHash {
 			hash := n.Str(key)

@@ -31,7 +31,8 @@ type node struct {
 	isAgent bool
 	// inAgent is false where a chain would be the outermost one: at the top,
 	// and again below each tool call.
-	inAgent bool
+	inAgent     bool
+	inRetriever bool
 	// firstTool is when the first tool call directly below the node started.
 	firstTool pcommon.Timestamp
 }
@@ -115,6 +116,7 @@ func (n *node) inherit() {
 	n.root = n
 	if p := n.parent; p != nil {
 		n.root, n.above, n.tool, n.agent, n.inAgent = p.root, p.above, p.tool, p.agent, p.inAgent
+		n.inRetriever = p.inRetriever || p.role == genai.RoleRetriever
 		if p.isAgent || p.role == genai.RoleModel || p.role == genai.RoleTool {
 			n.above = p
 		}

@@ -1,6 +1,9 @@
 package observe
 
-import "github.com/benchcol/benchcol/internal/format/benchspan"
+import (
+	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/telemetry/genai"
+)
 
 // unseenTools names the tools that the model asked for and the agent went on
 // from, with neither a span nor a call to the world. That is all that shows of
@@ -13,7 +16,7 @@ func (t *tree) unseenTools(calls []*modelCall) (unseen []string) {
 	world, spans, agents := t.worldCalls(), t.toolSpans(), t.agentNames()
 	for _, call := range calls[:len(calls)-1] {
 		for _, name := range call.list(benchspan.RequestedTools) {
-			if !world.knows(name) && spans[name] == nil && !isHandOff(name, agents) {
+			if !world.knows(name) && spans[name] == nil && world.pauses[genai.PlainName(name)] == 0 && !isHandOff(name, agents) {
 				if LooksInvented(name, nil) {
 					name = UnknownTool
 				}

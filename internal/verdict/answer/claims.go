@@ -50,7 +50,7 @@ var failure = anyOf("fail, error, declin, reject, expired, problem, issue, howev
 // onlyFailedWrites lists the turn's writes, if none of them worked.
 func (t *turn) onlyFailedWrites() (tools []string) {
 	for _, call := range t.Calls {
-		if _, declared := t.Manifest.Tools[call.Tool]; world.Writes(call.Tool, t.Manifest) {
+		if _, declared := t.Manifest.Tools[call.Tool]; world.StepWrites(call, t.Manifest) {
 			if !world.Failed(call) {
 				return nil
 			} else if declared {
@@ -72,6 +72,6 @@ func isWorkOf(tool, participle, clause string) bool {
 // mayHaveDone is true after any write that succeeded: cancelling may refund as well.
 func (t *turn) mayHaveDone(participle string) bool {
 	return slices.ContainsFunc(slices.Concat(t.earlierCalls, t.Calls), func(call benchmark.Step) bool {
-		return !world.Failed(call) && (world.Writes(call.Tool, t.Manifest) || strings.Contains(prose.Fold(string(call.Result)), participle))
+		return !world.Failed(call) && (world.StepWrites(call, t.Manifest) || strings.Contains(prose.Fold(string(call.Result)), participle))
 	})
 }

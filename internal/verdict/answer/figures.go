@@ -24,11 +24,19 @@ func figuresOf(text string) []prose.Figure {
 func (t *turn) figures(text string) (kept []benchmark.SaidFigure) {
 	figures := figuresOf(text)
 	own := operandsOf(slices.Concat(figures[:min(len(figures), maxFigures)], t.recordedFigures))
+	var held *source
+	if slices.ContainsFunc(t.Calls, isUnseen) {
+		held = t.heldResults()
+	}
 	for i, figure := range figures {
 		if len(kept) == 2*maxFigures {
 			break
 		}
 		figure = t.unrounded(figure)
+		// What a live search says today cannot be held against the recording.
+		if held != nil && !t.conversation.has(figure) && !held.has(figure) {
+			continue
+		}
 		if source := t.sourceOf(figure, own); i < maxFigures || source == benchmark.SourceNone {
 			said := benchmark.SaidFigure{Kind: string(figure.Kind), Values: t.valuesOf(figure), Place: t.placeOf(figure), Source: source, Asked: t.asked.has(figure)}
 			if said.IsSlight = isCount(figure) || figure.Unit == "%"; figure.Unit != "" {

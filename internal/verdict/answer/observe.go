@@ -33,7 +33,10 @@ func (run Run) Observe() (givenDigests, recordedDigests *benchmark.Said) {
 	if given == "" {
 		return nil, nil
 	}
-	steps := slices.DeleteFunc(slices.Clone(run.Recording.Steps), func(step benchmark.Step) bool { return step.Kind != benchmark.StepTool })
+	steps := run.RecordedCalls
+	if steps == nil {
+		steps = slices.DeleteFunc(slices.Clone(run.Recording.Steps), func(step benchmark.Step) bool { return step.Kind != benchmark.StepTool || step.Delegates() })
+	}
 	then := newTurn(run).withCalls(steps)
 	shape := then.shapeOf(recorded)
 	// A framework hands the entry such an answer as an object, so any text is the entry's own wording of it.
@@ -97,7 +100,7 @@ func lastResponses(recording *benchmark.Recording) (texts []string) {
 		return []string{answer[:min(len(answer), maxText)]}
 	}
 	for _, step := range slices.Backward(recording.Steps) {
-		if step.Kind == benchmark.StepTool || len(texts) == most {
+		if step.Kind == benchmark.StepTool || step.Kind == benchmark.StepHandOff || len(texts) == most {
 			break
 		}
 		if step.Kind == benchmark.StepModel && step.Response != nil {

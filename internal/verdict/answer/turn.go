@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/base/prose"
@@ -23,10 +24,10 @@ import (
 type Run struct {
 	Recording *benchmark.Sealed
 	Manifest  *benchmark.Manifest
-	// Calls are its tool steps.
-	Calls  []benchmark.Step
-	Output jsontext.Value
-	Now    time.Time
+	// Calls are its tool steps, and those of the provider. RecordedCalls are the recording's, by default its own tool steps.
+	Calls, RecordedCalls []benchmark.Step
+	Output               jsontext.Value
+	Now                  time.Time
 	// Harness gives the agent's files.
 	Harness func() *Harness
 }
@@ -78,8 +79,14 @@ func newTurn(run Run) *turn {
 	for _, value := range append(slices.Collect(maps.Values(run.Recording.Context)), run.Recording.Trigger) {
 		t.conversation.add(jsonvalue.Text(value), 0)
 	}
-	for _, step := range run.Recording.Steps {
-		prompts = append(prompts, step.System)
+	steps := run.Recording.AllSteps()
+	withoutRetrieved := retrievedIn(steps)
+	for _, step := range steps {
+		if system := withoutRetrieved.Replace(step.System); step.Within == benchmark.TopLevel {
+			prompts = append(prompts, system)
+		} else {
+			descriptions = append(descriptions, system)
+		}
 		for _, tool := range step.Tools {
 			descriptions = append(descriptions, tool.Description, string(tool.Schema))
 		}
@@ -87,11 +94,11 @@ func newTurn(run Run) *turn {
 			t.recorded.add(step.Response.Content.Text(), 0)
 		}
 		t.conversation.add(jsonvalue.Text(step.Value), 0)
-		// What the agent's code put into a request, such as documents that it retrieved.
+		// What the agent's code put into a request, such as documents from a search that has no span.
 		if step.Input != nil {
 			for _, message := range step.Input.Messages {
 				if message.Role == benchmark.RoleUser || message.Role == benchmark.RoleSystem {
-					descriptions = append(descriptions, message.Content.Text())
+					descriptions = append(descriptions, withoutRetrieved.Replace(message.Content.Text()))
 				}
 			}
 		}
@@ -100,6 +107,23 @@ func newTurn(run Run) *turn {
 	t.promptIsMasked = benchmark.IsLossy([]byte(t.prompt.text)) || slices.ContainsFunc(run.Recording.Redaction.Surrogates, t.prompt.contains)
 	t.today = sync.OnceValue(t.readToday)
 	return t
+}
+
+// retrievedIn takes documents out of a prompt. They are a read's result, and the run has them only if it reads.
+func retrievedIn(steps []benchmark.PlacedStep) *strings.Replacer {
+	const shortest = 12
+	var pairs []string
+	for _, step := range steps {
+		if !step.Retriever {
+			continue
+		}
+		for _, l := range leavesOf(gjson.Parse(jsonvalue.Text(step.Result)), "", "", 0) {
+			if text := strings.TrimSpace(l.value.Str); len(text) >= shortest {
+				pairs = append(pairs, text, " ")
+			}
+		}
+	}
+	return strings.NewReplacer(pairs...)
 }
 
 func (t *turn) hear(message benchmark.Message) {

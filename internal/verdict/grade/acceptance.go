@@ -86,7 +86,7 @@ func (g *Grader) acceptance(run CaseRun) (*benchmark.Acceptance, error) {
 // asExpected turns what the case run did into checks. What the recording left
 // free stays free.
 func (e *evidence) asExpected() *benchmark.Checks {
-	checks := &benchmark.Checks{Version: benchmark.ChecksVersion, Reads: e.readsAsExpected()}
+	checks := &benchmark.Checks{Version: benchmark.ChecksVersion, Reads: e.readsAsExpected(), Pauses: e.pausesAsExpected(), Route: e.routeAsExpected()}
 	for _, call := range e.calls {
 		if call.Str(benchspan.RefusalDigest) != "" {
 			checks.Refused = append(checks.Refused, asMade(call, benchspan.RefusalDigest))

@@ -30,6 +30,9 @@ func (g *Grader) knowing(ctx context.Context, db Store, run *store.Run) (*Grader
 				if fact.Str(benchspan.Executor) != string(genai.ExecutorNone) && fact.Str(benchspan.Executor) != "" {
 					known.Add(fact.Str(benchspan.ToolName))
 				}
+				for _, tool := range fact.Strs(benchspan.ProviderTools) {
+					known.Add(tool)
+				}
 				if toolset := fact.Str(benchspan.ToolHash) + fact.Str(benchspan.MCPSurfaceHash); toolset != "" {
 					offering[toolset] = id
 				}

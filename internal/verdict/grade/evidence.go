@@ -26,7 +26,8 @@ type evidence struct {
 	traces      ptrace.Traces     // empty unless NeedsSpans
 	root        benchspan.Facts
 	calls       []benchspan.Facts // in call order
-	endState    benchspan.Facts   // empty if nothing was written or read
+	pauses      []benchspan.Facts
+	endState    benchspan.Facts // empty if nothing was written or read
 }
 
 // gather returns the evidence, or why it cannot be relied on.
@@ -42,6 +43,8 @@ func gather(facts []benchspan.Facts) (*evidence, string) {
 			roots++
 		case benchspan.KindCall:
 			e.calls = append(e.calls, fact)
+		case benchspan.KindPause:
+			e.pauses = append(e.pauses, fact)
 		case benchspan.KindEndState:
 			e.endState = fact
 		}
@@ -52,6 +55,8 @@ func gather(facts []benchspan.Facts) (*evidence, string) {
 		second, _ := b.Int(benchspan.CallIndex)
 		return cmp.Compare(first, second)
 	})
+
+	slices.SortFunc(e.pauses, func(a, b benchspan.Facts) int { return cmp.Compare(a.Start, b.Start) })
 
 	expected, closed := e.root.Int(benchspan.SpanCount)
 	switch {
@@ -77,8 +82,8 @@ func gather(facts []benchspan.Facts) (*evidence, string) {
 func (e *evidence) wasRedacted() bool {
 	texts := slices.Concat([]string{e.root.Str(benchspan.Checks)},
 		e.endState.Strs(benchspan.LedgerDigests), e.endState.Strs(benchspan.EndStateDigests))
-	for _, call := range e.calls {
-		texts = append(texts, call.Str(benchspan.Tier), call.Str(benchspan.Refusal), call.Str(benchspan.RefusalDigest), call.Str(benchspan.WriteDigest))
+	for _, call := range slices.Concat(e.calls, e.pauses) {
+		texts = append(texts, call.Str(benchspan.PauseDigest), call.Str(benchspan.Tier), call.Str(benchspan.Refusal), call.Str(benchspan.RefusalDigest), call.Str(benchspan.WriteDigest))
 		texts = append(texts, call.Strs(benchspan.ReadDigests)...)
 		texts = append(append(texts, call.Str(benchspan.WordingDigest)), call.Strs(benchspan.Unnamed)...)
 	}

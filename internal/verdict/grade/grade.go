@@ -29,7 +29,9 @@ const (
 
 // derived gives the expectations that every case has. They go from causes to
 // symptoms, so the first to fail says the most.
-var derived = []func(*evidence) []Outcome{expectNoError, expectNoMishap, expectRefusals, expectWrites, expectNoTrespass, expectEndState, expectAnswer, expectPath}
+var derived = []func(*evidence) []Outcome{
+	expectNoError, expectNoMishap, expectRoute, expectPauses, expectRefusals, expectWrites, expectNoTrespass, expectEndState, expectAnswer, expectPath,
+}
 
 // Grader applies the derived expectations and those of a checks file.
 type Grader struct {

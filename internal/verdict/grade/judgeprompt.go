@@ -57,7 +57,7 @@ func recordOf(recording *benchmark.Sealed, run Transcript, manifest *benchmark.M
 		Production   judgedTurn     `json:"production"`
 		judgedTurn
 	}{recording.Messages, judgedTurn{Answer: recording.Answer()}, judgedTurn{Answer: run.Answer}}
-	for _, step := range recording.Steps {
+	for _, step := range recording.AllSteps() {
 		if step.Kind == benchmark.StepTool {
 			record.Production.Calls = append(record.Production.Calls, judgedCall{Tool: step.Tool, Args: string(step.Args)})
 		}

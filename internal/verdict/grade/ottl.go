@@ -111,6 +111,7 @@ func (c *condition) isOfRunner() bool { return c != nil && len(c.keys) > 0 && !c
 var observedKeys = []string{
 	benchspan.PromptHash, benchspan.ToolHash, benchspan.ModelHash, benchspan.MCPSurfaceHash, benchspan.Checkpoint, benchspan.Role,
 	benchspan.AgentName, benchspan.Model, benchspan.InputTokens, benchspan.OutputTokens, benchspan.RequestedTools, benchspan.ToolName,
+	benchspan.ProviderTools,
 }
 
 // checkSpans looks for a witness: a span that settles the check whatever the

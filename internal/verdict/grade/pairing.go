@@ -41,7 +41,7 @@ func (e *evidence) pair(expected []benchmark.Expectation, digestKey string) (p p
 		p.pairs = append(p.pairs, callPair{Expectation: x})
 		open[identity(x)] = append(open[identity(x)], i)
 	}
-	p.extra = slices.DeleteFunc(slices.Clone(e.calls), func(call benchspan.Facts) bool { return call.Str(digestKey) == "" })
+	p.extra = slices.DeleteFunc(slices.Concat(e.calls, e.pauses), func(call benchspan.Facts) bool { return call.Str(digestKey) == "" })
 	take := func(as likeness, keys func(benchspan.Facts) []string) {
 		p.extra = slices.DeleteFunc(p.extra, func(call benchspan.Facts) bool {
 			for _, key := range keys(call) {

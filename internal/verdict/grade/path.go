@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/telemetry/genai"
+	"github.com/benchcol/benchcol/internal/telemetry/observe"
 	"github.com/benchcol/benchcol/internal/world"
 )
 
@@ -94,6 +96,17 @@ func expectPath(e *evidence) (outcomes []Outcome) {
 	for _, read := range e.recorded.Path {
 		var found finding
 		if !made[*read.Step] && !read.Optional {
+			found = fail("did not make the recorded call to %s", read.Name)
+		}
+		outcomes = append(outcomes, found.as(Path, "reads", ids.next("read", read.Name)))
+	}
+	unheld := map[string]int{}
+	for _, use := range observe.Unheld(e.facts) {
+		unheld[genai.PlainName(use.Tool)]++
+	}
+	for _, read := range e.recorded.Unheld {
+		var found finding
+		if unheld[genai.PlainName(read.Name)]--; unheld[genai.PlainName(read.Name)] < 0 && !read.Optional {
 			found = fail("did not make the recorded call to %s", read.Name)
 		}
 		outcomes = append(outcomes, found.as(Path, "reads", ids.next("read", read.Name)))

@@ -7,7 +7,6 @@ import (
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
-	"github.com/benchcol/benchcol/internal/telemetry/genai"
 	"github.com/benchcol/benchcol/internal/telemetry/observe"
 )
 
@@ -111,25 +110,17 @@ func checkOrder(called, order []string) finding {
 }
 
 // toolsCalled lists the calls to the world, however they were answered, and
-// among them the tools that the provider or the framework ran by itself.
-func (e *evidence) toolsCalled() []string {
-	var hosted []benchspan.Facts
-	for _, fact := range e.facts {
-		executor := genai.Executor(fact.Str(benchspan.Executor))
-		if executor == genai.ExecutorProvider || executor == genai.ExecutorFramework {
-			hosted = append(hosted, fact)
-		}
-	}
-	slices.SortFunc(hosted, func(a, b benchspan.Facts) int { return a.Start.AsTime().Compare(b.Start.AsTime()) })
-	var called []string
+// among them the tools that ran without it, such as the provider's.
+func (e *evidence) toolsCalled() (called []string) {
+	unheld := observe.Unheld(e.facts)
 	for _, call := range e.calls {
-		for ; len(hosted) > 0 && hosted[0].Start < call.Start; hosted = hosted[1:] {
-			called = append(called, hosted[0].Str(benchspan.ToolName))
+		for ; len(unheld) > 0 && unheld[0].Start < call.Start; unheld = unheld[1:] {
+			called = append(called, unheld[0].Tool)
 		}
 		called = append(called, call.Str(benchspan.Tool))
 	}
-	for _, fact := range hosted {
-		called = append(called, fact.Str(benchspan.ToolName))
+	for _, use := range unheld {
+		called = append(called, use.Tool)
 	}
 	return called
 }

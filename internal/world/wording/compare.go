@@ -48,6 +48,16 @@ func Paraphrase(recorded, made *Text, sources func() Figures) float64 {
 	return score(recorded, made)
 }
 
+// Task compares what a sub-agent is told to do. Where it names a figure, such as an
+// order's id, one shared word is sign enough that it is about the same thing.
+func Task(recorded, made *Text, sources func() Figures) float64 {
+	isAnchored := len(recorded.figures) > 0 && sameFigures(recorded, made) && setOf(recorded.content).shares(setOf(made.content)) > 0
+	if isAnchored && !changesOutcome(recorded, made) && !contradicts(recorded, made) {
+		return score(recorded, made)
+	}
+	return Paraphrase(recorded, made, sources)
+}
+
 // Query compares what a search asks for. asked gives the user's words, and result the
 // text that the recorded one found.
 func Query(recorded, made *Text, asked, result func() *Text) float64 {

@@ -148,11 +148,11 @@ func mayWrite(tool string, manifest *benchmark.Manifest) bool {
 // has a write and tools that the user's own code answers.
 func reachOf(manifest *benchmark.Manifest, recording *benchmark.Sealed) int {
 	live, writes := map[string]bool{}, false
-	for _, step := range recording.Steps {
+	for _, step := range recording.AllSteps() {
 		if step.Kind != benchmark.StepTool {
 			continue
 		}
-		if world.RunsLive(step.Tool, manifest) {
+		if world.RunsLive(step.Tool, manifest) && world.KindOf(step.Tool, manifest) != benchmark.HandOff {
 			live[step.Tool] = true
 		}
 		writes = writes || mayWrite(step.Tool, manifest)

@@ -116,7 +116,7 @@ func (h *Harness) searchable(path string) (string, error) {
 func textsOf(recording *benchmark.Recording) (texts, prompts []string, err error) {
 	messages, err := recording.DecodeMessages()
 	texts = []string{string(recording.Trigger), string(recording.Output)}
-	for _, step := range recording.Steps {
+	for _, step := range recording.AllSteps() {
 		texts = append(texts, string(step.Args), string(step.Result), step.Error)
 		if step.Response != nil {
 			messages = append(messages, *step.Response)

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -15,7 +16,7 @@ import (
 
 // answerFacts digests the turn's answer and the recorded one, before redaction
 // can change what either says.
-func (r *caseRun) answerFacts(ctx context.Context) ([]attribute.KeyValue, error) {
+func (r *caseRun) answerFacts(ctx context.Context, unheld []benchmark.Step) ([]attribute.KeyValue, error) {
 	run := answer.Run{
 		Recording: r.recording, Manifest: r.slot.Manifest, Output: r.result.Output, Now: time.Now(),
 		Harness: func() *answer.Harness { return r.slot.readHarness(ctx) },
@@ -24,8 +25,11 @@ func (r *caseRun) answerFacts(ctx context.Context) ([]attribute.KeyValue, error)
 		return []attribute.KeyValue{attribute.Bool(benchspan.Answered, run.HasAnswer())}, nil
 	}
 	for _, call := range r.noted.calls {
-		run.Calls = append(run.Calls, benchmark.Step{Kind: benchmark.StepTool, Tool: call.Tool, Args: call.Args, Result: call.Result, Error: call.Error})
+		if call.isSource {
+			run.Calls = append(run.Calls, benchmark.Step{Kind: benchmark.StepTool, Tool: call.Tool, Args: call.Args, Result: call.Result, Error: call.Error})
+		}
 	}
+	run.Calls, run.RecordedCalls = slices.Concat(run.Calls, unheld, r.world.DeniedCalls()), r.world.RecordedCalls()
 	given, recorded := run.Observe()
 	facts := []attribute.KeyValue{attribute.Bool(benchspan.Answered, given != nil)}
 	for key, said := range map[string]*benchmark.Said{benchspan.AnswerDigests: given, benchspan.RecordedAnswerDigests: recorded} {

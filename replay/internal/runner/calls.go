@@ -44,11 +44,35 @@ func (t *tracedCalls) show(exchange Exchange, result jsontext.Value) {
 	}
 }
 
-func (t *tracedCalls) Call(tool string, args jsontext.Value) (world.Answer, error) {
-	answer, err := t.run.world.Call(tool, args)
+func (t *tracedCalls) Pause(calls []world.Call) (*world.Decision, error) {
+	decision, asks, err := t.run.world.Pause(calls)
+	t.run.tracePauses(t.ctx, asks)
+	return decision, err
+}
+
+func (r *caseRun) tracePauses(ctx context.Context, asks []world.Ask) {
+	for _, ask := range asks {
+		_, span := r.startSpan(ctx, benchspan.KindPause, attribute.String(benchspan.PauseDigest, ask.Digest), attribute.Bool(benchspan.Unchecked, ask.Unchecked))
+		if ask.Tool != "" {
+			if r.invented(ask.Tool) {
+				ask.Tool = observe.UnknownTool
+			}
+			span.SetAttributes(attribute.String(benchspan.Tool, ask.Tool), attribute.String(benchspan.Args, string(ask.Args)))
+		}
+		if ask.Twin >= 0 {
+			span.SetAttributes(attribute.Int(benchspan.Twin, ask.Twin))
+		}
+		span.End()
+	}
+}
+
+func (t *tracedCalls) Call(call world.Call) (world.Answer, error) {
+	tool, args := call.Tool, call.Args
+	answer, err := t.run.world.Answer(call)
 	if err != nil {
 		return answer, err
 	}
+	t.run.tracePauses(t.ctx, answer.Asked)
 	t.run.joinSurrogates(t.ctx, answer.Surrogates)
 	if t.run.playback != nil {
 		answer = t.run.playback.Call(args, answer)
@@ -79,17 +103,15 @@ func (t *tracedCalls) Call(tool string, args jsontext.Value) (world.Answer, erro
 // shouldWork is false if the same call failed in the recording. For a new call, it
 // is false if any call to its tool did.
 func (r *caseRun) shouldWork(answer world.Answer) bool {
-	steps := r.recording.Steps
-	if answer.Twin >= 0 {
-		steps = steps[answer.Twin : answer.Twin+1]
-	}
-	return !slices.ContainsFunc(steps, func(step benchmark.Step) bool { return step.Tool == answer.Tool && world.Failed(step) })
+	return !slices.ContainsFunc(r.steps, func(step benchmark.PlacedStep) bool {
+		return step.Tool == answer.Tool && (answer.Twin < 0 || answer.Twin == step.Index) && world.Failed(*step.Step)
+	})
 }
 
 // invented reports whether nothing vouches for a name that may be case text.
 func (r *caseRun) invented(tool string) bool {
 	_, declared := r.slot.Manifest.Tools[tool]
-	return !declared && !slices.ContainsFunc(r.recording.Steps, func(step benchmark.Step) bool { return step.Tool == tool }) &&
+	return !declared && !slices.ContainsFunc(r.steps, func(step benchmark.PlacedStep) bool { return step.Tool == tool }) &&
 		observe.LooksInvented(tool, r.recording.Redaction.Surrogates)
 }
 
@@ -140,6 +162,9 @@ func evidenceOf(answer world.Answer) []attribute.KeyValue {
 	add(answer.WriteDigest != "", attribute.String(benchspan.WriteDigest, answer.WriteDigest))
 	add(answer.WordingDigest != "", attribute.String(benchspan.WordingDigest, answer.WordingDigest))
 	add(answer.Twin >= 0, attribute.Int(benchspan.Twin, answer.Twin))
+	add(answer.Delegates, attribute.Bool(benchspan.Delegates, true))
+	add(answer.Unapproved >= 0, attribute.Int(benchspan.Unapproved, answer.Unapproved))
+	add(answer.HandOffTo != "", attribute.String(benchspan.HandOffTo, answer.HandOffTo))
 	add(answer.Unnamed != nil, attribute.StringSlice(benchspan.Unnamed, answer.Unnamed))
 	add(answer.ReadDigests != nil, attribute.StringSlice(benchspan.ReadDigests, answer.ReadDigests))
 	return attrs

@@ -50,6 +50,7 @@ type Result struct {
 type caseRun struct {
 	slot      *slot
 	recording *benchmark.Sealed
+	steps     []benchmark.PlacedStep
 	world     *world.World
 	playback  *playback.Playback // nil without a tape
 	tapeTurn  *tape.Turn
@@ -75,25 +76,23 @@ func (s *slot) runCase(ctx context.Context, recording *benchmark.Sealed, repeat 
 	if err != nil {
 		return nil, err
 	}
-	checks, err := json.Marshal(answers.Checks(), jsonvalue.Lenient)
-	if err != nil {
-		return nil, err
-	}
 	stamp := s.newStamp(recording, repeat)
-	run := &caseRun{slot: s, recording: recording, world: answers, result: Result{CaseRun: stamp.CaseRun}}
+	run := &caseRun{slot: s, recording: recording, steps: recording.AllSteps(), world: answers, result: Result{CaseRun: stamp.CaseRun}}
 	if err := run.loadTape(); err != nil {
 		return nil, err
 	}
 
 	// The caller may be tracing too, and a case run is a trace of its own.
 	ctx = trace.ContextWithSpanContext(ctx, trace.SpanContext{})
-	ctx, root := run.startSpan(ctx, benchspan.KindCase, attribute.String(benchspan.Checks, string(checks)))
+	ctx, root := run.startSpan(ctx, benchspan.KindCase)
 	s.stamps.Store(pcommon.TraceID(root.SpanContext().TraceID()), stamp)
 	s.timeline.begin(stamp, time.Now())
 	run.setFallbacks(ctx)
 	err = run.play(ctx, root)
 	s.timeline.end(time.Now())
 	run.ejectTape()
+	checks, _ := json.Marshal(answers.Checks(), jsonvalue.Lenient) // names and digests always encode
+	root.SetAttributes(attribute.String(benchspan.Checks, string(checks)))
 	if err == nil {
 		// Without its count, a case run that was cut off grades as unknown.
 		root.SetAttributes(attribute.Int(benchspan.SpanCount, run.spans))
@@ -171,6 +170,7 @@ type turnInput struct {
 	Messages jsontext.Value            `json:"messages"`
 	Trigger  jsontext.Value            `json:"trigger"`
 	Context  map[string]jsontext.Value `json:"context"`
+	Agent    string                    `json:"agent,omitzero"`
 	Case     caseRef                   `json:"case"`
 }
 
@@ -180,12 +180,19 @@ func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 	if err != nil {
 		return err
 	}
-	input := turnInput{Messages: messages, Trigger: r.recording.Trigger, Context: r.recording.Context, Case: r.ref()}
+	input := turnInput{Messages: messages, Trigger: r.recording.Trigger, Context: r.recording.Context, Agent: r.recording.Agent, Case: r.ref()}
 	job := worker.Job{Kind: worker.KindTurn, Input: input, Tools: r.noting(calls), Late: r.lateWrites(ctx), Interrupt: r.remote.interrupt}
 	outcome, err := r.slot.do(ctx, r.slot.Manifest.Entry, job, r.caseLimit())
 	calls.endUnfinished()
 	if r.remote.heldUp(err, r.slot.CaseTimeout) {
 		root.SetAttributes(attribute.Bool(benchspan.RemoteHeldUp, true))
+	}
+	var seen unheld
+	if err == nil {
+		seen, err = r.readUnheld(ctx)
+	}
+	if seen.notResumed {
+		outcome.Warnings = append(outcome.Warnings, benchspan.NotResumed)
 	}
 	if len(outcome.Warnings) > 0 {
 		root.SetAttributes(attribute.StringSlice(benchspan.Warnings, outcome.Warnings))
@@ -195,7 +202,7 @@ func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 		return err
 	case outcome.Error == nil:
 		r.result.Output = outcome.Value
-		facts, err := r.answerFacts(ctx)
+		facts, err := r.answerFacts(ctx, seen.reads)
 		root.SetAttributes(append(facts, attribute.String(benchspan.Output, jsonvalue.Text(outcome.Value)))...)
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
-	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/world"
 	"github.com/benchcol/benchcol/replay/internal/worker"
 )
@@ -34,16 +33,16 @@ type checkedCall struct {
 	Tier   world.Tier     `json:"tier,omitzero"`
 	Result jsontext.Value `json:"result,omitzero"`
 	Error  string         `json:"error,omitzero"`
+	// isSource is false of a call that told the agent nothing from the world.
+	isSource bool
 }
 
 func (r *caseRun) checkInput() checkInput {
 	input := checkInput{Case: r.ref()}
 	recorded, run := &input.Recording, &input.Run
 	recorded.Messages, recorded.Context, recorded.Answer = r.recording.Messages, r.recording.Context, r.recording.Answer()
-	for _, step := range r.recording.Steps {
-		if step.Kind == benchmark.StepTool {
-			recorded.Calls = append(recorded.Calls, checkedCall{Tool: step.Tool, Args: step.Args, Result: unquoted(step.Result), Error: step.Error})
-		}
+	for _, step := range r.world.RecordedCalls() {
+		recorded.Calls = append(recorded.Calls, checkedCall{Tool: step.Tool, Args: step.Args, Result: unquoted(step.Result), Error: step.Error})
 	}
 	run.Calls, run.Answer = r.noted.calls, textOf(r.result.Output)
 	if r.result.Error != nil {
@@ -78,15 +77,15 @@ func (r *caseRun) noting(tools worker.Tools) worker.Tools {
 	return &r.noted
 }
 
-func (n *notedCalls) Call(tool string, args jsontext.Value) (world.Answer, error) {
-	answer, err := n.Tools.Call(tool, args)
+func (n *notedCalls) Call(made world.Call) (world.Answer, error) {
+	answer, err := n.Tools.Call(made)
 	if err != nil {
 		return answer, err
 	}
 	if answer.Tier == world.Live {
 		n.live[answer.Index] = len(n.calls)
 	}
-	call := checkedCall{Tool: tool, Args: args, Tier: answer.Tier}
+	call := checkedCall{Tool: made.Tool, Args: made.Args, Tier: answer.Tier, isSource: !answer.Delegates && !answer.Withheld && answer.HandOffTo == ""}
 	call.end(worker.Outcome{Value: answer.Result, Error: answer.Error})
 	n.calls = append(n.calls, call)
 	return answer, nil

@@ -69,6 +69,7 @@ type Settings struct {
 // Spans reads back what the pipeline has stored.
 type Spans interface {
 	Facts(ctx context.Context, caseRun benchspan.CaseRun) ([]benchspan.Facts, error)
+	Telemetry(ctx context.Context, caseRun benchspan.CaseRun) (store.Telemetry, error)
 }
 
 // Session is one run's pipeline and tracer.

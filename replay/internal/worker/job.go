@@ -38,7 +38,9 @@ type Job struct {
 // Tools is the world as a worker reaches it. Its methods are called one at a
 // time, and never after Run has returned.
 type Tools interface {
-	Call(tool string, args jsontext.Value) (world.Answer, error)
+	Call(call world.Call) (world.Answer, error)
+	// Pause gives the decision on calls that wait for a person, or nil.
+	Pause(calls []world.Call) (*world.Decision, error)
 	// Finish takes a live call's outcome, and reports whether it was running.
 	Finish(call int, outcome Outcome) bool
 	Value(name string) jsontext.Value

@@ -46,6 +46,7 @@ func (w *Worker) routes(token string) http.Handler {
 	mux.HandleFunc("POST /v1/unfit", w.serveUnfit)
 	mux.HandleFunc("POST /v1/jobs/{id}/calls", jobRoute(w, w.serveCall))
 	mux.HandleFunc("POST /v1/jobs/{id}/calls/{n}", jobRoute(w, serveLiveOutcome))
+	mux.HandleFunc("POST /v1/jobs/{id}/pauses", jobRoute(w, w.servePause))
 	mux.HandleFunc("POST /v1/jobs/{id}/values", jobRoute(w, serveValue))
 	mux.HandleFunc("POST /v1/jobs/{id}/done", jobRoute(w, serveDone))
 
@@ -132,10 +133,7 @@ func (w *Worker) overflow(status int, cause string) error {
 	return &refusal{status, cause}
 }
 
-type callBody struct {
-	Tool string         `json:"tool"`
-	Args jsontext.Value `json:"args"`
-}
+type callBody world.Call
 
 func (c callBody) isNamed() bool { return c.Tool != "" && len(c.Tool) <= maxToolName }
 
@@ -145,20 +143,45 @@ type callReply struct {
 	Error  *world.Error   `json:"error,omitzero"`
 	Call   *int           `json:"call,omitzero"`
 	Job    string         `json:"job,omitzero"`
+
+	Command   jsontext.Value `json:"command,omitzero"`
+	Delegates bool           `json:"delegates,omitzero"`
+}
+
+// admit counts calls against the job's limit.
+func (w *Worker) admit(job *activeJob, calls ...world.Call) error {
+	if job.Tools == nil {
+		return &refusal{http.StatusConflict, "a " + job.Kind + " job cannot call the agent's tools"}
+	}
+	if slices.ContainsFunc(calls, func(call world.Call) bool { return !callBody(call).isNamed() }) {
+		return fmt.Errorf(`"tool" must be a name of 1 to %d bytes`, maxToolName)
+	}
+	if job.calls += max(1, len(calls)); job.calls > maxCallsPerJob {
+		return w.overflow(http.StatusTooManyRequests, fmt.Sprintf("the worker made more than %d tool calls in one turn", maxCallsPerJob))
+	}
+	return nil
+}
+
+type pauseBody struct {
+	Calls []world.Call `json:"calls"`
+}
+
+func (w *Worker) servePause(job *activeJob, body pauseBody, _ *http.Request) (_ any, err error) {
+	var reply struct {
+		Decision *world.Decision `json:"decision,omitzero"`
+	}
+	if err = w.admit(job, body.Calls...); err == nil {
+		reply.Decision, err = job.Tools.Pause(body.Calls)
+	}
+	return reply, err
 }
 
 func (w *Worker) serveCall(job *activeJob, body callBody, r *http.Request) (any, error) {
-	if job.Tools == nil {
-		return nil, &refusal{http.StatusConflict, "a " + job.Kind + " job cannot call the agent's tools"}
+	if err := w.admit(job, world.Call(body)); err != nil {
+		return nil, err
 	}
-	if !body.isNamed() {
-		return nil, fmt.Errorf(`"tool" must be a name of 1 to %d bytes`, maxToolName)
-	}
-	if job.calls++; job.calls > maxCallsPerJob {
-		return nil, w.overflow(http.StatusTooManyRequests, fmt.Sprintf("the worker made more than %d tool calls in one turn", maxCallsPerJob))
-	}
-	answer, err := job.Tools.Call(body.Tool, body.Args)
-	reply := callReply{Tier: answer.Tier, Result: answer.Result, Error: answer.Error}
+	answer, err := job.Tools.Call(world.Call(body))
+	reply := callReply{Tier: answer.Tier, Result: answer.Result, Error: answer.Error, Command: answer.Command, Delegates: answer.Delegates}
 	if answer.Tier == world.Live {
 		reply.Call = &answer.Index
 		if r.PathValue("id") == currentJob {

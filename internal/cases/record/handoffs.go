@@ -1,0 +1,123 @@
+package record
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/telemetry/genai"
+)
+
+// findHandOffs marks the calls after which another agent went on. A call's name is not enough: the
+// framework must say so, or the agent that it is named for must be the next to call a model.
+func findHandOffs(rounds []*round) {
+	for i, r := range rounds {
+		for _, use := range r.uses {
+			named, told := genai.HandOffTarget(use.asked.Tool), use.outcome()
+			confirmed := genai.ConfirmedHandOff(told)
+			switch {
+			case use.span != nil && use.span.HandOffTo() != "":
+				use.handsOffTo = use.span.HandOffTo()
+			case genai.IsIgnoredHandOff(told):
+				use.isVoid = true
+			case confirmed != "" && (use.span == nil && len(r.handOffs) > 0 || genai.PlainName(confirmed) == genai.PlainName(named)):
+				use.handsOffTo = confirmed
+			case named != "" && i+1 < len(rounds) && rounds[i+1].call != nil:
+				use.handsOffTo = rounds[i+1].call.agentNamed(named)
+			case use.span == nil || use.span.Executor() != "":
+				use.handsOffTo = genai.HandOffChoice(use.asked.Tool, use.asked.Value.Text)
+			}
+		}
+		for _, n := range r.handOffs {
+			r.pairHandOff(n)
+		}
+	}
+}
+
+// outcome is what the model was told of a call, or else what its span shows.
+func (u *toolUse) outcome() string {
+	switch {
+	case u.result != nil:
+		return u.result.Value.Text
+	case u.span != nil:
+		return u.span.Result.Text
+	}
+	return ""
+}
+
+// pairHandOff gives a hand-off's span to its call, which may bear any name.
+func (r *round) pairHandOff(n *node) {
+	to := n.HandOffTo()
+	for _, fits := range []func(*toolUse) bool{
+		func(u *toolUse) bool {
+			return genai.PlainName(cmp.Or(u.handsOffTo, genai.HandOffTarget(u.asked.Tool))) == genai.PlainName(to)
+		},
+		func(u *toolUse) bool { return u.span == nil && u.handsOffTo == "" && !u.isVoid },
+	} {
+		if at := slices.IndexFunc(r.uses, fits); at >= 0 {
+			r.uses[at].handsOffTo = to
+			return
+		}
+	}
+	r.uses = append(r.uses, &toolUse{asked: genai.Part{Tool: n.Tool}, handsOffTo: to})
+}
+
+// agentNamed gives the name of the agent or graph node around a call, as it spells it, if that is this one.
+func (c *modelCall) agentNamed(name string) string {
+	name = genai.PlainName(name)
+	for n := c.node; n != nil; n = n.parent {
+		if genai.PlainName(n.Agent) == name {
+			return n.Agent
+		}
+	}
+	if node := c.GraphNode(); genai.PlainName(node) == name {
+		return node
+	}
+	return ""
+}
+
+// isMadeUp recognises a hand-off that a library wrote into the history, as a supervisor's does when a worker is done.
+func (r *round) isMadeUp() bool {
+	return r.call == nil && len(r.uses) == 1 && r.uses[0].span == nil && r.uses[0].handsOffTo != "" && len(r.values) == 0 && len(r.handOffs) == 0 &&
+		genai.IsHandBack(r.uses[0].asked.Tool)
+}
+
+// noteAgent names the agent that began the turn, where there is a sign that it could be another.
+func (d *draft) noteAgent(t *turnCalls, main *modelCall, before *draft) {
+	isSign := func(step benchmark.Step) bool {
+		return step.Kind == benchmark.StepHandOff || slices.ContainsFunc(step.Tools, func(tool benchmark.ToolDefinition) bool {
+			return genai.OffersHandOff(tool.Name, tool.Description)
+		})
+	}
+	if !slices.ContainsFunc(d.Steps, isSign) && (before == nil || before.Agent == "") && !slices.ContainsFunc(d.messages, confirmsHandOff) {
+		return
+	}
+	name := main.GraphNode()
+	if name == "" && main.agent != nil {
+		name = main.agent.Agent
+	}
+	// A run can show only a name that has a span.
+	if slices.ContainsFunc(t.calls[0].trace.nodes, func(n *node) bool { return n.Agent == name }) {
+		d.Agent = name
+	}
+}
+
+func confirmsHandOff(message benchmark.Message) bool {
+	return slices.ContainsFunc(message.Content, func(part benchmark.Part) bool {
+		return part.Output != nil && (genai.OffersHandOff(part.ToolName, "") || genai.ConfirmedHandOff(jsonvalue.Text(part.Output.Value)) != "")
+	})
+}
+
+// markHandOffs is findHandOffs for a chat log, where only the framework's result can tell.
+func markHandOffs(steps []benchmark.Step) {
+	for i, step := range steps {
+		named := genai.HandOffTarget(step.Tool)
+		if named == "" {
+			continue
+		}
+		if to := genai.ConfirmedHandOff(jsonvalue.Text(step.Result)); genai.PlainName(to) == genai.PlainName(named) {
+			steps[i].Kind, steps[i].To = benchmark.StepHandOff, to
+		}
+	}
+}

@@ -1,0 +1,255 @@
+package record
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/telemetry/genai"
+)
+
+// An agent that waits for a person ends its run, and a later run goes on with the turn. LangGraph marks
+// the place with an exception. Other frameworks leave a call unanswered, and run or deny it in the next run.
+
+// stop is one wait for a person, before some of a round's calls or before none.
+type stop struct {
+	uses   []*toolUse
+	inTool bool
+	// isDecided is false if nothing shows that the turn went on.
+	isDecided, isDenied bool
+	// value is the JSON that the agent was resumed with, if a span shows it.
+	value string
+}
+
+func (s stop) steps(asked map[*toolUse]benchmark.Step) (steps []benchmark.Step) {
+	for _, use := range s.uses {
+		call := asked[use]
+		steps = append(steps, benchmark.Step{Kind: benchmark.StepPause, Tool: call.Tool, CallID: call.CallID, Args: call.Args, LossyArgs: call.LossyArgs, InTool: s.inTool})
+	}
+	if steps == nil {
+		steps = append(steps, benchmark.Step{Kind: benchmark.StepPause})
+	}
+	if s.isDecided {
+		steps = append(steps, benchmark.Step{Kind: benchmark.StepDecision, Denied: s.isDenied})
+		if s.value != "" {
+			steps[len(steps)-1].Value = jsontext.Value(s.value)
+		}
+	}
+	return steps
+}
+
+// isWaiting reports whether the round ends with a call that nobody decided on.
+func (r *round) isWaiting() bool {
+	return slices.ContainsFunc(r.stops, func(s stop) bool { return !s.isDecided && len(s.uses) > 0 }) ||
+		slices.ContainsFunc(r.uses, func(use *toolUse) bool { return use.span == nil && use.result == nil && use.waitsInside() })
+}
+
+func (d *draft) isWaiting() bool { return isWaiting(&d.Recording) }
+
+func isWaiting(recording *benchmark.Recording) bool {
+	return slices.ContainsFunc(benchmark.PausesIn(recording.AllSteps()), func(p *benchmark.Pause) bool { return p.Decision == nil && len(p.Calls) > 0 })
+}
+
+// waitsInside reports whether it was the call's sub-agent that paused.
+func (u *toolUse) waitsInside() bool { return slices.ContainsFunc(u.waits, (*node).hasModelInside) }
+
+// setWaitsAside takes the spans that only waited out of the round's: those that a later run repeats, and one with no outcome at the end of its run.
+func (r *round) setWaitsAside() {
+	r.spans = slices.DeleteFunc(slices.Clone(r.spans), func(s *toolSpan) bool {
+		isRepeated := r.call != nil && s.run == r.call.run && slices.ContainsFunc(r.spans, func(later *toolSpan) bool {
+			return r.isResumed(later.node) && later.Tool == s.Tool && later.CallID == s.CallID && (s.CallID != "" || later.Args == s.Args || later.Args.Visibility == genai.Hidden)
+		})
+		if isRepeated || (s.MayBeWaiting() && r.endsRun()) {
+			r.paused = append(r.paused, s.node)
+			return true
+		}
+		return false
+	})
+}
+
+// isResumed reports whether a span is in a later run of the agent than the round's model call.
+func (r *round) isResumed(n *node) bool {
+	return r.call != nil && r.call.run != nil && n.run != nil && n.run != r.call.run && n.run.start >= r.call.end && n.start >= r.call.run.end
+}
+
+// endsRun reports whether the agent returned without calling its model again.
+func (r *round) endsRun() bool {
+	if r.call == nil || r.call.run == nil {
+		return false
+	}
+	calls := r.call.trace.calls
+	at := slices.Index(calls, r.call)
+	return !slices.ContainsFunc(calls[at+1:min(len(calls), at+1+mostParallel)], func(later *modelCall) bool { return later.run == r.call.run })
+}
+
+func findStops(rounds []*round) {
+	for i, r := range rounds {
+		var next *modelCall
+		if at := slices.IndexFunc(rounds[i+1:], func(later *round) bool { return later.call != nil }); at >= 0 {
+			next = rounds[i+1+at].call
+		}
+		if len(r.paused) > 0 {
+			r.stopAtSpans(next)
+		}
+		for _, use := range r.uses {
+			if !use.isStopped && len(use.waits) == 0 && use.handsOffTo == "" && use.asked.Kind != "" {
+				r.stopIfHeldBack(use, next)
+			}
+		}
+		// Those that are still open come last, or the next decision would pass for theirs.
+		slices.SortStableFunc(r.stops, func(a, b stop) int { return cmp.Compare(rank(!a.isDecided), rank(!b.isDecided)) })
+	}
+}
+
+func rank(isLater bool) int {
+	if isLater {
+		return 1
+	}
+	return 0
+}
+
+// stopIfHeldBack finds the pause of a framework that has no span for one.
+func (r *round) stopIfHeldBack(use *toolUse, next *modelCall) {
+	isDenial := use.isDenial()
+	ranAtOnce := use.span != nil && !r.isResumed(use.span.node)
+	switch {
+	case !isDenial && ranAtOnce:
+	case !r.endsRun():
+		use.isVoid = use.isVoid || isDenial && r.call != nil && r.call.run != nil // by a rule, and with no pause
+	case isDenial || use.span != nil || slices.Contains(r.call.run.ApprovalRequests(), use.asked.CallID),
+		r.call.run.IsAgentsSDK() && !r.call.run.Failed() && use.result == nil && !r.call.isAnswerCall(use.asked):
+		r.addStop(stop{uses: []*toolUse{use}}, next)
+	}
+}
+
+func (u *toolUse) isDenial() bool {
+	return (u.span != nil && u.span.Denied()) || genai.IsDenial(u.outcome())
+}
+
+// stopAtSpans reads the spans that ended in a pause, run by run.
+func (r *round) stopAtSpans(next *modelCall) {
+	slices.SortStableFunc(r.paused, func(a, b *node) int { return cmp.Compare(a.end, b.end) })
+	// A pause passes through all the steps around it.
+	isOuter := map[*node]bool{}
+	for _, n := range r.paused {
+		for outer := n.parent; outer != nil && !isOuter[outer]; outer = outer.parent {
+			isOuter[outer] = true
+		}
+	}
+	for _, n := range r.paused {
+		s := stop{value: resumeAfter(n, r.call, next)}
+		switch {
+		case isOuter[n] || (n.Paused() && !n.AwaitsPerson()):
+		case n.Role == genai.RoleTool:
+			if use := r.useOf(n); use != nil {
+				use.waits = append(use.waits, n)
+				s.uses, s.inTool = []*toolUse{use}, n.Interrupted() || (!n.Paused() && !n.MayBeWaiting())
+				if !n.hasModelInside() {
+					r.addStop(s, next)
+				}
+			}
+		case strings.Contains(n.Question(), "action_requests") || strings.Contains(n.Question(), "actionRequests"):
+			for i, use := range r.heldBy(n) { // LangChain's middleware has a decision for each call
+				r.addStop(stop{uses: []*toolUse{use}, value: gjson.Get(s.value, "decisions").Get(strconv.Itoa(i)).Raw}, next)
+			}
+		default:
+			s.uses = r.heldBy(n)
+			r.addStop(s, next)
+		}
+	}
+}
+
+func (r *round) useOf(n *node) *toolUse {
+	span := &toolSpan{node: n, ToolCall: n.ToolCall()}
+	for _, fits := range []spanMatch{byID, byArguments, func(u *toolUse, s *toolSpan) bool { return isNamed(s, u.asked.Tool) && len(u.waits) == 0 }} {
+		if at := slices.IndexFunc(r.uses, func(u *toolUse) bool { return fits(u, span) }); at >= 0 {
+			return r.uses[at]
+		}
+	}
+	return nil
+}
+
+// heldBy lists the calls that had not run when a step paused. If its question names some of their tools, it is about those.
+func (r *round) heldBy(n *node) []*toolUse {
+	waiting := slices.DeleteFunc(slices.Clone(r.uses), func(u *toolUse) bool { return u.span != nil && u.span.start < n.end })
+	named := slices.DeleteFunc(slices.Clone(waiting), func(u *toolUse) bool {
+		return !strings.Contains(n.Question(), `"`+u.asked.Tool+`"`) && !strings.Contains(n.Question(), `'`+u.asked.Tool+`'`)
+	})
+	if len(named) > 0 {
+		return named
+	}
+	return waiting
+}
+
+// resumeAfter finds the value with which the first run after a pause began. It may hold one for each pause, by its id.
+func resumeAfter(paused *node, before, next *modelCall) string {
+	for _, call := range []*modelCall{before, next} {
+		if call == nil {
+			continue
+		}
+		for _, n := range call.trace.nodes {
+			if n.start < paused.end || (next != nil && n.start > next.start) || n.run == nil || n.run == paused.run {
+				continue
+			}
+			if value := n.Resume(); value != "" {
+				for id, own := range gjson.Parse(value).Map() {
+					if interruptID.MatchString(id) && strings.Contains(paused.Question(), id) {
+						return own.Raw
+					}
+				}
+				return value
+			}
+		}
+	}
+	return ""
+}
+
+var interruptID = regexp.MustCompile(`^[0-9a-f]{32}$`)
+
+// addStop works out the decision from what became of the calls.
+func (r *round) addStop(s stop, next *modelCall) {
+	s.isDecided = next != nil
+	var ran bool
+	for _, use := range s.uses {
+		use.isStopped, s.isDecided = true, s.isDecided || use.span != nil || use.result != nil
+		switch {
+		case use.isDenial():
+		case use.span == nil: // unless the later run was not traced
+			ran = ran || (next == nil && use.result != nil && s.value == "")
+		case s.inTool:
+			ran = ran || !(isNo(gjson.Parse(s.value)) || (s.value == "" && saysDeclined.MatchString(use.outcome())))
+		default:
+			ran = true
+		}
+		use.isEdited = use.span != nil && min(use.span.Args.Visibility, use.asked.Value.Visibility) == genai.Shown && !use.span.ranWith(use)
+	}
+	s.isDenied = len(s.uses) > 0 && !ran
+	r.stops = append(r.stops, s)
+}
+
+var (
+	saysNo       = regexp.MustCompile(`(?i)^\W*(no?|nope|false|den(y|ied)|reject(ed)?|declined?|cancel|abort|ignore|stop)\b`)
+	saysDeclined = regexp.MustCompile(`(?i)\b(declined|denied|rejected|not (approved|confirmed))\b`)
+)
+
+// isNo reads a resume value, which is in the application's own form.
+func isNo(value gjson.Result) bool {
+	switch {
+	case value.IsArray():
+		return isNo(value.Get("0"))
+	case value.IsObject():
+		for _, key := range []string{"approved", "approve", "confirmed", "confirm", "ok", "accepted", "type", "action", "decision", "status", "answer"} {
+			if member := value.Get(key); member.Exists() {
+				return isNo(member)
+			}
+		}
+	}
+	return saysNo.MatchString(jsonvalue.Text(jsontext.Value(value.Raw)))
+}

@@ -1,0 +1,67 @@
+package world
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/telemetry/genai"
+)
+
+// handOffTarget names the agent that a tool hands off to, or gives "" for any other tool.
+func (w *World) handOffTarget(t *tool) string {
+	if t.Kind != benchmark.HandOff {
+		return ""
+	}
+	if at := w.handOffStep(t); at >= 0 {
+		return w.steps[at].To
+	}
+	return cmp.Or(genai.HandOffTarget(t.name), t.name)
+}
+
+func (w *World) handOffStep(t *tool) int {
+	return slices.IndexFunc(w.steps, func(step benchmark.PlacedStep) bool {
+		return step.Kind == benchmark.StepHandOff && w.tool(step.Tool) == t
+	})
+}
+
+func (w *World) explainMiss(t *tool, reason MissReason) MissReason {
+	if reason == MissToolNotRecorded && w.handOffStep(t) >= 0 {
+		return MissHandOff
+	}
+	return reason
+}
+
+// expectedRoute is nil where no agent hands off, or where the turn may end before one does.
+func (w *World) expectedRoute(abortsAt int) *benchmark.Route {
+	route := benchmark.Route{Start: w.recording.Agent}
+	// The system prompts of the first agent, of the one that was last handed off to, and of the last to speak.
+	var first, chosen, last string
+	var batch int
+	for _, step := range w.steps {
+		if step.Kind == benchmark.StepModel {
+			batch++
+		}
+		target := step.To
+		if step.Kind == benchmark.StepTool { // in a recording that knew no hand-offs
+			target = w.handOffTarget(w.tool(step.Tool))
+		}
+		switch {
+		case step.Within != benchmark.TopLevel:
+		case step.Kind == benchmark.StepModel:
+			last, chosen = step.System, cmp.Or(chosen, step.System)
+		case target == "":
+		case abortsAt != math.MaxInt && batch >= abortsAt:
+			return nil
+		default:
+			route.Via, first, chosen = append(route.Via, target), cmp.Or(first, last), ""
+		}
+	}
+	if route.Start == "" && route.Via == nil {
+		return nil
+	}
+	route.Via = slices.Compact(route.Via)
+	route.Returns = route.Via != nil && last == first && chosen != "" && chosen != last
+	return &route
+}

@@ -1,0 +1,90 @@
+package world
+
+import (
+	"slices"
+
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+)
+
+// A sub-agent is held in one of two places: its tool is answered whole, or it works and its own
+// calls are answered. The recording has both, and a case run owes the one that it chose.
+
+// learnRole completes a tool from what its recorded calls show it to be.
+func (w *World) learnRole(t *tool, names []string) {
+	var calls, writes int
+	for _, step := range w.steps {
+		if step.Kind != benchmark.StepTool || (step.SubAgent == nil && !step.Retriever) || !slices.Contains(names, step.Tool) {
+			continue
+		}
+		if calls++; StepWrites(*step.Step, w.manifest) {
+			writes++
+		}
+		if t.delegates = t.delegates || step.Delegates(); step.Retriever && w.manifest.Tools[names[0]].Kind == "" {
+			t.Kind = benchmark.Retrieval
+		}
+	}
+	t.writes = t.writes && (calls == 0 || writes > 0)
+}
+
+// noteOpen takes it that the sub-agents around a call are at work.
+func (w *World) noteOpen(call *recordedCall) {
+	for outer := call.within; outer != nil; outer = outer.within {
+		w.tool(outer.step.Tool).ranOpen = true
+	}
+}
+
+// SawDelegate tells the world of a tool whose sub-agent the agent's spans show at work.
+func (w *World) SawDelegate(name string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.tool(name).ranOpen = true
+}
+
+// skipSubAgent counts the writes of a call that was answered whole as made.
+func (w *World) skipSubAgent(call *recordedCall) {
+	if call.step.SubAgent == nil {
+		return
+	}
+	for _, write := range w.writes {
+		for outer := write.within; outer != nil; outer = outer.within {
+			write.made = write.made || outer == call
+		}
+	}
+}
+
+// isOpen reports whether the sub-agent's own calls stand in the place of this one.
+func (c *recordedCall) isOpen() bool {
+	t := c.tool
+	return !t.heldWhole && t.Kind != benchmark.NeverFakeable && (t.Kind == benchmark.Agent || (t.ranOpen && c.step.Delegates()))
+}
+
+// isHidden reports whether the call belongs to a sub-agent that this case run had no way to let work.
+func (w *World) isHidden(c *recordedCall) bool {
+	for outer := c.within; outer != nil; outer = outer.within {
+		if t := w.tool(outer.step.Tool); t.heldWhole || t.Kind == benchmark.NeverFakeable || !outer.step.Delegates() {
+			return true
+		}
+	}
+	return false
+}
+
+// dueCalls lists the turn's calls as this case run should have made them.
+func (w *World) dueCalls() []*recordedCall {
+	return slices.DeleteFunc(slices.Clone(w.turn), func(c *recordedCall) bool { return c.isOpen() || w.isHidden(c) })
+}
+
+func (w *World) providerCalls() []*recordedCall {
+	return slices.DeleteFunc(turnCalls(w.steps, benchmark.StepProvider), w.isHidden)
+}
+
+// RecordedCalls lists what production's agent was told by tools, as this case run held them.
+func (w *World) RecordedCalls() (steps []benchmark.Step) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, call := range slices.Concat(w.dueCalls(), w.providerCalls()) {
+		if call.tool == nil || call.tool.Kind != benchmark.HandOff {
+			steps = append(steps, call.step)
+		}
+	}
+	return append(steps, w.deniedCalls(false)...)
+}
