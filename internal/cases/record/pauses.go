@@ -66,7 +66,7 @@ func (r *round) setWaitsAside() {
 		isRepeated := r.call != nil && s.run == r.call.run && slices.ContainsFunc(r.spans, func(later *toolSpan) bool {
 			return r.isResumed(later.node) && later.Tool == s.Tool && later.CallID == s.CallID && (s.CallID != "" || later.Args == s.Args || later.Args.Visibility == genai.Hidden)
 		})
-		if isRepeated || (s.MayBeWaiting() && r.endsRun()) {
+		if isRepeated || (s.IsHollow() && r.endsRun()) {
 			r.paused = append(r.paused, s.node)
 			return true
 		}
@@ -150,7 +150,7 @@ func (r *round) stopAtSpans(next *modelCall) {
 		case n.Role == genai.RoleTool:
 			if use := r.useOf(n); use != nil {
 				use.waits = append(use.waits, n)
-				s.uses, s.inTool = []*toolUse{use}, n.Interrupted() || (!n.Paused() && !n.MayBeWaiting())
+				s.uses, s.inTool = []*toolUse{use}, n.Interrupted() || (!n.Paused() && !n.IsHollow())
 				if !n.hasModelInside() {
 					r.addStop(s, next)
 				}

@@ -38,7 +38,7 @@ const (
 
 	ToolName = Prefix + "tool_name"
 	Executor = Prefix + "executor" // provider, framework or none; absent for the user's own tool
-	// Waiting marks a tool's span that has no outcome, as has that of a call which needs approval.
+	// Waiting marks a tool's span that may stand for a request for approval, and not for a run of the tool.
 	Waiting = Prefix + "waiting"
 	// HandOffTo is the agent that a hand-off chose. The runner's call spans have it too.
 	HandOffTo = Prefix + "handoff_to"

@@ -37,7 +37,7 @@ func (v *View) Interrupted() bool {
 }
 
 func (v *View) awaitsConfirmation() bool {
-	return v.Dialect == adk.name && strings.Contains(v.resultOpening(), adkWaits)
+	return slices.Contains(v.dialects, &adk) && strings.Contains(v.resultOpening(), adkWaits)
 }
 
 // AwaitsPerson reports whether the span shows a pause for a person, by its own code or by the framework's.
@@ -57,12 +57,19 @@ func (v *View) IsAgentsSDK() bool {
 	return strings.Contains(v.scope, "openai_agents") || strings.Contains(v.scope, "openai-agents")
 }
 
-// MayBeWaiting recognises the span that the Agents SDK for Python ends, with no outcome, when a call needs approval.
+// MayBeWaiting recognises a span of the kind that its framework also leaves for a call that only
+// asked for approval: one with no outcome in the Agents SDK for Python, and any in ADK.
 func (v *View) MayBeWaiting() bool {
-	if v.Role != RoleTool || v.failed || !v.IsAgentsSDK() || v.Executor() != "" {
+	return v.Role == RoleTool && (slices.Contains(v.dialects, &adk) || v.IsHollow())
+}
+
+// IsHollow recognises the Agents SDK's span of a call that has arguments and no outcome.
+func (v *View) IsHollow() bool {
+	if v.failed || !v.IsAgentsSDK() || v.Executor() != "" {
 		return false
 	}
-	return v.ToolCall().Result.Visibility == Hidden
+	call := v.ToolCall()
+	return call.Args.Visibility == Shown && call.Result.Visibility == Hidden
 }
 
 // denials are how frameworks tell the model that a person said no.
