@@ -174,18 +174,22 @@ def tool_node(tools: Any, **options: Any) -> Any:
 
 def wrap_tool_call(request: Any, execute: Callable[[Any], Any]) -> Any:
     """The ToolNode hook of this name, for composing with hooks of your own."""
-    if not active() or request.tool is None:  # a tool that the node lacks fails as in production
+    if not _needs_holding(request.tool):
         return execute(request)
-    with Call(request.tool_call["name"], request.tool_call["args"]) as call:
-        return _keep_message(call, execute(request)) if call.live else _tool_message(call, request)
+    asked = request.tool_call
+    with Call(asked["name"], asked["args"], asks=_tool_asks(request.tool)) as call:
+        return _keep_message(call, execute(request)) if call.live else _tool_answer(call, asked["name"], asked["id"])
 
 
 async def awrap_tool_call(request: Any, execute: Callable[[Any], Awaitable[Any]]) -> Any:
     """The async form of wrap_tool_call."""
-    if not active() or request.tool is None:
+    if not _needs_holding(request.tool):
         return await execute(request)
-    with Call(request.tool_call["name"], request.tool_call["args"]) as call:
-        return _keep_message(call, await execute(request)) if call.live else _tool_message(call, request)
+    asked = request.tool_call
+    with Call(asked["name"], asked["args"], asks=_tool_asks(request.tool)) as call:
+        if call.live:
+            return _keep_message(call, await execute(request))
+        return _tool_answer(call, asked["name"], asked["id"])
 
 
 def to_openai(messages: list[Message]) -> list[Any]:
@@ -418,20 +422,51 @@ def _fit(fn: Any, recorded: Any) -> Any:
     return returns.model_validate(recorded) if hasattr(returns, "model_validate") else recorded
 
 
-def _tool_message(call: Call, request: Any) -> Any:
-    return import_module("langchain_core.messages").ToolMessage(
+def _needs_holding(tool: Any) -> bool:
+    """A tool that the node lacks fails as in production, and the adapter may hold the rest already."""
+    return active() and tool is not None and not is_wrapped(tool.run)
+
+
+def _tool_asks(tool: Any) -> bool:
+    methods = [method for method in vars(type(tool)).values() if inspect.isfunction(method)]
+    given = [fn for fn in (getattr(tool, "func", None), getattr(tool, "coroutine", None)) if fn]
+    return any(map(asks_inside, given or [tool._run, tool._arun, *methods]))
+
+
+def _tool_answer(call: Call, name: str, call_id: str) -> Any:
+    """The recorded answer as a ToolMessage, or as the Command that carried one."""
+    message = import_module("langchain_core.messages").ToolMessage(
         content=str(call.error) if call.error else _text(call.result),
         status="error" if call.error else "success",
-        name=request.tool_call["name"],
-        tool_call_id=request.tool_call["id"],
+        name=name,
+        tool_call_id=call_id,
     )
+    if call.command is None or call.error:
+        return message
+    types = import_module("langgraph.types")
+    goto = call.command.get("goto") or []
+    targets = [
+        target if isinstance(target, str) else types.Send(target["node"], target.get("arg"))
+        for target in (goto if isinstance(goto, list) else [goto])
+    ]
+    messages = [message]
+    if graph := call.command.get("graph"):  # the parent has not seen the call that this answers
+        read = import_module("langgraph.config").get_config()["configurable"]["__pregel_read"]
+        messages = [*read("messages"), message]
+    update = {**(call.command.get("update") or {}), "messages": messages}
+    return types.Command(update=update, goto=targets, graph=graph or None)
 
 
-def _keep_message(call: Call, message: Any) -> Any:
-    content = call.keep(getattr(message, "content", None))
-    if getattr(message, "status", None) == "error":
+def _keep_message(call: Call, returned: _T) -> _T:
+    """Report what a live tool tells the model, bare or in a ToolMessage or a Command."""
+    message: Any = returned
+    if hasattr(returned, "goto"):
+        update = getattr(returned, "update", None)
+        message = ((update.get("messages") if isinstance(update, dict) else None) or [None])[-1]
+    content = call.keep(getattr(message, "content", message))
+    if getattr(message, "tool_call_id", None) and message.status == "error":
         call.outcome = {"error": {"kind": "tool", "message": _text(content)}}
-    return message
+    return returned
 
 
 def _text(value: Any) -> str:
