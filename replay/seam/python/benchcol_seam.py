@@ -424,7 +424,11 @@ def _fit(fn: Any, recorded: Any) -> Any:
 
 def _needs_holding(tool: Any) -> bool:
     """A tool that the node lacks fails as in production, and the adapter may hold the rest already."""
-    return active() and tool is not None and not is_wrapped(tool.run)
+    return active() and tool is not None and not _holds_langchain(tool)
+
+
+def _holds_langchain(tool: Any) -> bool:
+    return hasattr(tool.run, _INTERCEPTED)
 
 
 def _tool_asks(tool: Any) -> bool:

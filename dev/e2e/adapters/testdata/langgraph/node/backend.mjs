@@ -1,0 +1,26 @@
+// What only production may reach.
+import { appendFileSync } from "node:fs";
+import { BaseStore, InMemoryStore, MemorySaver } from "@langchain/langgraph";
+
+export const real = (name) => appendFileSync(process.env.REAL_CALLS, `${name}\n`);
+
+export class DatabaseSaver extends MemorySaver {
+  getTuple(config) {
+    real("checkpointer");
+    return super.getTuple(config);
+  }
+
+  put(...args) {
+    real("checkpointer");
+    return super.put(...args);
+  }
+}
+
+export class DatabaseStore extends BaseStore {
+  #rows = new InMemoryStore();
+
+  batch(operations) {
+    real("store");
+    return this.#rows.batch(operations);
+  }
+}

@@ -1,0 +1,660 @@
+// The benchcol adapter for LangGraph and LangChain, as `benchcol init --seam node` writes it.
+//
+//   export const runTurn = entry(graph);
+//
+// Outside a run it changes nothing, but that recordedState puts state on spans.
+
+import type * as Documents from "@langchain/core/documents";
+import type * as Messages from "@langchain/core/messages";
+import type { BaseRetriever } from "@langchain/core/retrievers";
+import type { RunnableConfig } from "@langchain/core/runnables";
+import type * as langgraph from "@langchain/langgraph";
+import * as seam from "./benchcol-seam.js";
+
+/** Those of `invoke`, such as `configurable` and `context`. `input` adds to a graph's, and replaces a chain's. */
+export type Options = langgraph.LangGraphRunnableConfig & { input?: unknown };
+
+/** Makes the manifest's entry of a compiled graph, an agent or any other Runnable. */
+export function entry(agent: seam.OfTurn<{ invoke(input: never, config?: never): unknown }>, options: seam.OfTurn<Options> = {}) {
+  return async (input: seam.TurnInput, context: seam.TurnContext): Promise<unknown> => {
+    await load();
+    await holdTools();
+    const runnable = (await seam.ofTurn(agent, input, context)) as unknown as Runnable;
+    const { input: given, ...settings } = await seam.ofTurn(options, input, context);
+    const config = { ...settings, configurable: { thread_id: crypto.randomUUID(), ...settings.configurable }, signal: context.signal };
+    const graph = [runnable, runnable.graph].find((part) => part?.lg_is_pregel) as Graph | undefined;
+    await holdTools(); // the function may have required the framework
+    try {
+      if (!graph) return answerOf(await runnable.invoke(given ?? toLangChain(input.messages).at(-1)?.text, config));
+      holdGraph(graph);
+      let next: unknown = await startOf(graph, input, given, config);
+      for (;;) {
+        const output = await runnable.invoke(next, config);
+        next = await resumption(graph, output, config);
+        if (next === undefined) return answerOf(output);
+      }
+    } finally {
+      context.signal.throwIfAborted();
+    }
+  };
+}
+
+/**
+ * In a run, holds every tool and retriever, and keeps every graph off its
+ * checkpointer and store. `entry` does this. Await it first in an entry that you
+ * write by hand.
+ */
+export async function holdTools(): Promise<void> {
+  if (!seam.active()) return;
+  await load();
+  // A CommonJS application has classes of its own beside those of the ESM build.
+  const required = Object.values(process.getBuiltinModule("node:module").createRequire(process.execPath).cache);
+  const copies = required.filter((module) => /@langchain[\\/](core|langgraph)[\\/]dist[\\/](\w+[\\/]index|runnables[\\/]base)\.cjs$/.test(module?.filename ?? ""));
+  for (const classes of [lc, ...copies.map((module) => module?.exports)]) {
+    patch(classes.StructuredTool?.prototype, "call", heldCall);
+    patch(classes.RunnableToolLike?.prototype, "invoke", heldRunnableTool);
+    patch(classes.BaseRetriever?.prototype, "invoke", heldRetrieval);
+    isolateGraphs(classes.Pregel?.prototype);
+  }
+  shared.holdsAll = true;
+}
+
+/** Holds one retriever. `name` is that of its spans, by default its class's. */
+export function wrapRetriever<Retriever extends BaseRetriever>(retriever: Retriever, name?: string): Retriever {
+  if (!seam.active() || HELD in retriever._getRelevantDocuments) return retriever;
+  const tool = name ?? retriever.toJSON().id.at(-1) ?? retriever.getName();
+  async function _getRelevantDocuments(...args: Parameters<BaseRetriever["_getRelevantDocuments"]>): Promise<unknown> {
+    const real = () => retriever._getRelevantDocuments(...args);
+    if (inLiveTool().getStore()) return real();
+    const answer = await hold({ tool, args: { query: args[0] } }, real);
+    if ("live" in answer) return answer.live;
+    if (answer.error && !(answer.error instanceof seam.OtisBenchMissError)) throw answer.error;
+    const found = (answer.result ?? []) as (Partial<Documents.DocumentInterface> & { page_content?: string; content?: string })[];
+    return found.map(({ pageContent, page_content, content, ...rest }) => new lc.Document({ ...rest, pageContent: pageContent ?? page_content ?? content ?? "" }));
+  }
+  return standIn(retriever, { _getRelevantDocuments: Object.assign(_getRelevantDocuments, { [HELD]: true }) });
+}
+
+/**
+ * Put this around a checkpointer or a store. It returns the same object. In
+ * production, what each turn starts from goes on a span. In a run the object works
+ * in memory, where every case run starts from what was recorded.
+ */
+export function recordedState<Kept extends langgraph.BaseCheckpointSaver | langgraph.BaseStore>(kept: Kept): Kept {
+  const isSaver = "getTuple" in Object(kept);
+  if (!isSaver && !("listNamespaces" in Object(kept))) throw new TypeError("benchcol: recordedState() takes a checkpointer or a store");
+  if (HELD in kept) return kept;
+  if (seam.active()) keepInMemory(kept, isSaver);
+  else if (isSaver) watch(kept, "put", recordStart);
+  else watch(kept, "batch", recordItems);
+  return Object.defineProperty(kept, HELD, { value: true });
+}
+
+type BaseMessage = Messages.BaseMessage;
+type Fields = Record<string, unknown>;
+// oxlint-disable-next-line typescript/no-explicit-any -- the framework's methods are passed on as they are
+type Method = (this: any, ...args: any[]) => any;
+type Config = RunnableConfig & { configurable: { thread_id: string } };
+
+interface Runnable {
+  invoke(input: unknown, config: Config): Promise<unknown>;
+  graph?: Runnable;
+  lg_is_pregel?: boolean;
+}
+
+interface Graph extends Runnable {
+  nodes: Record<string, { bound?: { tools?: Tool[] }; subgraphs?: Graph[] }>;
+  channels: Fields;
+  checkpointer?: langgraph.BaseCheckpointSaver | boolean;
+  store?: langgraph.BaseStore;
+  cache?: unknown;
+  getState(config: Config): Promise<langgraph.StateSnapshot>;
+  updateState(config: Config, values: Fields, asNode?: string): Promise<unknown>;
+}
+
+interface Tool {
+  name: string;
+  responseFormat?: string;
+  func?: Method;
+  _call: Method;
+  call?: Method;
+  invoke: Method;
+}
+
+interface Call {
+  id?: string;
+  name: string;
+  args: unknown;
+}
+
+/** All that lasts for one case run. */
+interface Case {
+  memories: Map<object, Promise<object>>;
+  paused: Map<string, Grant>;
+  items?: Promise<StoredItem[]>;
+}
+
+// Bundlers, and ESM beside CommonJS, load this file more than once.
+const HELD = Symbol.for("benchcol.langgraph.held");
+const SHARED: unique symbol = Symbol.for("benchcol.langgraph");
+const HOST: unique symbol = Symbol.for("benchcol.host.v1");
+const CONFIGS: unique symbol = Symbol.for("ls:tracing_async_local_storage");
+const root = globalThis as {
+  [CONFIGS]?: { getStore(): { extra?: Record<symbol, RunnableConfig> } | undefined };
+  [HOST]?: { job(): object | undefined };
+  [SHARED]?: { cases: WeakMap<object, Case>; holdsAll?: boolean; inLiveTool?: import("node:async_hooks").AsyncLocalStorage<boolean> };
+};
+const shared = (root[SHARED] ??= { cases: new WeakMap() });
+
+const STATE = "langgraph.state";
+const STORE = "langgraph.store";
+/** Of one recorded value. */
+const MOST_CHARACTERS = 256 * 1024;
+
+/** The framework, once load() has ended. Production never needs it. */
+let lc: typeof langgraph & typeof Messages & typeof Documents;
+
+/** Throws outside a case run. */
+async function load(): Promise<void> {
+  const core = ["messages", "documents", "retrievers", "runnables", "tools"].map((name) => `@langchain/core/${name}`);
+  lc ??= Object.assign({}, ...(await seam.importFramework([...core, "@langchain/langgraph", "@langchain/langgraph/pregel"], () => false)));
+}
+
+function caseOf(): Case {
+  const job = root[HOST]?.job() ?? {};
+  const found = shared.cases.get(job) ?? { memories: new Map(), paused: new Map() };
+  shared.cases.set(job, found);
+  return found;
+}
+
+// The turn
+
+async function startOf(graph: Graph, turn: seam.TurnInput, given: unknown, config: Config): Promise<unknown> {
+  // A server may supply these in production, and no pause can be resumed without the first.
+  if (typeof graph.checkpointer !== "object") graph.checkpointer = new lc.MemorySaver();
+  graph.store ??= new lc.InMemoryStore();
+  isolate(graph);
+  const { values, input } = await recordedStart();
+  const active = Object.keys(graph.nodes).find((node) => turn.agent && letters(node) === letters(turn.agent));
+  for (const channel of ["activeAgent", "active_agent"]) if (active && channel in graph.channels) values[channel] = active;
+  await (await saverOf(graph)).begin(config.configurable.thread_id, values);
+  if ("messages" in graph.channels) return { ...input, messages: toLangChain(turn.messages), ...Object(given) };
+  if (given === undefined && !input) throw new TypeError('benchcol: the graph has no "messages": give entry() an input, or use recordedState()');
+  return given ?? input;
+}
+
+/** The input that takes a paused graph on, if production went on. */
+async function resumption(graph: Graph, output: unknown, config: Config): Promise<unknown> {
+  const pauses = (Object(output).__interrupt__ ?? []) as { id: string; value: unknown }[];
+  if (pauses.length === 0) return passBreakpoint(graph, config);
+  const resume: Fields = {};
+  for (const { id, value } of pauses) {
+    resume[id] = await replyTo(value, openCalls((await messagesAt(await saverOf(graph), id)) ?? messagesOf(output)));
+    if (resume[id] === undefined) return undefined;
+  }
+  return new lc.Command({ resume });
+}
+
+async function passBreakpoint(graph: Graph, config: Config): Promise<null | undefined> {
+  const { next, values } = await graph.getState(config);
+  if (next.length === 0) return undefined;
+  const [messages, waiting] = [messagesOf(values), openCalls(messagesOf(values))];
+  const made = await decide(waiting);
+  if (!made) return undefined;
+  if (waiting.length > 0 && !made.approved) {
+    const denials = waiting.map(({ name, id = "" }) => new lc.ToolMessage({ content: made.reason ?? "Denied.", name, tool_call_id: id }));
+    await graph.updateState(config, { messages: denials }, next[0]);
+  } else if (waiting.length === 1 && made.args) {
+    Object.assign(waiting[0] ?? {}, { args: made.args });
+    await graph.updateState(config, { messages: [lastAnswer(messages)] });
+  }
+  return null;
+}
+
+/** What to resume an interrupt with, or undefined if nobody decided. */
+async function replyTo(asked: unknown, waiting: Call[]): Promise<unknown> {
+  const fields: Call & { type?: string; actionRequests?: Call[]; reviewConfigs?: { actionName: string; allowedDecisions: string[] }[] } = Object(asked);
+  if (fields.type === "tool_approval") return review(fields, "edited_action");
+  if (fields.actionRequests) {
+    const decisions = [];
+    for (const request of fields.actionRequests) {
+      decisions.push(await review(request, "editedAction", fields.reviewConfigs?.find(({ actionName }) => actionName === request.name)?.allowedDecisions));
+    }
+    return decisions.includes(undefined) ? undefined : { decisions };
+  }
+  const named = waiting.filter(({ id }) => id && JSON.stringify(asked ?? null).includes(id));
+  const made = await decide(named.length > 0 ? named : waiting);
+  return made?.value ?? made?.approved;
+}
+
+/** A decision as humanInTheLoopMiddleware takes it. */
+async function review(request: Call, editKey: string, allowed: string[] = []): Promise<object | undefined> {
+  const made = await decide([request]);
+  if (!made) return undefined;
+  if (!made.approved) return { type: allowed.includes("respond") && !allowed.includes("reject") ? "respond" : "reject", message: made.reason ?? "Denied." };
+  return made.args ? { type: "edit", [editKey]: { name: request.name, args: made.args } } : { type: "approve" };
+}
+
+function decide(calls: Call[]): Promise<seam.Decision | undefined> {
+  return seam.decision(...calls.map(({ name, args }) => ({ tool: name, args })));
+}
+
+function toLangChain(recorded: readonly unknown[]): BaseMessage[] {
+  const parts = recorded.flatMap((message) => Object(message).content);
+  const results = parts.filter((part) => part.type === "tool-result");
+  return seam.toOpenAI<{ role: string; content: string | null; tool_call_id: string }>(recorded).map((message) => {
+    const content = message.content ?? "";
+    if (message.role !== "tool") return lc.coerceMessageLikeToMessage({ ...message, content } as Messages.BaseMessageLike);
+    const { toolName, output } = results.shift();
+    return new lc.ToolMessage({ content, tool_call_id: message.tool_call_id, name: toolName, status: output.type.startsWith("error") ? "error" : "success" });
+  });
+}
+
+function messagesOf(state: unknown): BaseMessage[] {
+  const { messages } = Object(state);
+  return Array.isArray(messages) ? messages.filter(lc.BaseMessage.isInstance) : [];
+}
+
+function lastAnswer(messages: BaseMessage[]): Messages.AIMessage | undefined {
+  return messages.filter((message) => message.type === "ai").at(-1) as Messages.AIMessage | undefined;
+}
+
+function openCalls(messages: BaseMessage[]): Call[] {
+  return (lastAnswer(messages)?.tool_calls ?? []).filter(({ id }) => !messages.some((message) => lc.ToolMessage.isInstance(message) && message.tool_call_id === id));
+}
+
+function answerOf(output: unknown): unknown {
+  const { structuredResponse, __interrupt__: pauses, ...rest } = Object(output);
+  const last = lc.BaseMessage.isInstance(output) ? output : messagesOf(output).at(-1);
+  if (last) return structuredResponse ?? (last.type === "human" ? "" : last.text);
+  return structuredResponse ?? (pauses ? rest : output);
+}
+
+function letters(name: string): string {
+  return name.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+}
+
+// Tools and retrievers
+
+function patch(prototype: object | undefined, name: string, replace: (original: Method) => Method): void {
+  const original = (prototype as Record<string, Method> | undefined)?.[name];
+  if (!original || HELD in original) return;
+  Object.defineProperty(prototype, name, { value: Object.assign(replace(original), { [HELD]: true }), writable: true, configurable: true });
+}
+
+/** The object with some members replaced. LangChain validates and traces its calls as ever. */
+function standIn<T extends object>(real: T, members: Fields): T {
+  return new Proxy(real, { get: (_, key) => (Object.hasOwn(members, key) ? members[key as string] : Reflect.get(real, key)) });
+}
+
+/** The prototype that first defines a method, in whichever copy of the framework made the object. */
+function baseOf(object: object, name: string): object | undefined {
+  const above: object | null = Object.getPrototypeOf(object);
+  return (above && baseOf(above, name)) ?? (Object.hasOwn(object, name) ? object : undefined);
+}
+
+/** Holds the tools in sight that another copy of LangChain made, and refuses those that go around it. */
+function holdGraph(graph: Graph): void {
+  isolateGraphs(baseOf(graph, "getState"));
+  for (const { bound, subgraphs = [] } of Object.values(graph.nodes)) {
+    subgraphs.forEach(holdGraph);
+    for (const tool of Array.isArray(bound?.tools) ? bound.tools : []) {
+      if (typeof tool.invoke !== "function" || HELD in tool.invoke) continue;
+      const [base, inherited] = [baseOf(tool, "call") as Tool | undefined, (method?: Method) => /\bsuper\./.test(String(method))];
+      const reachesBase = base && base !== tool && (["invoke", "call"] as const).every((name) => tool[name] === base[name] || inherited(tool[name]));
+      if (!reachesBase) throw new TypeError(`benchcol: ${tool.name} has an invoke() or call() of its own, and would run for real: make it with tool()`);
+      patch(base, "call", heldCall);
+    }
+  }
+}
+
+function heldCall(original: Method): Method {
+  return function (this: Tool, input: unknown, ...rest: [config?: { toolCall?: Call }]) {
+    const fn = this.func ?? this._call;
+    // tool() keeps the application's function in a closure.
+    if (seam.isWrapped(fn) || seam.isWrapped(scopesOf(fn)[0]?.["func"])) return original.call(this, input, ...rest);
+    const asked = callOf(this, input, rest[0]?.toolCall?.id);
+    const hasArtifact = this.responseFormat === "content_and_artifact";
+    const _call = async (...args: [unknown, unknown, RunnableConfig]) => {
+      const answer = await hold({ tool: this.name, args: asked.args }, () => this._call(...args), { id: asked.id, asks: asks(fn), hasArtifact });
+      if ("live" in answer) return answer.live;
+      const result = recordedResult(answer, asked, args[2]);
+      return hasArtifact ? [result, undefined] : result;
+    };
+    return original.call(standIn(this, { _call }), input, ...rest);
+  };
+}
+
+function heldRunnableTool(original: Method): Method {
+  return async function (this: Tool, input: unknown, config?: RunnableConfig) {
+    const asked = callOf(this, input);
+    const answer = await hold({ tool: this.name, args: asked.args }, () => original.call(this, input, config), { id: asked.id });
+    return "live" in answer ? answer.live : recordedResult(answer, asked, config);
+  };
+}
+
+function heldRetrieval(original: Method): Method {
+  return function (this: BaseRetriever, query: string, config?: RunnableConfig) {
+    return original.call(wrapRetriever(this, config?.runName), query, config);
+  };
+}
+
+function callOf({ name }: Tool, input: unknown, id?: string): Call {
+  return Object(input).type === "tool_call" ? { ...(input as Call), name } : { name, args: input, ...(id && { id }) };
+}
+
+interface Recorded {
+  result?: unknown;
+  command?: seam.RecordedCommand | undefined;
+  error?: Error;
+}
+
+/** The leave to run a call's function, which lasts until its outcome is reported. */
+interface Grant {
+  delegates: boolean;
+  report(outcome: Promise<unknown>): Promise<unknown>;
+}
+
+function inLiveTool() {
+  return (shared.inLiveTool ??= new (process.getBuiltinModule("node:async_hooks").AsyncLocalStorage)<boolean>());
+}
+
+/** Answers one call. A live one that pauses stays open, for LangGraph runs its function again on resuming. */
+async function hold(call: seam.ToolCall, real: () => unknown, about: { id?: string | undefined; asks?: boolean; hasArtifact?: boolean } = {}): Promise<Recorded | { live: unknown }> {
+  const [{ paused }, key] = [caseOf(), JSON.stringify([call.tool, about.id ?? call.args])];
+  await load();
+  const grant = paused.get(key) ?? (await ask(call, about.asks));
+  if (!("report" in grant)) return grant;
+  paused.delete(key);
+  try {
+    const live = await inLiveTool().run(!grant.delegates, async () => lastOf(await real()));
+    await grant.report(Promise.resolve(toldOf(about.hasArtifact ? Object(live)[0] : live)));
+    return { live };
+  } catch (error) {
+    if (lc.isGraphInterrupt(error)) paused.set(key, grant);
+    else await grant.report(lc.isGraphBubbleUp(error) ? Promise.resolve(null) : Promise.reject(error)).catch(() => {});
+    throw error;
+  }
+}
+
+function ask(call: seam.ToolCall, asks?: boolean): Promise<Recorded | Grant> {
+  return new Promise((resolve) => {
+    const real = (delegates: boolean) => new Promise((finish) => resolve({ delegates, report: (outcome) => (finish(outcome), done) }));
+    const revive = (result: unknown, _: string, command?: seam.RecordedCommand) => resolve({ result, command });
+    const done: Promise<unknown> = seam.holdCall(call, real, { revive, holdsAll: shared.holdsAll === true, ...(asks !== undefined && { asks }) });
+    done.catch((error: Error) => resolve({ error }));
+  });
+}
+
+/** A streaming tool's result is what its generator returns. */
+async function lastOf(returned: unknown): Promise<unknown> {
+  if (!(Symbol.asyncIterator in Object(returned) && "next" in Object(returned))) return returned;
+  for (;;) {
+    const { done, value } = await (returned as AsyncIterator<unknown>).next();
+    if (done) return value;
+  }
+}
+
+/** What a live tool tells the model, bare or in a ToolMessage or a Command. */
+function toldOf(returned: unknown): unknown {
+  const message = lc.isCommand(returned) ? Object(returned.update).messages?.at?.(-1) : returned;
+  return lc.BaseMessage.isInstance(message) || message !== returned ? message?.content : message;
+}
+
+function recordedResult({ result, command, error }: Recorded, { id, name }: Call, config?: RunnableConfig): unknown {
+  if (id === undefined) {
+    if (error && !(error instanceof seam.OtisBenchMissError)) throw error;
+    return error?.message ?? result; // a loop written by hand passes a miss on to the model
+  }
+  const content = error?.message ?? (typeof result === "string" ? result : JSON.stringify(result ?? null));
+  const message = new lc.ToolMessage({ content, name, tool_call_id: id, status: error ? "error" : "success" });
+  if (!command) return message;
+  const targets = [command.goto ?? []].flat() as (string | { node: string; args?: unknown })[];
+  const goto = targets.map((target) => (typeof target === "string" ? target : new lc.Send(target.node, target.args)));
+  // A parent graph has not seen the call that this answers.
+  const earlier = command.graph ? config?.configurable?.["__pregel_read"]("messages") : [];
+  return new lc.Command({ update: { ...command.update, messages: [...earlier, message] }, goto, ...(command.graph && { graph: command.graph }) });
+}
+
+const scopesByFunction = new WeakMap<object, Fields[]>();
+const asking = new WeakMap<object, boolean>();
+
+/** The variables that a function can see, innermost first, less the globals. Only the inspector shows them. */
+function scopesOf(fn: object): Fields[] {
+  const known = scopesByFunction.get(fn);
+  if (known) return known;
+  const probe: { fn: object; scopes: { object: Fields }[] } = { fn, scopes: [] };
+  const path = 'globalThis[Symbol.for("benchcol.langgraph")].probe';
+  const session = new (process.getBuiltinModule("node:inspector").Session)();
+  session.connect();
+  Object.assign(shared, { probe });
+  // A session on the same thread answers before post() returns.
+  session.post("Runtime.evaluate", { expression: `${path}.fn` }, (_, { result }) =>
+    session.post("Runtime.getProperties", { objectId: result.objectId ?? "", ownProperties: true }, (_, { internalProperties }) => {
+      const objectId = internalProperties?.find(({ name }) => name === "[[Scopes]]")?.value?.objectId;
+      if (objectId) session.post("Runtime.callFunctionOn", { objectId, functionDeclaration: `function () { ${path}.scopes = Array.from(this); }` });
+    }),
+  );
+  session.disconnect();
+  const scopes = probe.scopes.slice(0, -1).map(({ object }) => object);
+  scopesByFunction.set(fn, scopes);
+  return scopes;
+}
+
+/** Whether a function calls `interrupt`, itself or through others. A callee out of sight is judged by its name. */
+function asks(fn: Method): boolean {
+  const search = (): boolean => {
+    const reached = new Set<Method>([fn]);
+    for (const caller of reached) {
+      const source = String(caller).replace(/^\s*\/\/.*|\/\*[^]*?\*\//gm, "").replace(/^[^(=]*\(/, "");
+      for (const [site, name = "", member] of source.matchAll(/(?<![\w$])([\w$]+)(?:\.([\w$]+))?\)?\(/g)) {
+        const variable = scopesOf(caller).find((scope) => name in scope)?.[name];
+        const callee = member ? Object.hasOwn(Object(variable), member) && Object(variable)[member] : variable;
+        if (typeof callee !== "function" ? seam.asksInside(`(${site}`) : callee.name === "interrupt") return true;
+        if (typeof callee === "function" && reached.size < 200 && !String(callee).startsWith("class")) reached.add(callee as Method);
+      }
+    }
+    return false;
+  };
+  if (!asking.has(fn)) asking.set(fn, search());
+  return asking.get(fn) === true;
+}
+
+// State in production
+
+interface StoredItem {
+  namespace: string[];
+  key: string;
+  value?: Fields;
+  score?: number;
+}
+
+interface Start {
+  values: Fields;
+  input?: Fields;
+  omitted?: string[];
+}
+
+/** Makes a method do its work, and then record what it showed. */
+function watch(kept: object, name: string, record: Method): void {
+  patch(kept, name, (original) => async (...args) => {
+    const result = await original.apply(kept, args);
+    await record(result, ...args).catch(() => {}); // production must not fail for a recording
+    return result;
+  });
+}
+
+/** A turn's first checkpoint has the state that the last turn left, and the new input. */
+async function recordStart(_: unknown, config: Config, checkpoint: langgraph.Checkpoint, metadata: langgraph.CheckpointMetadata): Promise<void> {
+  if (metadata.source !== "input" || config.configurable["checkpoint_ns"]) return;
+  const [budget, given] = [new Budget(), checkpoint.channel_values["__start__"]];
+  const start: Start = { values: {} };
+  if (Object(given) === given && !Array.isArray(given)) start.input = budget.encodeEach(given as Fields);
+  start.values = budget.encodeEach(checkpoint.channel_values);
+  if (budget.omitted.length > 0) start.omitted = budget.omitted;
+  await seam.recordedValue(STATE, () => start, { session: String(config.configurable.thread_id) });
+}
+
+/** A key without a value is noted too: what it holds later in the turn is not what the turn began with. */
+async function recordItems(results: unknown[], operations: langgraph.Operation[]): Promise<void> {
+  const seen = operations.flatMap((operation, i) => {
+    if ("key" in operation) return results[i] && !("value" in operation) ? results[i] : { namespace: operation.namespace, key: operation.key };
+    return "namespacePrefix" in operation ? results[i] : [];
+  }) as StoredItem[];
+  const budget = new Budget();
+  const items = seen.map(({ namespace, key, value, score }) => ({ namespace, key, ...budget.encodeEach({ value, score }) }));
+  const thread = root[CONFIGS]?.getStore()?.extra?.[Symbol.for("lc:child_config")]?.configurable?.["thread_id"];
+  if (items.length > 0) await seam.recordedValue(STORE, () => items, thread === undefined ? {} : { session: String(thread) });
+}
+
+/** The room that is left in one recorded value. */
+class Budget {
+  left = MOST_CHARACTERS;
+  omitted: string[] = [];
+
+  /** Leaves out the conversation, which is recorded anyway, LangGraph's own channels, and what does not fit. */
+  encodeEach(channels: Fields): Fields {
+    const encoded: Fields = {};
+    for (const [name, value] of Object.entries(channels)) {
+      if (value === undefined || /^((messages|structuredResponse|jumpTo)$|__(?!previous)|(branch|start|join):)/.test(name)) continue;
+      const { left } = this;
+      try {
+        encoded[name] = JSON.parse(JSON.stringify(value, (key, item) => this.encode(key, item)));
+      } catch {
+        this.left = left;
+        this.omitted.push(name);
+      }
+    }
+    return encoded;
+  }
+
+  /** Writes the checkpointers' own JSON, in which redaction can read every text. */
+  encode(key: string, item: unknown): unknown {
+    this.left -= key.length + (typeof item === "object" ? 0 : String(item).length) + 6;
+    if (this.left < 0) throw new RangeError("too large");
+    if (ArrayBuffer.isView(item) || Object(item).type === "Buffer") throw new TypeError("redaction cannot read bytes");
+    return item instanceof Set || item instanceof Map ? { lc: 2, type: "constructor", id: [item instanceof Set ? "Set" : "Map"], args: [[...item]] } : item;
+  }
+}
+
+// State in a run
+
+function isolateGraphs(prototype: object | undefined): void {
+  for (const name of ["stream", "getState", "updateState"]) {
+    patch(prototype, name, (original) => function (this: Graph, ...args) {
+      isolate(this);
+      return original.apply(this, args);
+    });
+  }
+}
+
+function isolate(graph: Graph): void {
+  for (const kept of [graph.checkpointer, graph.store]) if (kept && kept !== true) recordedState(kept);
+  graph.cache = undefined;
+}
+
+/** Makes the object's methods reach the case run's own memory, and never its database. */
+function keepInMemory(kept: object, isSaver: boolean): void {
+  const members = kept as Record<string, Method>;
+  const ownBatch = kept.constructor.name === "InMemoryStore" ? members["batch"] : undefined;
+  // What the application stores as it loads is there in every case run.
+  const early: [name: string, args: unknown[]][] = [];
+  const loaded = async (): Promise<StoredItem[]> => {
+    const [scratch, everything] = [Object(new lc.InMemoryStore()), [{ namespacePrefix: [], limit: Infinity, offset: 0 }]];
+    for (const [name, args] of early) await scratch[name](...args);
+    return structuredClone([...(await scratch.batch(everything)), ...((await ownBatch?.call(kept, everything)) ?? [])].flat());
+  };
+  const forward = async (name: string, ...args: unknown[]) => {
+    if (root[HOST]?.job()) return Object(await memoryOf(kept, async () => (isSaver ? newSaver() : newStore(await loaded()))))[name](...args);
+    early.push([name, args]);
+    return /^(search|list|batch)/.test(name) ? [] : undefined;
+  };
+  const abstract = isSaver ? ["getTuple", "put", "putWrites", "deleteThread"] : ["batch"];
+  for (const name of [...abstract, ...Object.getOwnPropertyNames(baseOf(kept, "get"))]) {
+    if (!["constructor", "toJSON", "getNextVersion"].includes(name)) members[name] = (...args) => forward(name, ...args);
+  }
+  if (isSaver) {
+    members["list"] = async function* (...args) {
+      yield* await forward("list", ...args);
+    };
+  }
+  for (const name of ["setup", "start", "stop", "sweepExpiredItems"]) if (name in members) members[name] = async () => {};
+}
+
+function memoryOf<Memory extends object>(kept: object, make: () => Memory | Promise<Memory>): Promise<Memory> {
+  const { memories } = caseOf();
+  if (!memories.has(kept)) memories.set(kept, load().then(make));
+  return memories.get(kept) as Promise<Memory>;
+}
+
+function saverOf(graph: Graph) {
+  return memoryOf(graph.checkpointer as object, newSaver);
+}
+
+async function recorded<T>(name: string): Promise<T | undefined> {
+  const value = await seam.recordedValue<unknown>(name, () => undefined);
+  return value === undefined ? undefined : new lc.MemorySaver().serde.loadsTyped("json", JSON.stringify(value));
+}
+
+async function recordedStart(): Promise<Start> {
+  const start = { values: {}, ...(await recorded<Start>(STATE)) };
+  if (start.omitted) console.error(`benchcol: the recorded state lacks ${start.omitted.join(", ")}: too large, or not JSON`);
+  return start;
+}
+
+/** A checkpointer in which each thread begins with the recorded state, unless begin() has given it another. */
+function newSaver() {
+  const [saver, begun] = [new lc.MemorySaver(), new Map<string, Promise<void>>()];
+  const read = saver.getTuple.bind(saver);
+  const write = async (thread: string, values: Fields) => {
+    // Without versions they trigger no node, and suit any checkpointer's way of counting.
+    const checkpoint = { ...lc.emptyCheckpoint(), channel_values: values };
+    if (Object.keys(values).length > 0) await saver.put({ configurable: { thread_id: thread, checkpoint_ns: "" } }, checkpoint, { source: "update", step: -1, parents: {} });
+  };
+  return Object.assign(saver, {
+    begin: (thread: string, values: Fields) => begun.set(thread, write(thread, values)).get(thread),
+    async getTuple(config: RunnableConfig) {
+      const thread = config.configurable?.["thread_id"];
+      if (thread !== undefined && !begun.has(thread)) begun.set(thread, recordedStart().then(({ values }) => write(thread, values)));
+      await begun.get(thread);
+      return read(config);
+    },
+  });
+}
+
+/** The messages of the innermost graph that paused, which may be a sub-agent's inside a tool. */
+async function messagesAt(saver: langgraph.MemorySaver, pause: string): Promise<BaseMessage[] | undefined> {
+  let latest: langgraph.Checkpoint | undefined;
+  for await (const { checkpoint, pendingWrites = [] } of saver.list({})) {
+    const raised = pendingWrites.flatMap(([, channel, value]) => (channel === "__interrupt__" ? value : []));
+    if (raised.some((other) => Object(other).id === pause) && checkpoint.id > (latest?.id ?? "")) latest = checkpoint;
+  }
+  const messages = messagesOf(latest?.channel_values);
+  return messages.length > 0 ? messages : undefined;
+}
+
+async function recordedItems(): Promise<StoredItem[]> {
+  const all: StoredItem[] = [];
+  for (let items; (items = await recorded<StoredItem[]>(STORE)); ) all.push(...items);
+  return all;
+}
+
+/** A store that holds each item as the recorded turn first saw it, over those that were loaded. */
+async function newStore(loaded: StoredItem[]): Promise<langgraph.InMemoryStore> {
+  const [store, first] = [new lc.InMemoryStore(), new Map<string, StoredItem>()];
+  const placeOf = ({ namespace, key }: StoredItem) => JSON.stringify([namespace, key]);
+  const items = [...(await (caseOf().items ??= recordedItems())), ...loaded];
+  for (const item of items) if (!first.has(placeOf(item))) first.set(placeOf(item), item);
+  const batch: Method = store.batch.bind(store);
+  await batch([...first.values()].map(({ namespace, key, value }) => ({ namespace, key, value: value ?? null })));
+  return Object.assign(store, {
+    // There are no embeddings here, so a search gives the recorded scores.
+    async batch(operations: langgraph.Operation[]) {
+      const results = await batch(operations);
+      for (const found of operations.flatMap((operation, i) => ("namespacePrefix" in operation ? results[i] : []))) {
+        found.score = items.find((item) => item.score !== undefined && placeOf(item) === placeOf(found))?.score;
+      }
+      return results;
+    },
+  });
+}
