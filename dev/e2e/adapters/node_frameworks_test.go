@@ -1,0 +1,107 @@
+package adapters
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/benchcol/benchcol/dev/internal/scripted"
+)
+
+// nodeFramework is the shop of testdata/node-NAME.
+type nodeFramework struct {
+	name string
+	// export is what src/agents.ts exports, and agent the expression that entry is given.
+	export, agent string
+	// approval is the setting that makes cancel_order wait, and subAgentTools the warehouse's tools.
+	approval, subAgentTools, noTools string
+}
+
+var (
+	nodeAISDK        = nodeFramework{"ai-sdk", "support", "support", "needsApproval: true", "tools: { reserve_item }", "tools: {}"}
+	nodeOpenAIAgents = nodeFramework{"openai-agents", "triage", "triage", "needsApproval: true", "tools: [reserve]", "tools: []"}
+	nodeMastra       = nodeFramework{"mastra", "mastra", `mastra.getAgent("support")`, "requireApproval: true", "tools: { reserve_item }", "tools: {}"}
+)
+
+const nodeShopTurns = 4
+
+func (f nodeFramework) newApp(t *testing.T) *app {
+	t.Helper()
+	a := newApp(t, nodeShop{}.answer, "node-shop", "node-"+f.name)
+	a.Setenv("MASTRA_TELEMETRY_DISABLED", "1")
+	a.Setenv("MASTRA_OFFLINE", "1")
+	return a
+}
+
+// adopt takes the shop from production to an entry in agent.ts.
+func (f nodeFramework) adopt(a *app) (realCalls []string) {
+	a.t.Helper()
+	realCalls = a.produce("node", "--import", "tsx", "src/main.ts")
+	a.adopt("--seam", "node")
+	a.vendor("node/benchcol-"+f.name+".ts")
+	a.Write("agent.ts", f.entry("./benchcol-"+f.name+".js"))
+	return realCalls
+}
+
+func (f nodeFramework) entry(adapter string) string {
+	return `import { entry } from "` + adapter + `";
+import { ` + f.export + ` } from "./src/agents.js";
+export const runTurn = entry(` + f.agent + `);
+`
+}
+
+// gate goes from traces to green, and catches the regressions that every framework can have.
+func (f nodeFramework) gate(t *testing.T) *app {
+	a := f.newApp(t)
+	require.ElementsMatch(t, []string{"lookup A-1001", "lookup Z-9999", "cancel A-1001", "reserve T-7"}, f.adopt(a))
+	a.goGreen(nodeShopTurns)
+	assert.Contains(t, resultsOf(a.model.Drain(), "cancel_order"), "It has left the warehouse.", "the model is told why it was denied")
+	a.Exec(0, "tsc")
+	a.Exec(0, "tsc", "--module", "preserve", "--moduleResolution", "bundler")
+
+	// Each change is to conversations of its own, so one run shows them all.
+	a.model.Follow(nodeShop{cancels: "C-3003", delegation: "A customer would like us to put aside item "}.answer)
+	changed := a.run(1)
+	t.Log(changed.details())
+	assert.Equal(t, nodeShopTurns-2, changed.Passed, "both cancellations fail, and the reworded delegation passes")
+	a.model.Follow(nodeShop{}.answer)
+
+	agents := a.Read("src/agents.ts")
+	a.Edit("src/agents.ts", f.approval+",", "")
+	regressed := a.runEdited(1, "src/agents.ts", f.subAgentTools, f.noTools)
+	a.Write("src/agents.ts", agents)
+	t.Log(regressed.details())
+	assert.Equal(t, 1, regressed.Passed)
+	assert.Contains(t, regressed.details(), "approval")
+	assert.Contains(t, regressed.details(), "reserve_item")
+	return a
+}
+
+// resultsOf joins all that the model was told of a tool's calls.
+func resultsOf(requests []scripted.Request, tool string) (told string) {
+	for _, request := range requests {
+		text, _ := request.Result(tool)
+		told += text
+	}
+	return told
+}
+
+func TestNodeAISDK(t *testing.T) {
+	t.Parallel()
+	nodeAISDK.gate(t)
+}
+
+func TestNodeOpenAIAgents(t *testing.T) {
+	t.Parallel()
+	a := nodeOpenAIAgents.gate(t)
+	a.model.Follow(nodeShop{misroutes: true}.answer)
+	misrouted := a.run(1)
+	assert.Equal(t, 2, misrouted.Passed, "the second turn begins at the order desk, and the teapot belongs with sales")
+	assert.Contains(t, misrouted.details(), "Order desk")
+}
+
+func TestNodeMastra(t *testing.T) {
+	t.Parallel()
+	nodeMastra.gate(t)
+}
