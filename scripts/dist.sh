@@ -22,6 +22,7 @@ for platform in "$@"; do
 done
 
 sh scripts/npm.sh dist
+sh scripts/wheel.sh dist
 
 cd dist
 if command -v sha256sum >/dev/null; then sha256sum benchcol*; else shasum -a 256 benchcol*; fi >checksums.txt

@@ -22,7 +22,7 @@ export function entry(agent, options = {}) {
 }
 /** Runs the turn, and resumes it with each recorded decision. */
 async function converse(agent, input, settings) {
-    let result = await agent.generate(input.messages, settings);
+    let result = await agent.generate(input.messages.map(withImagesAsFiles), settings);
     while (result.finishReason === "suspended") {
         const { toolName: tool, args, toolCallId } = result.suspendPayload;
         const decided = await decision({ tool, args });
@@ -38,6 +38,17 @@ async function converse(agent, input, settings) {
             result = await agent.declineToolCallGenerate({ ...call, ...(reason && { reason }) });
     }
     return result;
+}
+/** Mastra would call every image a JPEG. */
+function withImagesAsFiles(message) {
+    const { content } = message;
+    if (typeof content === "string")
+        return message;
+    const parts = content.map((part) => {
+        const mediaType = /^data:([^;,]+)/.exec(part.image ?? "")?.[1];
+        return mediaType ? { type: "file", data: part.image, mediaType } : part;
+    });
+    return { ...message, content: parts };
 }
 async function flushSpans(agent) {
     const instances = agent.getMastraInstance()?.observability.listInstances().values() ?? [];

@@ -29,7 +29,7 @@ export function entry(agent: OfTurn<Agent>, options: OfTurn<object> = {}) {
 
 /** Runs the turn, and resumes it with each recorded decision. */
 async function converse(agent: Agent, input: TurnInput, settings: { abortSignal: AbortSignal }): Promise<Result> {
-  let result: Result = await agent.generate(input.messages as Parameters<Agent["generate"]>[0], settings);
+  let result: Result = await agent.generate(input.messages.map(withImagesAsFiles) as Parameters<Agent["generate"]>[0], settings);
   while (result.finishReason === "suspended") {
     const { toolName: tool, args, toolCallId } = result.suspendPayload;
     const decided = await decision({ tool, args });
@@ -41,6 +41,17 @@ async function converse(agent: Agent, input: TurnInput, settings: { abortSignal:
     else result = await agent.declineToolCallGenerate({ ...call, ...(reason && { reason }) });
   }
   return result;
+}
+
+/** Mastra would call every image a JPEG. */
+function withImagesAsFiles(message: unknown): unknown {
+  const { content } = message as { content: string | { image?: string }[] };
+  if (typeof content === "string") return message;
+  const parts = content.map((part) => {
+    const mediaType = /^data:([^;,]+)/.exec(part.image ?? "")?.[1];
+    return mediaType ? { type: "file", data: part.image, mediaType } : part;
+  });
+  return { ...(message as object), content: parts };
 }
 
 async function flushSpans(agent: Agent): Promise<void> {

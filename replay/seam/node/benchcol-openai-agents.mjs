@@ -18,6 +18,9 @@ export function entry(agent, options = {}) {
         team.forEach((member) => check(member, member.tools));
         const start = team.find(({ name }) => name === input.agent) ?? team.find(({ name }) => plain(name) === plain(input.agent ?? "")) ?? first;
         const settings = { ...(await ofTurn(options, input, context)), signal: context.signal };
+        const stored = ["session", "conversationId", "previousResponseId"].find((option) => settings[option]);
+        if (stored)
+            throw new Error(`benchcol: leave out the option ${stored}: a case brings its own messages`);
         const runner = new sdk.Runner(settings);
         let result = await runner.run(start, toOpenAI(input.messages).flatMap(itemsOf), settings);
         while (result.interruptions.length > 0 && (await decide(result)))
