@@ -39,8 +39,7 @@ func (f nodeFramework) adopt(a *app) (realCalls []string) {
 	a.t.Helper()
 	realCalls = a.produce("node", "--import", "tsx", "src/main.ts")
 	a.adopt("--seam", "node")
-	a.vendor("node/benchcol-"+f.name+".ts")
-	a.Write("agent.ts", f.entry("./benchcol-"+f.name+".js"))
+	a.t.Log(a.Read("otis-benchmark.json"), a.Exec(0, "sh", "-c", "ls . src; cat *entry* agent.ts; true").Stdout)
 	return realCalls
 }
 

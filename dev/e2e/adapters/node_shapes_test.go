@@ -77,6 +77,7 @@ func TestNodeShapesOfTheAISDK(t *testing.T) {
 		map[string]string{
 			"a sub-agent without telemetry": "isEnabled or recordInputs off",
 			"a sub-agent without inputs":    "isEnabled or recordInputs off",
+			"MCP in the provider's options": "mcpServers cannot be held",
 			"a frozen tool":                 "reserve_item cannot be held: it is frozen",
 			"the provider's MCP":            "stock cannot be held: the provider would call",
 		})

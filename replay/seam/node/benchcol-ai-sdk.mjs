@@ -49,7 +49,7 @@ function holdEveryTool() {
     calls.bindStore(obstacle, (message) => {
         const { type, event } = message;
         if (type === "generateText" || type === "streamText")
-            obstacleOfCall.set(event.callId, event.recordInputs === false ? UNSEEN : holdTools(event.tools ?? {}));
+            obstacleOfCall.set(event.callId, holdTools(event));
         return type === "languageModelCall" && obstacleOfCall.has(event.callId) ? obstacleOfCall.get(event.callId) : obstacle.getStore();
     });
     // A call with telemetry off publishes nothing, so its request to the model is stopped.
@@ -63,10 +63,14 @@ function holdEveryTool() {
 }
 function offersTools(request) {
     const fromSdk = /(^| )ai\/\d/.test(new Headers(request?.headers).get("user-agent") ?? "");
-    return fromSdk && typeof request?.body === "string" && /"tools":\[\{/.test(request.body);
+    return fromSdk && typeof request?.body === "string" && /"(tools|mcp_servers)":\[\{/.test(request.body);
 }
 /** Holds the tools in place, or says why it cannot. */
-function holdTools(tools) {
+function holdTools({ recordInputs, tools = {}, providerOptions = {} }) {
+    if (recordInputs === false)
+        return UNSEEN;
+    if (Object.values(providerOptions).some((options) => options?.mcpServers?.length))
+        return "mcpServers cannot be held: the provider would call them itself";
     for (const [name, tool] of Object.entries(tools)) {
         if (tool?.id?.endsWith(".mcp"))
             return `${name} cannot be held: the provider would call that MCP server itself`;

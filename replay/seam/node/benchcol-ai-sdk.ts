@@ -55,7 +55,7 @@ interface Tool {
 
 interface Published {
   type: string;
-  event: { callId: string; recordInputs?: boolean; tools?: Record<string, Tool> };
+  event: { callId: string; recordInputs?: boolean; tools?: Record<string, Tool>; providerOptions?: Record<string, { mcpServers?: unknown[] }> };
 }
 
 const UNSEEN = "the tools of a call cannot be held while its telemetry has isEnabled or recordInputs off: turn both on when active()";
@@ -77,7 +77,7 @@ function holdEveryTool(): void {
   holding = true;
   calls.bindStore(obstacle, (message) => {
     const { type, event } = message as Published;
-    if (type === "generateText" || type === "streamText") obstacleOfCall.set(event.callId, event.recordInputs === false ? UNSEEN : holdTools(event.tools ?? {}));
+    if (type === "generateText" || type === "streamText") obstacleOfCall.set(event.callId, holdTools(event));
     return type === "languageModelCall" && obstacleOfCall.has(event.callId) ? obstacleOfCall.get(event.callId) : obstacle.getStore();
   });
   // A call with telemetry off publishes nothing, so its request to the model is stopped.
@@ -91,11 +91,13 @@ function holdEveryTool(): void {
 
 function offersTools(request?: RequestInit): boolean {
   const fromSdk = /(^| )ai\/\d/.test(new Headers(request?.headers).get("user-agent") ?? "");
-  return fromSdk && typeof request?.body === "string" && /"tools":\[\{/.test(request.body);
+  return fromSdk && typeof request?.body === "string" && /"(tools|mcp_servers)":\[\{/.test(request.body);
 }
 
 /** Holds the tools in place, or says why it cannot. */
-function holdTools(tools: Record<string, Tool>): string | undefined {
+function holdTools({ recordInputs, tools = {}, providerOptions = {} }: Published["event"]): string | undefined {
+  if (recordInputs === false) return UNSEEN;
+  if (Object.values(providerOptions).some((options) => options?.mcpServers?.length)) return "mcpServers cannot be held: the provider would call them itself";
   for (const [name, tool] of Object.entries(tools)) {
     if (tool?.id?.endsWith(".mcp")) return `${name} cannot be held: the provider would call that MCP server itself`;
     const real = tool?.execute;

@@ -22,6 +22,7 @@ export const runTurn = entry(
     "a streaming sub-agent": () => delegating(streamText, { integrations: [] }),
     "a sub-agent without telemetry": () => delegating(generateText, { isEnabled: false }),
     "a sub-agent without inputs": () => delegating(streamText, { recordInputs: false }),
+    "MCP in the provider's options": ({ messages }) => generateText({ ...base, messages, tools: tools(), providerOptions: { anthropic: { mcpServers: [{ url: mcpUrl }] } } }),
     "a frozen tool": () => ({ ...base, tools: { reserve_item: Object.freeze(tools().reserve_item) } }),
     "the provider's MCP": () => ({ ...base, tools: { stock: openai.tools.mcp({ serverLabel: "stock", serverUrl: mcpUrl }) } }),
   }),
