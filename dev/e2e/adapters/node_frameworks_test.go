@@ -12,16 +12,14 @@ import (
 // nodeFramework is the shop of testdata/node-NAME.
 type nodeFramework struct {
 	name string
-	// export is what src/agents.ts exports, and agent the expression that entry is given.
-	export, agent string
 	// approval is the setting that makes cancel_order wait, and subAgentTools the warehouse's tools.
 	approval, subAgentTools, noTools string
 }
 
 var (
-	nodeAISDK        = nodeFramework{"ai-sdk", "support", "support", "needsApproval: true", "tools: { reserve_item }", "tools: {}"}
-	nodeOpenAIAgents = nodeFramework{"openai-agents", "triage", "triage", "needsApproval: true", "tools: [reserve]", "tools: []"}
-	nodeMastra       = nodeFramework{"mastra", "mastra", `mastra.getAgent("support")`, "requireApproval: true", "tools: { reserve_item }", "tools: {}"}
+	nodeAISDK        = nodeFramework{"ai-sdk", "needsApproval: true", "tools: { reserve_item }", "tools: {}"}
+	nodeOpenAIAgents = nodeFramework{"openai-agents", "needsApproval: true", "tools: [reserve]", "tools: []"}
+	nodeMastra       = nodeFramework{"mastra", "requireApproval: true", "tools: { reserve_item }", "tools: {}"}
 )
 
 const nodeShopTurns = 4
@@ -34,26 +32,12 @@ func (f nodeFramework) newApp(t *testing.T) *app {
 	return a
 }
 
-// adopt takes the shop from production to an entry in agent.ts.
-func (f nodeFramework) adopt(a *app) (realCalls []string) {
-	a.t.Helper()
-	realCalls = a.produce("node", "--import", "tsx", "src/main.ts")
-	a.adopt("--seam", "node")
-	a.t.Log(a.Read("otis-benchmark.json"), a.Exec(0, "sh", "-c", "ls . src; cat *entry* agent.ts; true").Stdout)
-	return realCalls
-}
-
-func (f nodeFramework) entry(adapter string) string {
-	return `import { entry } from "` + adapter + `";
-import { ` + f.export + ` } from "./src/agents.js";
-export const runTurn = entry(` + f.agent + `);
-`
-}
-
 // gate goes from traces to green, and catches the regressions that every framework can have.
 func (f nodeFramework) gate(t *testing.T) *app {
 	a := f.newApp(t)
-	require.ElementsMatch(t, []string{"lookup A-1001", "lookup Z-9999", "cancel A-1001", "reserve T-7"}, f.adopt(a))
+	realCalls := a.produce("node", "--import", "tsx", "src/main.ts")
+	require.ElementsMatch(t, []string{"lookup A-1001", "lookup Z-9999", "cancel A-1001", "reserve T-7"}, realCalls)
+	a.adopt()
 	a.goGreen(nodeShopTurns)
 	assert.Contains(t, resultsOf(a.model.Drain(), "cancel_order"), "It has left the warehouse.", "the model is told why it was denied")
 	a.Exec(0, "tsc")

@@ -119,15 +119,15 @@ func TestNodeSeamOfTheFirstReleaseReplaysApprovals(t *testing.T) {
 	a.adopt("--seam", "node")
 	a.Write("benchcol-seam.ts", a.Read("seam.ts.txt"))
 	a.Write("benchcol-seam.mjs", a.Read("seam.mjs.txt"))
-	a.Write("agent.ts", `import { generateText, streamText } from "ai";
+	a.Write("bench.ts", `import { generateText, streamText } from "ai";
 		import { wrap } from "./benchcol-seam.js";
 		import { support } from "./src/agents.js";
 		export const runTurn = ({ messages }) => generateText({ ...support.settings, stopWhen: () => false, tools: wrap(support.tools), messages });`)
 	a.goGreen(nodeShopTurns)
 
-	a.Edit("agent.ts", "benchcol-seam.js", "benchcol-seam.mjs")
+	a.Edit("bench.ts", "benchcol-seam.js", "benchcol-seam.mjs")
 	a.model.Drain()
-	assert.Equal(t, nodeShopTurns, a.runEdited(0, "agent.ts", "=> generateText", "=> streamText").Passed)
+	assert.Equal(t, nodeShopTurns, a.runEdited(0, "bench.ts", "=> generateText", "=> streamText").Passed)
 	assert.Contains(t, resultsOf(a.model.Drain(), "cancel_order"), "It has left the warehouse.")
 	assert.Equal(t, nodeShopTurns-2, a.runEdited(1, "src/agents.ts", "needsApproval: true,", "").Passed)
 }

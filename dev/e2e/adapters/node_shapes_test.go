@@ -75,11 +75,12 @@ func TestNodeShapesOfTheAISDK(t *testing.T) {
 	runNodeShapes(t, nodeAISDK,
 		[]string{"telemetry off", "tools from prepareCall", "its own stream", "wrapped by hand", "a streaming sub-agent"},
 		map[string]string{
-			"a sub-agent without telemetry": "isEnabled or recordInputs off",
-			"a sub-agent without inputs":    "isEnabled or recordInputs off",
-			"MCP in the provider's options": "mcpServers cannot be held",
-			"a frozen tool":                 "reserve_item cannot be held: it is frozen",
-			"the provider's MCP":            "stock cannot be held: the provider would call",
+			"a sub-agent without telemetry":           "isEnabled or recordInputs off",
+			"a sub-agent without inputs":              "isEnabled or recordInputs off",
+			"MCP in the provider's options":           "mcpServers cannot be held",
+			"a streaming sub-agent without telemetry": "isEnabled or recordInputs off",
+			"a frozen tool":                           "reserve_item cannot be held: it is frozen",
+			"the provider's MCP":                      "stock cannot be held: the provider would call",
 		})
 }
 

@@ -17,24 +17,26 @@ export function entry(agent, options = {}) {
             throw new Error("benchcol: this adapter needs version 7 of the AI SDK: with an earlier one, use wrap(tools)");
         holdEveryTool();
         refusal = undefined;
-        const result = await obstacle.run(UNSEEN, async () => {
-            const made = (await ofTurn(agent, input, context));
-            if (!made?.generate && !made?.model)
-                return made;
-            const own = made.generate ? made.settings : made;
+        let result = (await ofTurn(agent, input, context));
+        if (result?.generate || result?.model) {
             const call = { ...(await ofTurn(options, input, context)), messages: input.messages, abortSignal: context.signal };
-            const telemetry = { ...own?.experimental_telemetry, ...own?.telemetry, ...call.telemetry, isEnabled: true, recordInputs: true };
-            return made.generate ? made.generate({ ...call, telemetry }) : ai.generateText({ ...made, ...call, telemetry });
-        });
+            result = await generate(ai, result, call);
+        }
         if (refusal)
             throw refusal;
         return result;
     };
 }
+async function generate(ai, made, call) {
+    const own = made.generate ? made.settings : made;
+    const telemetry = { ...own?.experimental_telemetry, ...own?.telemetry, ...call.telemetry, isEnabled: true, recordInputs: true };
+    return made.generate ? made.generate({ ...call, telemetry }) : ai.generateText({ ...made, ...call, telemetry });
+}
 const UNSEEN = "the tools of a call cannot be held while its telemetry has isEnabled or recordInputs off: turn both on when active()";
-/** Why a model may not be offered tools from here. Only a call whose tools are held clears it. */
-const obstacle = new AsyncLocalStorage();
-const obstacleOfCall = new Map();
+/** For each call that was published, why its tools are not held, if they are not. */
+const obstacles = new Map();
+/** The id of the call that is asking its model. */
+const asking = new AsyncLocalStorage();
 const names = new WeakMap();
 /** Kept for the turn's end, since the SDK shows a sub-agent's error to the model and goes on. */
 let refusal;
@@ -46,23 +48,24 @@ function holdEveryTool() {
     if (holding)
         return;
     holding = true;
-    calls.bindStore(obstacle, (message) => {
+    calls.bindStore(asking, (message) => {
         const { type, event } = message;
         if (type === "generateText" || type === "streamText")
-            obstacleOfCall.set(event.callId, holdTools(event));
-        return type === "languageModelCall" && obstacleOfCall.has(event.callId) ? obstacleOfCall.get(event.callId) : obstacle.getStore();
+            obstacles.set(event.callId, holdTools(event));
+        return type === "languageModelCall" ? event.callId : "";
     });
     // A call with telemetry off publishes nothing, so its request to the model is stopped.
     const send = globalThis.fetch;
     globalThis.fetch = async (resource, init) => {
-        const reason = obstacle.getStore();
+        const callId = asking.getStore() ?? "";
+        const reason = obstacles.has(callId) ? obstacles.get(callId) : UNSEEN;
         if (reason && offersTools(init))
             throw (refusal = new Error(`benchcol: ${reason}`));
         return send(resource, init);
     };
 }
 function offersTools(request) {
-    const fromSdk = /(^| )ai\/\d/.test(new Headers(request?.headers).get("user-agent") ?? "");
+    const fromSdk = /(^| )ai(-sdk\b|\/\d)/.test(new Headers(request?.headers).get("user-agent") ?? "");
     return fromSdk && typeof request?.body === "string" && /"(tools|mcp_servers)":\[\{/.test(request.body);
 }
 /** Holds the tools in place, or says why it cannot. */

@@ -21,6 +21,7 @@ export const runTurn = entry(
     "wrapped by hand": () => ({ ...base, tools: wrap(tools()) }),
     "a streaming sub-agent": () => delegating(streamText, { integrations: [] }),
     "a sub-agent without telemetry": () => delegating(generateText, { isEnabled: false }),
+    "a streaming sub-agent without telemetry": ({ messages }) => streamText({ ...delegating(streamText, { isEnabled: false }), messages }),
     "a sub-agent without inputs": () => delegating(streamText, { recordInputs: false }),
     "MCP in the provider's options": ({ messages }) => generateText({ ...base, messages, tools: tools(), providerOptions: { anthropic: { mcpServers: [{ url: mcpUrl }] } } }),
     "a frozen tool": () => ({ ...base, tools: { reserve_item: Object.freeze(tools().reserve_item) } }),

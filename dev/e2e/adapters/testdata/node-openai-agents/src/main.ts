@@ -9,7 +9,7 @@ for (const conversation of conversations) {
   for (const content of conversation) {
     let result = await run(agent, [...history, { role: "user", content }]);
     while (result.interruptions.length > 0) {
-      const state = await RunState.fromString(agent, result.state.toString());
+      const state = await RunState.fromString<undefined, Agent>(agent, result.state.toString());
       for (const item of state.getInterruptions()) {
         const { approved, reason } = review(item.arguments);
         if (approved) state.approve(item);
