@@ -46,15 +46,14 @@ func (f nodeFramework) gate(t *testing.T) *app {
 	// Each change is to conversations of its own, so one run shows them all.
 	a.model.Follow(nodeShop{cancels: "C-3003", delegation: "A customer would like us to put aside item "}.answer)
 	changed := a.run(1)
-	t.Log(changed.details())
 	assert.Equal(t, nodeShopTurns-2, changed.Passed, "both cancellations fail, and the reworded delegation passes")
+	assert.Contains(t, changed.details(), "cancel_order with different arguments")
 	a.model.Follow(nodeShop{}.answer)
 
 	agents := a.Read("src/agents.ts")
 	a.Edit("src/agents.ts", f.approval+",", "")
 	regressed := a.runEdited(1, "src/agents.ts", f.subAgentTools, f.noTools)
 	a.Write("src/agents.ts", agents)
-	t.Log(regressed.details())
 	assert.Equal(t, 1, regressed.Passed)
 	assert.Contains(t, regressed.details(), "approval")
 	assert.Contains(t, regressed.details(), "reserve_item")

@@ -59,9 +59,11 @@ function holdEveryTool() {
     globalThis.fetch = async (resource, init) => {
         const callId = asking.getStore() ?? "";
         const reason = obstacles.has(callId) ? obstacles.get(callId) : UNSEEN;
-        if (reason && offersTools(init))
-            throw (refusal = new Error(`benchcol: ${reason}`));
-        return send(resource, init);
+        if (!reason || !offersTools(init))
+            return send(resource, init);
+        refusal = new Error(`benchcol: ${reason}`);
+        console.error(refusal.message); // a stream outlives the entry that would throw it
+        throw refusal;
     };
 }
 function offersTools(request) {
