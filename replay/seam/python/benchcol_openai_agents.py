@@ -108,10 +108,11 @@ def _invoker(tool: FunctionTool) -> Any:
     invoker = vars(tool)["on_invoke_tool"]
     if _sub_agent(tool):
         return invoker
-    if not hasattr(invoker, "_invoke_tool_impl"):
-        return _held(tool, invoker, invoker)
-    # Inside the SDK's own invoker, so that the tool's approval and failure policies still apply.
-    invoker._invoke_tool_impl = _held(tool, invoker._invoke_tool_impl, invoker._get_wrapped_callable())
+    if hasattr(invoker, "_invoke_tool_impl"):
+        # Inside the SDK's own invoker, so that the tool's approval and failure policies still apply.
+        invoker._invoke_tool_impl = _held(tool, invoker._invoke_tool_impl, invoker._get_wrapped_callable())
+    else:
+        tool.on_invoke_tool = invoker = _held(tool, invoker, invoker)
     return invoker
 
 

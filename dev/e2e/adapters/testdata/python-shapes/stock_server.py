@@ -1,0 +1,6 @@
+import backend
+from mcp.server.mcpserver import MCPServer
+
+server = MCPServer("stock")
+server.tool()(backend.reserve_item)
+server.run()
