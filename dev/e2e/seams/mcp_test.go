@@ -26,6 +26,7 @@ func TestMCPProxyPassesThroughOutsideARun(t *testing.T) {
 	assert.Equal(t, strings.Fields("lookupOrder updateOrder lookupOrder listNotes computeReport computeReport resource chargeCard"), strings.Fields(p.Read("ran.log")))
 
 	assert.Equal(t, "$HOME --json\n", p.Benchcol(7, "mcp", "--", "sh", "-c", `echo "$0" "$1"; exit 7`, "$HOME", "--json").Stdout)
+	assert.Equal(t, "Starting\n\n{\"jsonrpc\":\n", p.Benchcol(0, "mcp", "--", "printf", `Starting\n\n{"jsonrpc":\n`).Stdout)
 	assert.Contains(t, p.Benchcol(2, "mcp", "--", "no-such-server").Stderr, "no-such-server")
 }
 
@@ -49,4 +50,17 @@ func TestMCPProxyPrefixesNamesAndCanLetResourcesThrough(t *testing.T) {
 	assert.Equal(t, map[string]int{"captured": 1, "live": 1}, run(p, 0).Tiers)
 	assert.Equal(t, "resource\n", p.Read("ran.log"))
 	assert.Contains(t, p.Benchcol(0, "export", "latest").Stdout, `{\"uri\":\"shop:orders\"}`)
+}
+
+// The Go SDK's client ends its session at the first line that is no message.
+func TestMCPProxyReplaysAResourceFromAServerThatPrints(t *testing.T) {
+	p, _ := mcpProject(t, `{}`)
+	p.Write("noisy", "")
+	read := do("read", "shop:orders", `{}`)
+	pin(t, p, script(read, read, do("read", "shop:other", `{}`)), answered("resources/read", `{"uri":"shop:orders"}`, `"recorded"`))
+
+	run(p, 0) // a write would be answered once, and fail the case
+	assert.Equal(t, []string{`"protocol error"`, `"recorded"`, `"recorded"`, `"protocol error"`}, strings.Split(strings.TrimSpace(p.Read("seen.log")), "\n"))
+	assert.Empty(t, p.Read("ran.log"))
+	assert.Contains(t, p.Logs(), `left out a line from the server that is no MCP message: "Starting"`)
 }

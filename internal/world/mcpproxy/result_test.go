@@ -98,6 +98,7 @@ func TestStructuredContentFitsTheOutputSchema(t *testing.T) {
 	}{
 		"an object":                 {order, a, a, blocks(a), false},
 		"any object":                {`{"type":"object"}`, quoted(a), a, blocks(a), false},
+		"an object of other fields": {`{"properties":{"note":{"type":"string"}}}`, a, a, blocks(a), false},
 		"JSON beside a summary":     {order, blocks("Found it.", a), a, blocks("Found it.", a), false},
 		"a whole result":            {order, `{"content":` + blocks("Found it.") + `,"structuredContent":` + a + `}`, a, blocks("Found it."), false},
 		"a whole result of text":    {order, `{"content":` + blocks(a) + `}`, a, blocks(a), false},

@@ -110,7 +110,7 @@ func (s *schema) fitting(all []reading) (jsontext.Value, reading, bool) {
 			return encode(object{box: r.value}), r, true
 		}
 	}
-	return nil, reading{}, false
+	return all[0].value, all[0], all[0].value.Kind() == '{' && s.fits(decode(all[0].value))
 }
 
 // nearest places what it can of a result that fits nowhere. The call's arguments name the same things.
@@ -131,10 +131,13 @@ func (s *schema) nearest(all []reading, args jsontext.Value) any {
 			lists = append(lists, name)
 		}
 	}
+	own, _ := data.(object)
 	if _, isList := data.([]any); isList && len(lists) == 1 {
 		members[lists[0]] = data
 	} else if len(s.properties()) == 1 && len(members) == 0 {
 		members[s.soleProperty()] = data
+	} else {
+		maps.Copy(members, own)
 	}
 	return members
 }

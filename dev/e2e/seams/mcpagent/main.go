@@ -11,6 +11,7 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -20,6 +21,7 @@ import (
 type order struct {
 	ID     string `json:"id,omitempty"`
 	Status string `json:"status,omitempty"`
+	OK     bool   `json:"ok,omitempty"`
 }
 
 func main() {
@@ -75,6 +77,9 @@ func follow(ctx context.Context, session *mcp.ClientSession, script string) {
 }
 
 func serve(ctx context.Context) {
+	if _, err := os.Stat("noisy"); err == nil {
+		fmt.Printf("Starting\n\n{\"jsonrpc\":\n{\"level\":\"info\"}\n%s\n", strings.Repeat("x", 20<<20))
+	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "shop"}, nil)
 	for _, name := range []string{"lookupOrder", "updateOrder", "chargeCard", "listNotes", "computeReport"} {
 		mcp.AddTool(server, &mcp.Tool{Name: name}, func(_ context.Context, _ *mcp.CallToolRequest, in map[string]any) (*mcp.CallToolResult, order, error) {
