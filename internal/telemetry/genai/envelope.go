@@ -128,10 +128,13 @@ func withoutGeminiEnvelopes(messages Messages) Messages {
 }
 
 // IsLesserCopy reports whether a span shows a result worse than the model got it:
-// as Python's repr of JSON, or with a note of something that was taken out.
+// as Python's repr of JSON, with a note of something that was taken out, or as the first of its blocks.
 func IsLesserCopy(shown, sent Value) bool {
 	if sent.Visibility != Shown || shown.Text == sent.Text {
 		return false
+	}
+	if shown.isFirstBlock && hasMoreBlocks(sent.Text, shown.Text) {
+		return true
 	}
 	note := noteInside(shown.Text)
 	return (note != "" && !strings.Contains(sent.Text, note)) || (opensJSON(sent.Text) && asJSON(shown.Text) != shown.Text && whole(sent.Text))

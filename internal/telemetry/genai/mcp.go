@@ -70,6 +70,19 @@ func isAbridged(contents gjson.Result) bool {
 	return !text.Exists() || len(utf16.Encode([]rune(text.Str))) == kept
 }
 
+// hasMoreBlocks reports whether a result starts with a block's text and goes on, as joined texts or as a list.
+func hasMoreBlocks(result, first string) bool {
+	blocks := decoded(gjson.Result{Type: gjson.String, Str: result})
+	if inner := membersOf(blocks).get("content", "value", "result"); inner.IsArray() {
+		blocks = inner
+	}
+	if list := items(blocks); len(list) > 1 {
+		head := cmp.Or(list[0].Get("text").Str, valueOf(list[0]).Text)
+		return head == first || (whole(first) && gjson.Get(first, "@ugly").Raw == gjson.Get(head, "@ugly").Raw)
+	}
+	return strings.HasPrefix(result, first+"\n")
+}
+
 // isAgentsToolListing recognises the OpenAI Agents SDK's span of tools/list. OpenInference
 // for JavaScript calls it a tool, and so does the export of any backend that stored it.
 func isAgentsToolListing(v *View) bool {

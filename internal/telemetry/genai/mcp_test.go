@@ -72,3 +72,22 @@ func TestAResourceReadIsACallOfTheMethod(t *testing.T) {
 		assert.Equal(t, genai.ToolCall{Args: c.args, Result: c.result}, view.ToolCall(), name)
 	}
 }
+
+func TestOpenLLMetryShowsOnlyTheFirstBlockOfAResult(t *testing.T) {
+	shown := viewOf(t, attrs{
+		"traceloop.span.kind": "tool", "traceloop.entity.input": `{"tool_name":"find","arguments":{}}`, "traceloop.entity.output": `{"result":"{\"id\": 1}"}`,
+	}).ToolCall().Result
+	for sent, isFuller := range map[string]bool{
+		`{"id": 1}` + "\n" + `{"id": 2}`: true,
+		`[{"id":1},{"id":2}]`:            true,
+		`{"result":[{"id":1},{"id":2}]}`: true,
+		`{"content":[{"type":"text","text":"{\"id\": 1}"},{"type":"image","data":"QQ=="}]}`: true,
+		`{"id": 1}`:           false,
+		`Result: {"id": 1}`:   false,
+		`[{"id":2},{"id":1}]`: false,
+	} {
+		assert.Equal(t, isFuller, genai.IsLesserCopy(shown, genai.Value{Text: sent, Visibility: genai.Shown}), sent)
+	}
+	whole := genai.Value{Text: "a", Visibility: genai.Shown}
+	assert.False(t, genai.IsLesserCopy(whole, genai.Value{Text: "a\nA note of the application's.", Visibility: genai.Shown}))
+}

@@ -35,7 +35,9 @@ var openLLMetry = dialect{
 		v.fillValue(&call.Args, v.text("traceloop.entity.input"), openLLMetryArgs)
 		v.fillValue(&call.Result, v.text("traceloop.entity.output"), func(output gjson.Result) Value {
 			if result := membersOf(output).get("result"); result.Exists() && gjson.Get(v.text("traceloop.entity.input"), "tool_name").Exists() {
-				return resultOf(result)
+				first := resultOf(result)
+				first.isFirstBlock = first.Visibility == Shown
+				return first
 			}
 			return toolResult(output)
 		})

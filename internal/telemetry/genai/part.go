@@ -42,6 +42,9 @@ type Part struct {
 type Value struct {
 	Text       string
 	Visibility Visibility
+
+	// isFirstBlock says that it is an MCP result's first content block, which others may have followed.
+	isFirstBlock bool
 }
 
 func textValue(text string) Value {

@@ -99,14 +99,14 @@ func Observations(message Message) (results []Part) {
 	}
 	value := joinedValue(message.Parts)
 	if label := observation.FindString(value.Text[:min(len(value.Text), 128)]); label != "" {
-		return []Part{{Kind: PartResult, Value: Value{value.Text[len(label):], value.Visibility}}}
+		return []Part{{Kind: PartResult, Value: Value{Text: value.Text[len(label):], Visibility: value.Visibility}}}
 	}
 	if _, rest, found := strings.Cut(value.Text, "\nObservation: "); found && message.Role == Assistant {
-		return []Part{{Kind: PartResult, Value: Value{rest, value.Visibility}}}
+		return []Part{{Kind: PartResult, Value: Value{Text: rest, Visibility: value.Visibility}}}
 	}
 	if strings.HasPrefix(strings.TrimSpace(value.Text), "<") {
 		for _, match := range taggedResult.FindAllStringSubmatch(value.Text, -1) {
-			results = append(results, Part{Kind: PartResult, Value: Value{match[1], value.Visibility}})
+			results = append(results, Part{Kind: PartResult, Value: Value{Text: match[1], Visibility: value.Visibility}})
 		}
 	}
 	return results
