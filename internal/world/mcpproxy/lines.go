@@ -15,7 +15,11 @@ import (
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 )
 
-const longestMessage = 64 << 20
+const (
+	longestMessage = 64 << 20
+	// mostNotes keeps them within a pipe's buffer, since a client need not read stderr.
+	mostNotes = 20
+)
 
 // stdio is a transport that survives lines which are no messages. The SDK's own ends at the first.
 func stdio(peer string, from io.Reader, to io.WriteCloser, notes *log.Logger) mcp.Transport {
@@ -28,6 +32,7 @@ type messageLines struct {
 	peer   string
 	from   *bufio.Reader
 	notes  *log.Logger
+	noted  int
 	unread []byte
 	err    error
 }
@@ -39,16 +44,22 @@ func (l *messageLines) Read(into []byte) (int, error) {
 		}
 		switch line, isWhole := l.next(); {
 		case !isWhole:
-			l.notes.Printf("left out a line of over %d MiB from the %s: %.200q", longestMessage>>20, l.peer, line)
+			l.note("left out a line of over %d MiB from the %s: %.200q", longestMessage>>20, l.peer, line)
 		case isMessage(line):
-			l.unread = append(line, '\n')
+			l.unread = slices.Concat(line, []byte{'\n'})
 		case len(line) > 0:
-			l.notes.Printf("left out a line from the %s that is no MCP message: %.200q", l.peer, line)
+			l.note("left out a line from the %s that is no MCP message: %.200q", l.peer, line)
 		}
 	}
 	n := copy(into, l.unread)
 	l.unread = l.unread[n:]
 	return n, nil
+}
+
+func (l *messageLines) note(format string, values ...any) {
+	if l.noted++; l.noted <= mostNotes {
+		l.notes.Printf(format, values...)
+	}
 }
 
 func (l *messageLines) next() (line []byte, isWhole bool) {

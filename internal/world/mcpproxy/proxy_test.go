@@ -106,13 +106,13 @@ func TestLinesThatAreNoMessagesAreLeftOutAndNoted(t *testing.T) {
 	long := `{"jsonrpc":"2.0","id":3,"result":"` + strings.Repeat("x", 1<<20) + `"}`
 	strays := []string{"Listening…", `{"jsonrpc":"2.0","id":`, `{"level":"info"}`, "[]", "[1]", "null", "7", "\x00\xff", first + " and more", strings.Repeat("x", longestMessage+1)}
 	var notes strings.Builder
-	text := "\n \r\n" + first + " \r\n" + strings.Join(strays, "\n") + "\n" + batch + "\n" + long
+	text := "\n \r\n" + first + " \r\n" + strings.Join(strays, "\n") + strings.Repeat("\nmore", mostNotes) + "\n" + batch + "\n" + long
 
 	read, err := io.ReadAll(&messageLines{peer: "server", from: bufio.NewReader(strings.NewReader(text)), notes: log.New(&notes, "", 0)})
 	require.NoError(t, err)
 	assert.Equal(t, first+"\n"+batch+"\n"+long+"\n", string(read))
-	assert.Equal(t, len(strays), strings.Count(notes.String(), "\n"))
+	assert.Equal(t, mostNotes, strings.Count(notes.String(), "\n"))
 	assert.Contains(t, notes.String(), `left out a line from the server that is no MCP message: "Listening…"`)
 	assert.Contains(t, notes.String(), "left out a line of over 64 MiB")
-	assert.Less(t, notes.Len(), 2000)
+	assert.Less(t, notes.Len(), 4000)
 }
