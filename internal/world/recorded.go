@@ -52,6 +52,14 @@ var failureText = regexp.MustCompile(`(?i)^\s*(error|failed|failure|exception|tr
 // reportsFailure recognises a tool that returns its error as a result.
 func reportsFailure(result jsontext.Value) bool {
 	value := parseResult(result)
+	if blocks, _ := value.([]any); len(blocks) == 1 {
+		if block, _ := blocks[0].(map[string]any); block["type"] == "text" {
+			value = block
+		}
+	}
+	if block, _ := value.(map[string]any); block["type"] == "text" && block["text"] != nil { // as an MCP client passes it on
+		value, _ = jsonvalue.Unwrap(block["text"])
+	}
 	if text, ok := value.(string); ok {
 		return failureText.MatchString(text)
 	}

@@ -3,10 +3,12 @@ package world
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/telemetry/genai"
 )
 
 // request is a call's arguments, in the forms that it is digested and matched in.
@@ -47,6 +49,10 @@ func (w *World) parseRequest(name string, raw jsontext.Value) (request, error) {
 	args, err := parseArgs(raw)
 	if err != nil {
 		return request{}, errors.New("args is not valid JSON")
+	}
+	// The MCP proxy puts its prefix before a method's name too, and traces do not.
+	if _, isDeclared := w.manifest.Tools[name]; !isDeclared && strings.HasSuffix(name, genai.ResourceRead) && w.byTool[name] == nil {
+		return newRequest(w.tool(genai.ResourceRead), args), nil
 	}
 	// A function runs only under a name that the manifest says may run.
 	if w.tool(name).runsLive() && !RunsLive(name, w.manifest) {

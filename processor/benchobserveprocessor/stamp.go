@@ -88,9 +88,13 @@ func (b *batch) read(view *genai.View, attrs pcommon.Map, reporter string) *note
 			b.addHash(found, benchspan.ToolHash, source{surface: benchspan.SurfaceTools, tools: tools}, &b.lastTools)
 		}
 	}
-	found.add(benchspan.Role, string(view.Role))
+	role := view.Role
+	if view.Tool == genai.ResourceRead { // it only reads, so one that is not held is reported and stops no run
+		role = genai.RoleRetriever
+	}
+	found.add(benchspan.Role, string(role))
 	found.add(benchspan.AgentName, identifier(view.Agent))
-	switch view.Role {
+	switch role {
 	case genai.RoleModel:
 		found.add(benchspan.Reporter, reporter)
 		found.add(benchspan.CallKey, shortDigest(view.ResponseID))

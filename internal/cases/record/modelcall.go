@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -196,11 +197,34 @@ func (c *modelCall) readAnswer() genai.Messages {
 	if step := c.reports[len(c.reports)-1].parent; len(answer.List) == 0 && step != nil && step.Role == "" && c.isLastOfStep {
 		answer = fullest([]genai.Messages{answer, step.Output()})
 	}
+	if c.parent != nil && len(partsOf(answer.List, genai.Assistant)) == 0 {
+		if streamed := c.streamedCalls(); streamed != nil {
+			answer.List = streamed
+		}
+	}
 	// A graph's output is its whole state.
 	if _, end := lastRun(answer.List, genai.User); end > 0 {
 		answer.List = answer.List[end:]
 	}
 	return answer
+}
+
+func (c *modelCall) streamedCalls() []genai.Message {
+	var calls []genai.Part
+	nodes := c.trace.nodes
+	from := sort.Search(len(nodes), func(i int) bool { return nodes[i].start >= c.start })
+	for _, n := range nodes[from:min(len(nodes), from+maxParallelCalls)] {
+		if n.start > c.parent.end {
+			break
+		}
+		if call, ok := n.StreamedCall(); ok && (n.parent == c.node || n.parent == c.parent) {
+			calls = append(calls, call)
+		}
+	}
+	if calls == nil {
+		return nil
+	}
+	return []genai.Message{{Role: genai.Assistant, Parts: calls}}
 }
 
 func (c *modelCall) readPrompt() (string, genai.Visibility) {

@@ -25,6 +25,8 @@ type toolUse struct {
 	// waits are the call's spans that ended in a pause. isStopped says that a person had a say in the call, and isEdited that they changed it.
 	waits               []*node
 	isStopped, isEdited bool
+	// reason is what that person gave for a denial.
+	reason string
 
 	args, told decoding
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
+	"go.opentelemetry.io/collector/pdata/pcommon"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
@@ -66,7 +67,7 @@ func (r *round) setWaitsAside() {
 		isRepeated := r.call != nil && s.run == r.call.run && slices.ContainsFunc(r.spans, func(later *toolSpan) bool {
 			return r.isResumed(later.node) && later.Tool == s.Tool && later.CallID == s.CallID && (s.CallID != "" || later.Args == s.Args || later.Args.Visibility == genai.Hidden)
 		})
-		if isRepeated || (s.IsHollow() && r.endsRun()) {
+		if isRepeated || (s.IsHollow() && r.endsRun() && !r.goesOn()) {
 			r.paused = append(r.paused, s.node)
 			return true
 		}
@@ -87,6 +88,19 @@ func (r *round) endsRun() bool {
 	calls := r.call.trace.calls
 	at := slices.Index(calls, r.call)
 	return !slices.ContainsFunc(calls[at+1:min(len(calls), at+1+mostParallel)], func(later *modelCall) bool { return later.run == r.call.run })
+}
+
+// goesOn reports whether another step of the run began after the round, though no model call of it has a span.
+func (r *round) goesOn() bool {
+	end := r.call.end
+	for _, s := range r.spans {
+		if s.run == r.call.run {
+			end = max(end, s.end)
+		}
+	}
+	return slices.ContainsFunc(r.call.trace.nodes, func(n *node) bool {
+		return n.run == r.call.run && n.start > end && n.Role != genai.RoleTool && !n.inTool
+	})
 }
 
 func findStops(rounds []*round) {
@@ -119,14 +133,31 @@ func rank(isLater bool) int {
 func (r *round) stopIfHeldBack(use *toolUse, next *modelCall) {
 	isDenial := use.isDenial()
 	ranAtOnce := use.span != nil && !r.isResumed(use.span.node)
-	switch {
-	case !isDenial && ranAtOnce:
-	case !r.endsRun():
+	if ranAtOnce && !isDenial {
+		return
+	}
+	if !r.endsRun() {
 		use.isVoid = use.isVoid || isDenial && r.call != nil && r.call.run != nil // by a rule, and with no pause
-	case isDenial || use.span != nil || slices.Contains(r.call.run.ApprovalRequests(), use.asked.CallID),
-		r.call.run.IsAgentsSDK() && !r.call.run.Failed() && use.result == nil && !r.call.isAnswerCall(use.asked):
+		return
+	}
+	switch _, isDecided := r.decisionOn(use, next); {
+	case isDenial || use.span != nil || isDecided || slices.Contains(r.call.run.ApprovalRequests(), use.asked.CallID),
+		next != nil && r.call.GraphNode() != "", // a graph that interrupts before its tools
+		r.call.run.IsAgentsSDK() && !r.call.run.Failed() && !r.goesOn() && use.result == nil && !r.call.isAnswerCall(use.asked):
 		r.addStop(stop{uses: []*toolUse{use}}, next)
 	}
+}
+
+// decisionOn finds the decision that the next run began with, where the framework shows it.
+func (r *round) decisionOn(use *toolUse, next *modelCall) (genai.Decision, bool) {
+	if next == nil || !r.isResumed(next.node) {
+		return genai.Decision{}, false
+	}
+	if r.decisions == nil {
+		r.decisions = next.run.Decisions()
+	}
+	decision, ok := r.decisions[use.asked.CallID]
+	return decision, ok
 }
 
 func (u *toolUse) isDenial() bool {
@@ -143,7 +174,16 @@ func (r *round) stopAtSpans(next *modelCall) {
 			isOuter[outer] = true
 		}
 	}
+	type asking struct {
+		trace    pcommon.TraceID
+		question string
+	}
+	seen := map[asking]bool{}
 	for _, n := range r.paused {
+		if n.Role != genai.RoleTool && !isOuter[n] { // some instrumentations lay the steps side by side
+			isOuter[n] = seen[asking{n.span.TraceID(), n.Question()}]
+		}
+		seen[asking{n.span.TraceID(), n.Question()}] = true
 		s := stop{value: resumeAfter(n, r.call, next)}
 		switch {
 		case isOuter[n] || (n.Paused() && !n.AwaitsPerson()):
@@ -176,17 +216,36 @@ func (r *round) useOf(n *node) *toolUse {
 	return nil
 }
 
-// heldBy lists the calls that had not run when a step paused. If its question names some of their tools, it is about those.
+// heldBy lists the calls that had not run when a step paused. If its question names some of them, it is about those.
 func (r *round) heldBy(n *node) []*toolUse {
-	waiting := slices.DeleteFunc(slices.Clone(r.uses), func(u *toolUse) bool { return u.span != nil && u.span.start < n.end })
-	named := slices.DeleteFunc(slices.Clone(waiting), func(u *toolUse) bool {
-		return !strings.Contains(n.Question(), `"`+u.asked.Tool+`"`) && !strings.Contains(n.Question(), `'`+u.asked.Tool+`'`)
-	})
-	if len(named) > 0 {
-		return named
+	question := n.Question()
+	held := slices.DeleteFunc(slices.Clone(r.uses), func(u *toolUse) bool { return u.span != nil && u.span.start < n.end })
+	for _, isNamed := range []func(*toolUse) bool{
+		func(u *toolUse) bool { return mentions(question, `"`+u.asked.Tool+`"`, `'`+u.asked.Tool+`'`) },
+		func(u *toolUse) bool { return quotesArguments(question, u.asked.Value.Text) },
+	} {
+		// Two tools are told apart by their names, and only two calls of one tool by their arguments.
+		if named := slices.DeleteFunc(slices.Clone(held), func(u *toolUse) bool { return !isNamed(u) }); len(named) > 0 {
+			held = named
+		}
+		if len(slices.CompactFunc(slices.Clone(held), func(a, b *toolUse) bool { return a.asked.Tool == b.asked.Tool })) > 1 {
+			break
+		}
 	}
-	return waiting
+	return held
 }
+
+// quotesArguments goes by plain words and numbers, which read the same in JSON and in Python's repr.
+func quotesArguments(text, args string) bool {
+	for _, value := range gjson.Parse(args).Map() {
+		if (value.Type == gjson.Number || plainWords.MatchString(value.Str)) && !strings.Contains(text, value.String()) {
+			return false
+		}
+	}
+	return true
+}
+
+var plainWords = regexp.MustCompile(`^[\w .@-]+$`)
 
 // resumeAfter finds the value with which the first run after a pause began. It may hold one for each pause, by its id.
 func resumeAfter(paused *node, before, next *modelCall) string {
@@ -219,7 +278,11 @@ func (r *round) addStop(s stop, next *modelCall) {
 	var ran bool
 	for _, use := range s.uses {
 		use.isStopped, s.isDecided = true, s.isDecided || use.span != nil || use.result != nil
-		switch {
+		switch decision, isShown := r.decisionOn(use, next); {
+		case isShown && !decision.Approved:
+			use.reason = cmp.Or(decision.Reason, "the call was denied")
+		case isShown:
+			ran = true
 		case use.isDenial():
 		case use.span == nil: // unless the later run was not traced
 			ran = ran || (next == nil && use.result != nil && s.value == "")

@@ -48,6 +48,9 @@ func (r *round) add(n *node) {
 	case n.Role != genai.RoleTool:
 		r.values = append(r.values, n)
 		return
+	case n.Executor() == genai.ExecutorProvider && !r.asksFor(n.Tool):
+		r.provided = append(r.provided, n)
+		return
 	case n.HandOffTo() != "" && !r.asksFor(n.Tool):
 		r.handOffs = append(r.handOffs, n)
 		return

@@ -29,9 +29,10 @@ type round struct {
 	spans []*toolSpan
 	// values are the spans of recorded values and of retrievers.
 	values []*node
-	// paused and handOffs are the spans that show those, and no call.
-	paused, handOffs []*node
-	stops            []stop
+	// These spans show a pause, a hand-off or a tool of the provider's.
+	paused, handOffs, provided []*node
+	decisions                  map[string]genai.Decision
+	stops                      []stop
 }
 
 func (r *round) asksFor(tool string) bool {

@@ -30,7 +30,7 @@ func (d *draft) addRound(r *round) error {
 	}
 	var steps []timed
 	var calls benchmark.Content
-	asked, provided := map[*toolUse]benchmark.Step{}, providerSteps(r.answer)
+	asked, provided := map[*toolUse]benchmark.Step{}, r.providerSteps()
 	position := len(d.messages) + len(benchmark.Transcript(d.Steps))
 	for i, use := range r.uses {
 		step := use.step(inventedCallID(position, i))
@@ -44,6 +44,9 @@ func (d *draft) addRound(r *round) error {
 		if asked[use] = step; use.isEdited {
 			step.Args, step.FilledArgs = argsJSON(use.span.Args), nil
 		}
+		if use.reason != "" && (step.LossyResult || (step.Result == nil && step.Error == "")) {
+			step.Result, step.LossyResult, step.Error = nil, false, use.reason
+		}
 		step.SubAgent = d.subAgentOf(use)
 		// What the framework ran by itself never reaches the seam.
 		switch {
@@ -54,7 +57,7 @@ func (d *draft) addRound(r *round) error {
 		case use.span == nil:
 			steps = append(steps, timed{step: step})
 		case use.span.Executor() == genai.ExecutorProvider:
-			step.Kind, provided = benchmark.StepProvider, slices.DeleteFunc(provided, func(s benchmark.Step) bool { return s.CallID == step.CallID })
+			step.Kind = benchmark.StepProvider
 			provided = append(provided, step)
 		case use.span.Executor() == "" || use.isStopped:
 			steps = append(steps, timed{step, use.span.node})
@@ -155,8 +158,16 @@ func commandOf(span *toolSpan) jsontext.Value {
 	return valueJSON(command)
 }
 
-func providerSteps(answer []genai.Part) (steps []benchmark.Step) {
-	for _, call := range (genai.Messages{List: []genai.Message{{Parts: answer}}}).ProviderCalls() {
+// providerSteps goes by the spans of the provider's tools, where those have any.
+func (r *round) providerSteps() (steps []benchmark.Step) {
+	var calls []genai.ProviderCall
+	for _, n := range r.provided {
+		calls = append(calls, genai.ProviderCall{Tool: n.Tool, CallID: n.CallID, ToolCall: n.ToolCall()})
+	}
+	if calls == nil {
+		calls = genai.Messages{List: []genai.Message{{Parts: r.answer}}}.ProviderCalls()
+	}
+	for _, call := range calls {
 		step := benchmark.Step{Kind: benchmark.StepProvider, Tool: call.Tool, CallID: call.CallID, Args: argsJSON(call.Args)}
 		if call.Result.Visibility == genai.Shown {
 			step.Result = valueJSON(call.Result.Text)

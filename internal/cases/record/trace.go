@@ -183,7 +183,10 @@ func place(n *node) {
 			continue
 		}
 		n.model, n.outerModel, n.agent, n.tool, n.inTool = p.model, p.outerModel, p.agent, p.tool, p.inTool
-		n.owner, n.run = p.owner, cmp.Or(p.run, n.run)
+		// Mastra puts a run that goes on after a pause under the one that paused.
+		if n.owner = p.owner; p.run != nil && (n.Role != genai.RoleAgent || p != p.run || n.start < p.end || p.start == p.end) {
+			n.run = p.run
+		}
 		switch p.Role {
 		case genai.RoleModel:
 			n.model, n.outerModel = p, p

@@ -78,7 +78,7 @@ var conventions = dialect{
 	},
 	executor: func(v *View) Executor {
 		switch v.text("gen_ai.tool.type") {
-		case "extension", "provider", "provider-defined", "web_search", "file_search", "code_interpreter":
+		case "extension", "provider", "provider-defined", "provider-tool", "web_search", "file_search", "code_interpreter":
 			return ExecutorProvider
 		case "handoff":
 			return ExecutorFramework

@@ -213,7 +213,9 @@ func withCalls(parts []Part, calls gjson.Result) []Part {
 	}
 	for _, item := range items(decoded(calls)) {
 		call := callOf(membersOf(decoded(item)))
-		if !repeats {
+		if isMarkedProviders(membersOf(item)) {
+			parts = append(parts, Part{Kind: PartOther, Value: Value{Text: item.Raw, Visibility: Shown}})
+		} else if !repeats {
 			parts = append(parts, call)
 		} else if at := slices.IndexFunc(parts, func(part Part) bool { return part.CallID == call.CallID && part.Tool == call.Tool && isUnfilled(part) }); at >= 0 {
 			parts[at] = call // a streamed block opens without its arguments

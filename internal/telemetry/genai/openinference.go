@@ -131,7 +131,9 @@ func describeOpenInferenceCall(v *View) {
 // fuller prefers the raw copy, which has the call ids that LangChain's
 // flattened messages lack, unless the flattened one shows more.
 func fuller(raw, flattened Messages) Messages {
-	rawIsWorse := raw.Cut || raw.printed || len(raw.Calls()) < len(flattened.Calls()) || (raw.isBare() && !flattened.isBare())
+	calls := len(flattened.Calls())
+	lacksCalls := len(raw.Calls()) < calls && len(raw.Calls())+len(raw.ProviderCalls()) < calls
+	rawIsWorse := raw.Cut || raw.printed || lacksCalls || (raw.isBare() && !flattened.isBare())
 	if len(flattened.List) > 0 && (len(raw.List) == 0 || (rawIsWorse && !flattened.Cut)) {
 		return flattened
 	}

@@ -99,7 +99,7 @@ func partOf(o object, raw string) Part {
 	}
 	switch kind := o.str("type", "block_type"); {
 	case isApprovalKind(kind):
-		return Part{Kind: PartApproval, CallID: o.str(answeredKeys...), Value: Value{Visibility: Shown}}
+		return Part{Kind: PartApproval, CallID: o.str(answeredKeys...), Value: Value{Text: raw, Visibility: Shown}}
 	case isMarkedProviders(o):
 	case isResultKind(kind):
 		return resultPart(o)

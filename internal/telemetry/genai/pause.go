@@ -1,6 +1,7 @@
 package genai
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -92,6 +93,9 @@ func (v *View) ApprovalRequests() (ids []string) {
 	for _, id := range gjson.Get(v.text("final_result"), "approvals.#.tool_call_id").Array() {
 		ids = append(ids, id.Str)
 	}
+	if output := parseObject(v.text("mastra.agent_run.output")); output.str("status") == "suspended" {
+		ids = append(ids, output.str("toolCallId"))
+	}
 	for _, message := range v.Output().List {
 		for _, part := range message.Parts {
 			if part.Kind == PartApproval && part.CallID != "" {
@@ -100,6 +104,36 @@ func (v *View) ApprovalRequests() (ids []string) {
 		}
 	}
 	return ids
+}
+
+// Decision is a person's word on one call.
+type Decision struct {
+	Approved bool
+	Reason   string
+}
+
+// Decisions gives those with which a run of the AI SDK or of Mastra began, by call id.
+func (v *View) Decisions() map[string]Decision {
+	decisions, calls := map[string]Decision{}, map[string]string{}
+	note := func(id string, o object) {
+		if approved := o.get("approved"); approved.IsBool() && id != "" {
+			decisions[id] = Decision{approved.Bool(), o.str("reason")}
+		}
+	}
+	resumed := parseObject(v.text("mastra.agent_run.input"))
+	note(resumed.str("toolCallId"), resumed)
+	for _, message := range v.Input().List {
+		for _, part := range message.Parts {
+			if part.Kind != PartApproval {
+				continue
+			}
+			o := parseObject(part.Value.Text)
+			approval := o.str("approval_id", "approvalId")
+			calls[approval] = cmp.Or(part.CallID, calls[approval])
+			note(calls[approval], o)
+		}
+	}
+	return decisions
 }
 
 // Resume gives, as JSON, the value with which a LangGraph run was resumed, or "".

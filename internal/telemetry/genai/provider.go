@@ -2,6 +2,7 @@ package genai
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -67,6 +68,38 @@ func providerResult(result gjson.Result) Value {
 		return Value{}
 	}
 	return valueOf(result)
+}
+
+// withProvidersApart finds the calls that the AI SDK lists as if they were the agent's. They are to
+// a provider's tool, and the answer has their results or did not stop for them.
+func (v *View) withProvidersApart(answer Messages) Messages {
+	for _, message := range answer.List {
+		isResult := func(part Part) bool { return part.Kind == PartResult }
+		if message.Role != Assistant || !slices.ContainsFunc(message.Parts, isCall) || (message.FinishReason != "stop" && !slices.ContainsFunc(message.Parts, isResult)) {
+			continue
+		}
+		providers := map[string]bool{}
+		for _, tool := range items(gjson.Parse(v.Toolset().list)) {
+			if o := membersOf(decoded(tool)); strings.HasPrefix(o.str("type"), "provider") {
+				providers[o.str("name")] = true
+			}
+		}
+		ids := map[string]bool{}
+		for i, part := range message.Parts {
+			switch {
+			case isCall(part) && providers[part.Tool]:
+				message.Parts[i], ids[part.CallID] = providerPart("server_tool_use", part, "input"), true
+			case isResult(part) && ids[part.CallID]:
+				message.Parts[i] = providerPart("server_tool_result", part, "result")
+			}
+		}
+	}
+	return answer
+}
+
+func providerPart(kind string, part Part, key string) Part {
+	text := fmt.Sprintf(`{"type":%q,"id":%s,"name":%s,%q:%s}`, kind, quote(part.CallID), quote(part.Tool), key, quote(part.Value.Text))
+	return Part{Kind: PartOther, Value: Value{Text: text, Visibility: Shown}}
 }
 
 // withGrounding adds Gemini's search, which its response notes beside the content.

@@ -155,7 +155,7 @@ func (m Messages) withoutPrompt() Messages {
 
 // Output returns the messages that the model or agent answered with.
 func (v *View) Output() Messages {
-	return v.messages(func(d *dialect) func(*View) Messages { return d.output })
+	return v.withProvidersApart(v.messages(func(d *dialect) func(*View) Messages { return d.output }))
 }
 
 func (v *View) messages(reader func(*dialect) func(*View) Messages) Messages {
