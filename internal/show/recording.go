@@ -37,7 +37,7 @@ func WriteRecording(w io.Writer, recording *benchmark.Sealed) error {
 		if step.SubAgent != nil {
 			owners[step.Index] = step.SubAgent.Name + ": "
 		}
-		out.Row(fmt.Sprintf("  %d", step.Index), step.Kind, terminal.Shorten(owners[step.Within]+DescribeStep(*step.Step)))
+		out.Row(fmt.Sprintf("  %d", step.Index), step.Kind, terminal.Shorten(owners[step.Within]+describeStep(*step.Step)))
 		if step.LossyArgs || step.LossyResult || step.LossyResponse {
 			out.Row("", "", "(part of it was cut short, left out or destroyed)")
 		}
@@ -67,8 +67,7 @@ func describePart(part benchmark.Part) string {
 	return cmp.Or(part.Text, "["+part.Type+"]")
 }
 
-// DescribeStep says in a line what a step did, in case text.
-func DescribeStep(step benchmark.Step) string {
+func describeStep(step benchmark.Step) string {
 	switch {
 	case step.Kind == benchmark.StepTool || step.Kind == benchmark.StepProvider:
 		text := fmt.Sprintf("%s %s -> %s", step.Tool, step.Args, cmp.Or(step.Error, jsonvalue.Text(step.Result), "[nothing]"))

@@ -176,7 +176,7 @@ func (w *World) Answer(call Call) (Answer, error) {
 		w.noteOpen(found.twin)
 	}
 	if call.HoldsAll && w.manifest.Tools[call.Tool].Kind == benchmark.Agent {
-		answer.Tier, answer.Delegates, r.tool.ranOpen = Live, true, true
+		answer.Tier, answer.Delegates, answer.RecordedIndex, r.tool.ranOpen = Live, true, answer.Twin, true
 		w.running[answer.Index] = liveCall{request: r, delegates: true}
 		return answer, nil
 	}

@@ -88,6 +88,24 @@ func Value[T any](ctx context.Context, name string, produce func() T) (T, error)
 	return decode[T](name, answer.Value)
 }
 
+// Decision is what a person said to a pause in production.
+type Decision struct {
+	Approved bool `json:"approved"`
+	// Reason is what the model was told of a denial, and Args are the call's arguments if the person changed them.
+	Reason string          `json:"reason"`
+	Args   json.RawMessage `json:"args"`
+}
+
+// Decide says that the agent waits for a person before a call, and returns the
+// recorded decision. If that is nil, end the turn. It is only for use in a run.
+func Decide(ctx context.Context, tool string, args any) (*Decision, error) {
+	_, answer, err := ask(ctx, "/pauses", map[string]any{"calls": []any{map[string]any{"tool": tool, "args": args}}})
+	if err != nil {
+		return nil, fmt.Errorf("benchcol: ask for approval of %s: %w", tool, err)
+	}
+	return answer.Decision, nil
+}
+
 // Worker holds the functions that a run calls. Only Turn is required.
 type Worker struct {
 	// Turn runs the agent on a case, and returns its answer.
@@ -110,6 +128,8 @@ type Input struct {
 	Trigger  json.RawMessage `json:"trigger"`
 	Context  map[string]any  `json:"context"`
 	Case     Case            `json:"case"`
+	// Agent was active when the turn began, where agents hand off to each other.
+	Agent string `json:"agent"`
 	// Traceparent is the W3C parent for the turn's spans.
 	Traceparent string `json:"-"`
 }
@@ -368,6 +388,8 @@ type reply struct {
 	Result json.RawMessage `json:"result"`
 	Value  json.RawMessage `json:"value"`
 	Error  *failure        `json:"error"`
+
+	Decision *Decision `json:"decision"`
 }
 
 // ask prefers the context's job, so that a goroutine left over from one case

@@ -114,6 +114,10 @@ func Record(ctx context.Context, library Store, files []string, options Options)
 		r.result.Notes = append(r.result.Notes, fmt.Sprintf("recordings with a value that was cut short, left out or destroyed, "+
 			"which a replay cannot match: %d; `benchcol recordings show %s` shows one", r.lossy, r.firstLossy))
 	}
+	if r.plainer > 0 {
+		r.result.Notes = append(r.result.Notes, fmt.Sprintf("turns that an older release stored without their hand-offs, sub-agents, approvals or searches: %d; "+
+			"--replace records them anew", r.plainer))
+	}
 	if r.untyped > 0 {
 		r.result.Notes = append(r.result.Notes, fmt.Sprintf("conversations with no tool call, but with a span of no type that has an input and an output: %d; "+
 			"if it is a tool's, mark it as one, as with as_type=\"tool\" in Langfuse", r.untyped))
@@ -131,11 +135,12 @@ type recorder struct {
 	successors *successors
 	reviewer   *reviewer // nil unless it is a dry run
 
-	sealed         []sealedID
-	lossy, untyped int
-	firstLossy     string
-	batch          []*benchmark.Sealed
-	batchBytes     int
+	sealed []sealedID
+	// plainer counts the turns that are stored without their hand-offs, pauses and the like.
+	lossy, untyped, plainer int
+	firstLossy              string
+	batch                   []*benchmark.Sealed
+	batchBytes              int
 }
 
 type sealedID struct {

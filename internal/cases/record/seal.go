@@ -39,6 +39,9 @@ func (r *recorder) seal(ctx context.Context, identity []byte, drafts []*draft) e
 		if twin != nil && !r.options.Replace && protection.revealsMore(twin, sealed) {
 			r.result.Outdated = append(r.result.Outdated, twin.ID)
 		}
+		if twin != nil && !r.options.Replace && twin.FormatVersion < sealed.FormatVersion && sealed.FormatVersion == benchmark.AgentsVersion {
+			r.plainer++
+		}
 		if err == nil {
 			ids[i], err = sealed.ID, r.add(ctx, sealed, twin, d.source)
 		}

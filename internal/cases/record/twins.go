@@ -66,7 +66,7 @@ func (r *recorder) twinOf(ctx context.Context, raw *draft, sealed *benchmark.Sea
 		if err != nil {
 			return nil, err
 		}
-		if p.couldHaveMade(old, raw) {
+		if p.couldHaveMade(old, raw) || (stored.FormatVersion < sealed.FormatVersion && sealed.FormatVersion == benchmark.AgentsVersion && isSameTurn(old, raw)) {
 			return stored, nil
 		}
 	}
@@ -109,6 +109,13 @@ func (p *protection) couldHaveMade(old, raw *draft) bool {
 		}
 	}
 	return true
+}
+
+// isSameTurn goes by the time and the user's words alone, for a turn whose steps an older release read in another way.
+func isSameTurn(old, raw *draft) bool {
+	said := func(d *draft) string { return d.messages[len(d.messages)-1].Content.Text() }
+	return len(old.messages) > 0 && bytes.Equal(old.Context["recordedAt"], raw.Context["recordedAt"]) &&
+		(strings.Contains(said(old), said(raw)) || fitsAround(withHoles(said(old), old.Redaction.Surrogates), said(raw)))
 }
 
 func (p *protection) lostKeptValue(old, raw string) bool {

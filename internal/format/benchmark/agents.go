@@ -39,7 +39,7 @@ func sameJSON(a, b string) bool {
 	return err == nil && otherErr == nil && jsonvalue.Equal(first, second)
 }
 
-func (s Step) needsVersion3() bool {
+func (s Step) isOfAgents() bool {
 	return slices.Contains([]StepKind{StepHandOff, StepProvider, StepPause, StepDecision}, s.Kind) || s.Retriever || s.Command != nil || s.SubAgent != nil
 }
 

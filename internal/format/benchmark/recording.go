@@ -20,7 +20,10 @@ import (
 
 // Version 2 adds Output, Incomplete and asides, and version 3 what agents.go describes. A recording
 // has the lowest version that holds it, and so keeps its id.
-const recordingVersion = 3
+const recordingVersion = AgentsVersion
+
+// AgentsVersion is the first that has hand-offs, sub-agents and pauses.
+const AgentsVersion = 3
 
 // Recording is one turn of a conversation: what the agent was given, and what
 // it then did.
@@ -177,8 +180,8 @@ func Seal(recording Recording) (*Sealed, error) {
 
 func (r *Recording) lowestVersion() int {
 	switch {
-	case r.Agent != "" || slices.ContainsFunc(r.Steps, Step.needsVersion3):
-		return 3
+	case r.Agent != "" || slices.ContainsFunc(r.Steps, Step.isOfAgents):
+		return AgentsVersion
 	case r.Output != nil || len(r.Incomplete) > 0 || slices.ContainsFunc(r.Steps, func(step Step) bool { return step.Kind == StepAside }):
 		return 2
 	}

@@ -89,11 +89,12 @@ const (
 	PathTools      = "tools"
 	PathMessages   = "messages"
 	PathCalls      = "calls"
+	PathApprovals  = "approvals"
 	PathModelCalls = "model_calls"
 	PathOutput     = "output"
 )
 
-var pathRoots = []string{PathSystem, PathModel, PathTools, PathMessages, PathCalls, PathModelCalls, PathOutput}
+var pathRoots = []string{PathSystem, PathModel, PathTools, PathMessages, PathCalls, PathApprovals, PathModelCalls, PathOutput}
 
 // checkPath refuses a path that no finding can have, which would otherwise be
 // a typo that nobody sees.

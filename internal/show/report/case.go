@@ -40,14 +40,12 @@ func BuildCase(ctx context.Context, db grade.Store, runID, caseID string, grader
 		return nil, err
 	}
 	c := &Case{RunID: runID, CaseID: caseID, Expected: grade.Turn{Answer: recording.Answer()}}
-	for i, step := range recording.Steps {
-		if step.Kind == benchmark.StepTool {
-			c.Expected.Calls = append(c.Expected.Calls, grade.Call{Tool: step.Tool, Args: string(step.Args), Step: &i})
-		}
-	}
+	var made []grade.Call
 	for _, stored := range repeats {
 		c.Actual = append(c.Actual, CaseRun{stored.Repeat, grader.Grade(stored), grade.ReadTranscript(*stored.Traces), grader.Expectations(stored), grader.Opinions(stored)})
+		made = append(made, c.Actual[len(c.Actual)-1].Calls...)
 	}
+	c.Expected.Calls = grade.RecordedCalls(recording.Recording, made)
 	return c, nil
 }
 

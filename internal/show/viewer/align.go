@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
-	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 	"github.com/benchcol/benchcol/internal/world"
 )
@@ -56,15 +55,6 @@ func identity(call grade.Call) [2]string {
 		return [2]string{call.Tool, jsonvalue.Canonical(args)}
 	}
 	return [2]string{call.Tool, call.Args}
-}
-
-func recordedCalls(recording *benchmark.Sealed) (calls []grade.Call) {
-	for i, step := range recording.Steps {
-		if step.Kind == benchmark.StepTool {
-			calls = append(calls, grade.Call{Tool: step.Tool, Args: string(step.Args), Step: &i, Outcome: outcomeOf(step)})
-		}
-	}
-	return calls
 }
 
 // align keeps the order of the actual calls, and puts each recorded call that

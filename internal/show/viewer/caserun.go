@@ -110,7 +110,7 @@ func (v *viewer) casePage(r *http.Request) (page, error) {
 	if view.Conversation, err = m.conversation(recording); err != nil {
 		return page{}, err
 	}
-	view.showCalls(r, m, align(recordedCalls(recording), actual.Calls))
+	view.showCalls(r, m, align(grade.RecordedCalls(recording.Recording, actual.Calls), actual.Calls))
 	view.RecordedAnswer, view.Answer, view.Error = m.value(recording.Answer()), m.value(actual.Answer), m.prose(actual.Error, valueLimit)
 	view.Ledger, view.EndState = m.state(actual.Ledger), m.state(actual.EndState)
 	view.Unmet = pageOf(r, "unmet", view.Repeat.Unmet)

@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"slices"
 
@@ -100,12 +101,18 @@ func (v *viewer) recordingPage(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	m, steps := newMarker(recording.Redaction.Surrogates), pageOf(r, "steps", recording.Steps)
+	m, steps := newMarker(recording.Redaction.Surrogates), pageOf(r, "steps", recording.AllSteps())
 	view := &recordingView{Sealed: recording, Steps: paged[step]{Pager: steps.Pager}}
-	for i, s := range steps.Rows {
+	for _, s := range steps.Rows {
 		shown := step{
-			Index: steps.Pager.First - 1 + i, Kind: s.Kind, Name: cmp.Or(s.Tool, s.Name, s.Model),
-			System: m.prose(s.System, valueLimit), Args: m.value(string(s.Args)), Result: m.value(cmp.Or(outcomeOf(s), jsonvalue.Text(s.Value))),
+			Index: s.Index, Kind: s.Kind, Name: cmp.Or(s.To, s.Tool, s.Name, s.Model),
+			System: m.prose(s.System, valueLimit), Args: m.value(string(s.Args)), Result: m.value(cmp.Or(jsonvalue.Text(s.Result), s.Error, jsonvalue.Text(s.Value))),
+		}
+		switch {
+		case s.Denied:
+			shown.Name = "denied"
+		case s.Within != benchmark.TopLevel:
+			shown.Name += fmt.Sprintf(", in the sub-agent of step %d", s.Within)
 		}
 		if s.Response != nil {
 			shown.Response = m.message(*s.Response)
@@ -115,5 +122,3 @@ func (v *viewer) recordingPage(r *http.Request) (page, error) {
 	view.Conversation, err = m.conversation(recording)
 	return page{template: "recording", Title: "Recording " + recording.ID, Data: view}, err
 }
-
-func outcomeOf(step benchmark.Step) string { return cmp.Or(jsonvalue.Text(step.Result), step.Error) }

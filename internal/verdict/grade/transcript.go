@@ -7,7 +7,10 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/world"
 )
 
 // Turn is the calls and the answer of a recording or a case run. It is case text.
@@ -38,6 +41,26 @@ type Call struct {
 	Outcome string `json:"-"`
 
 	index int64
+}
+
+// RecordedCalls lists the calls to set beside those that were made. Of a sub-agent it has the call
+// or the sub-agent's own, as they were held, and it leaves out what no run takes from the world.
+func RecordedCalls(recording *benchmark.Recording, made []Call) (calls []Call) {
+	steps, hidden := recording.AllSteps(), map[int]bool{}
+	withheld, held := benchmark.Withheld(benchmark.PausesIn(steps)), map[string]bool{}
+	for _, call := range made {
+		held[call.Tool] = held[call.Tool] || call.Tier != string(world.Live)
+	}
+	for _, step := range steps {
+		isOpen := step.Delegates() && !held[step.Tool]
+		if hidden[step.Index] = hidden[step.Within] || !isOpen; hidden[step.Within] || step.Kind != benchmark.StepTool {
+			continue
+		}
+		if _, isCalled := held[step.Tool]; isCalled || (!isOpen && !step.Retriever && !withheld[step.Index]) {
+			calls = append(calls, Call{Tool: step.Tool, Args: string(step.Args), Step: &step.Index, Outcome: cmp.Or(jsonvalue.Text(step.Result), step.Error)})
+		}
+	}
+	return calls
 }
 
 // ReadTranscript reads the runner's spans of one case run.

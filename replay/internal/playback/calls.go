@@ -47,6 +47,15 @@ func (p *Playback) recordedArgs(index int) stableArgs {
 func (p *Playback) Call(args jsontext.Value, answer world.Answer) world.Answer {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	// The framework runs these, and the next request shows what came of them.
+	if answer.Withheld || answer.Delegates || answer.HandOffTo != "" {
+		return answer
+	}
+	if sub := p.subAgentCalling(answer.Tool); sub != nil {
+		offline := sub.Call(args, answer)
+		offline.RecordedIndex = answer.RecordedIndex
+		return offline
+	}
 	call := stray{tool: answer.Tool, args: p.argsOf(answer.Tool, args), to: p.next(benchmark.StepModel, 0)}
 	if p.live > 0 {
 		call.to = len(p.steps)
@@ -130,6 +139,7 @@ func (p *Playback) recordedAnswer(answer world.Answer, index int, tier world.Tie
 		return miss(answer, world.MissValueLost, lostResult)
 	}
 	answer.Tier, answer.RecordedIndex, answer.Refusal, answer.MissReason = tier, index, "", ""
+	answer.Command = step.Command
 	if answer.Result, answer.Error = step.Result, nil; step.Result == nil {
 		answer.Error = &world.Error{Kind: world.ErrorTool, Message: step.Error}
 	}

@@ -24,6 +24,10 @@ func (p *Playback) Finish(output jsontext.Value) suite.Branch {
 	if ended {
 		p.progress = len(p.steps)
 	}
+	p.finishSubAgents(ended)
+	for i, step := range p.steps {
+		p.served[i] = p.served[i] || step.Retriever // if it is not wrapped, the next request shows what it found
+	}
 	isPlayedOut := p.next(benchmark.StepModel, 0) == len(p.steps) && p.next(benchmark.StepTool, 0) == len(p.steps)
 	if p.recording.Unfinished && !p.isFork() && (ended || isPlayedOut) {
 		p.withhold(len(p.steps), lostEnd)
@@ -71,6 +75,11 @@ func (p *Playback) settleStrays() {
 func callPath(tool string) string { return suite.PathCalls + "." + tool }
 
 func (p *Playback) noteMissing() {
+	for _, pause := range p.world.SkippedPauses() {
+		if pause.Within == benchmark.TopLevel && pause.Index < min(p.progress, p.forkAt) && !p.isSubAgent {
+			p.note(pause.Index, suite.MissingCall, suite.PathApprovals)
+		}
+	}
 	for i, step := range p.steps[:p.progress] {
 		switch {
 		case p.served[i]:

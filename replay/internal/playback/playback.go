@@ -43,6 +43,10 @@ type Playback struct {
 	strays   []stray
 	loss     *suite.Loss
 
+	// subAgents has a playback for each call that passes work on, by its step.
+	subAgents  map[int]*Playback
+	isSubAgent bool
+
 	replayed, live int
 	forkedTools    []suite.ToolCall
 }
@@ -60,10 +64,16 @@ func New(recording *benchmark.Sealed, answers *world.World, key *surrogate.Key, 
 			steps[i].Kind = benchmark.StepModel
 		}
 	}
-	return &Playback{
+	p := &Playback{
 		recording: recording, steps: steps, messages: messages, world: answers, key: key, forkAt: forkAt,
 		served: make([]bool, len(recording.Steps)), stable: map[int]stableArgs{},
-	}, nil
+	}
+	for index, neverRan := range benchmark.Withheld(benchmark.PausesIn(recording.AllSteps())) {
+		if index < len(steps) {
+			p.served[index] = neverRan
+		}
+	}
+	return p, p.addSubAgents()
 }
 
 func (p *Playback) isFork() bool { return p.forkAt != Never }
@@ -84,6 +94,7 @@ const (
 	lostArgs     = "the call's arguments were destroyed or cut short"
 	lostResult   = "the tool's result was destroyed, cut short or not recorded"
 	lostValue    = "the recorded value was destroyed or cut short"
+	lostResume   = "the entry did not resume the agent after its pause"
 	lostEnd      = "the recording stops before the turn ends"
 )
 
@@ -102,6 +113,9 @@ func (p *Playback) Answer(request *tape.Request) (tape.Reply, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	due := p.next(benchmark.StepModel, 0)
+	if index := p.subAgentFor(request); index >= 0 && p.loss == nil {
+		return p.answerInSubAgent(index, request)
+	}
 	p.progress = max(p.progress, due)
 	switch {
 	case p.loss != nil:
@@ -136,6 +150,13 @@ func (p *Playback) Answer(request *tape.Request) (tape.Reply, error) {
 		reply.InputTokens, reply.OutputTokens = int(step.Usage.InputTokens), int(step.Usage.OutputTokens)
 	}
 	return reply, nil
+}
+
+// EndAtPause takes it that the turn ended at a recorded pause step, from which production went on.
+func (p *Playback) EndAtPause(step int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.withhold(min(step, p.next(benchmark.StepTool, 0)), lostResume)
 }
 
 // Earlier implements tape.Player.

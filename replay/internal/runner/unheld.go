@@ -50,6 +50,9 @@ func (r *caseRun) readUnheld(ctx context.Context) (seen unheld, _ error) {
 		var asks []world.Ask
 		asks, seen.notResumed = r.world.EndAtPause(waiting)
 		r.tracePauses(ctx, asks)
+		if seen.notResumed && r.playback != nil {
+			r.playback.EndAtPause(asks[0].Twin)
+		}
 	}
 	return seen, nil
 }
