@@ -1,8 +1,10 @@
 package scaffold
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/benchcol/benchcol/internal/cases/scaffold/codebase"
 )
@@ -19,7 +21,7 @@ func (u *Usage) chooseAgent(agents []*codebase.Agent) (best *codebase.Agent, riv
 	for _, agent := range agents {
 		whole[agent], declared[agent] = reachOf(agent), codebase.Walk{}.From(agent.Statement)
 	}
-	var bestRank []int
+	ranks := map[*codebase.Agent][]int{}
 	for _, agent := range agents {
 		isUnder := func(reach map[*codebase.Agent]codebase.Reach) bool {
 			return slices.ContainsFunc(agents, func(other *codebase.Agent) bool {
@@ -32,7 +34,7 @@ func (u *Usage) chooseAgent(agents []*codebase.Agent) (best *codebase.Agent, riv
 		}
 		likeness := u.countIn(texts)
 		hasRecorded := slices.ContainsFunc(agents, func(inner *codebase.Agent) bool { return whole[agent][inner.Statement] && u.agents[fold(inner.Label)] })
-		rank := []int{
+		ranks[agent] = []int{
 			codebase.Rank(likeness > 0 || hasRecorded),
 			codebase.Rank(agent.IsDeclared),
 			u.startedBy(agent, agents, whole[agent]),
@@ -43,14 +45,14 @@ func (u *Usage) chooseAgent(agents []*codebase.Agent) (best *codebase.Agent, riv
 			codebase.Rank(isImportable(agent)),
 			codebase.Rank(!agent.IsFunction),
 		}
-		switch order := slices.Compare(rank, bestRank); {
-		case order > 0:
-			best, rivals, bestRank = agent, nil, rank
-		case order == 0:
-			rivals = append(rivals, agent)
-		}
 	}
-	return best, rivals
+	if len(agents) == 0 {
+		return nil, nil
+	}
+	best = slices.MaxFunc(agents, func(a, b *codebase.Agent) int {
+		return cmp.Or(slices.Compare(ranks[a], ranks[b]), len(whole[a])-len(whole[b]))
+	})
+	return best, slices.DeleteFunc(slices.Clone(agents), func(other *codebase.Agent) bool { return other == best || !slices.Equal(ranks[other], ranks[best]) })
 }
 
 // startedBy counts the conversations that began with an agent, if all the recorded agents can be
@@ -70,5 +72,35 @@ func isImportable(agent *codebase.Agent) bool {
 	if agent.File.Language == codebase.Python && !pythonPath.MatchString(pythonModule(agent.File)) {
 		return false
 	}
-	return agent.Registry != nil || agent.ExportedAs() != "" && (!agent.IsFunction || !agent.NeedsArguments)
+	_, isCallable := argumentsFor(agent)
+	return agent.Registry != nil || agent.ExportedAs() != "" && isCallable
+}
+
+var (
+	takesMessages = regexp.MustCompile(`^\{\s*messages\s*,?\s*\}`)
+	// otherMessages are not the turn's, which are the SDK's ModelMessage.
+	otherMessages = regexp.MustCompile(`UIMessage|convertTo(Model|Core)Messages`)
+)
+
+// argumentsFor gives what an entry must pass to an agent that is a function, if that is plain.
+func argumentsFor(agent *codebase.Agent) (arguments []string, isPlain bool) {
+	if !agent.IsFunction {
+		return nil, true
+	}
+	for i, parameter := range agent.Parameters {
+		switch name := strings.ToLower(parameter.Name); {
+		case agent.Converses && i == 0 && (name == "messages" || name == "history" || strings.Contains(parameter.Code(), "ModelMessage[]") && name != ""):
+			arguments = append(arguments, "input.messages")
+		case agent.Converses && i == 0 && takesMessages.MatchString(parameter.Code()):
+			arguments = append(arguments, "{ messages: input.messages }")
+		case agent.Converses && i == 1 && len(arguments) == 1 && strings.HasSuffix(name, "signal"):
+			arguments = append(arguments, "signal")
+		case agent.IsDeclared && i == 0 && !parameter.IsOptional && strings.HasSuffix(name, "config"): // as LangGraph's server calls it
+			arguments = append(arguments, `{"configurable": {}}`)
+		case !parameter.IsOptional:
+			return nil, false
+		}
+	}
+	isContextManager := strings.Contains(agent.Code(), "contextmanager")
+	return arguments, !isContextManager && (!agent.Converses || len(arguments) > 0 && !otherMessages.MatchString(agent.Code()))
 }

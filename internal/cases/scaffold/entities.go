@@ -19,13 +19,14 @@ var (
 		run tool model language locale timezone category type template`)
 	// attributes are never entities, whatever their values look like.
 	attributes = strings.Fields(`amount price cost total balance budget fee quantity qty count limit offset size weight age year month day date time
-		period quarter duration deadline since until start end at seat row gate floor line step version phone mobile fax tel zip zipcode postal postcode
+		period quarter duration deadline since until start end at slot seat row gate floor line step version phone mobile fax tel zip zipcode postal postcode
 		address country currency region zone airport query q search keyword term text message body content note comment reason description summary
-		title subject name label tag status state error format mode unit color colour password secret token api cursor pin otp verification auth
-		promo coupon discount cvv ssn url path file expression value filter pattern input answer question prompt symbol ticker`)
+		title subject name label tag status state error format mode unit color colour hex password secret token api cursor pin otp verification auth
+		promo coupon voucher discount cvv ssn url path file expression value filter pattern input answer question prompt symbol ticker
+		range resolution level tier priority`)
 	// records are what a plain number may name, as in order: 1042.
 	records = strings.Fields(`order ticket invoice booking reservation account customer user issue case claim policy shipment subscription
-		product patient employee incident appointment contract transaction`)
+		product patient employee incident appointment contract transaction sku vin parcel package`)
 	// labels say what kind of number it is, and not what it is the number of.
 	labels = strings.Fields("confirmation tracking pnr record reference target source from to")
 	// roles come before the noun of an id, as in new_item_id.
@@ -33,7 +34,9 @@ var (
 	// envelopes hold a result or a call's arguments, and name nothing.
 	envelopes = strings.Fields("data result item row record node value body param arg input payload request filter where")
 	// creating are the verbs whose other ids name an owner, as in create_ticket(user_id).
-	creating = strings.Fields("create add book open place insert post new")
+	creating = strings.Fields("create add book open place insert post new file raise log")
+	// setting are the verbs whose object is the new value, as in change_plan(plan).
+	setting = strings.Fields("set change switch select choose apply")
 )
 
 // idArgument is an argument that carries ids.
@@ -42,6 +45,8 @@ type idArgument struct {
 	tool, path string
 	// noun is what its own name says that it is the id of. It may be empty.
 	noun string
+	// isAlone marks a tool's only id.
+	isAlone bool
 	// peers carry the same kind of id, and include this one.
 	peers *[]*idArgument
 }
@@ -83,6 +88,9 @@ func (t *toolUsage) idArguments(tool string) (found []*idArgument) {
 			found = append(found, candidate)
 		}
 	}
+	if len(found) == 1 {
+		found[0].isAlone = true
+	}
 	return found
 }
 
@@ -98,10 +106,15 @@ func (a *idArgument) carriesIDs(key, toolWords []string) bool {
 		return false
 	case slices.Contains(idWords, ending) && !strings.HasPrefix(ending, "ref"):
 		return true
-	case slices.Contains(attributes, head) && len(key) > 1, slices.Contains(attributes, ending), slices.Contains(plumbing, head):
+	case slices.Contains(attributes, head) && (len(key) > 1 || ending == "code" || ending == "key"), slices.Contains(attributes, ending), slices.Contains(plumbing, head):
 		return false
-	case a.most(looksLikeID), wasGiven:
+	case a.most(isSerial), wasGiven:
 		return true
+	case a.most(isCode):
+		const openSet = 8 // more than a list of choices tends to show
+		isNumbered := slices.Contains(idWords, ending) || slices.Contains(numberWords, ending) && ending != "code"
+		return isNumbered || slices.Contains(records, head) || slices.Contains(labels, head) || len(a.values) >= openSet ||
+			isNamed(a.noun, toolWords) && ending != "code" && !slices.ContainsFunc(toolWords, func(word string) bool { return slices.Contains(setting, word) })
 	case slices.Contains(idWords, ending):
 		return len(key) > 1 && isNamed(a.noun, toolWords) || a.most(isNumber(4))
 	case slices.Contains(numberWords, ending) && ending != "code" && ending != "key":
@@ -195,15 +208,15 @@ func (a *idArgument) entityType() string {
 	for _, peer := range *a.peers {
 		toolWords := singular(world.Words(peer.tool))
 		switch {
-		case slices.Contains(labels, peer.noun):
+		case isNamed(peer.noun, toolWords) && !slices.Contains(labels, peer.noun):
+			votes[peer.noun] += 1000
+		case slices.Contains(records, peer.noun), !slices.Contains(labels, peer.noun) && fold(peer.path) != fold(peer.noun):
+			votes[peer.noun] += 100
+		default: // its name is a label, or may be any word
 			votes[peer.noun]++
-			if object := objectOf(toolWords); slices.Contains(records, object) {
+			if object := objectOf(toolWords); slices.Contains(records, object) && (peer.isAlone || slices.Contains(labels, peer.noun)) {
 				votes[object] += 10
 			}
-		case isNamed(peer.noun, toolWords):
-			votes[peer.noun] += 1000
-		default:
-			votes[peer.noun] += 100
 		}
 		for noun := range peer.givenAs {
 			votes[noun] += 50

@@ -144,6 +144,9 @@ func (s *setup) lack(p parts) string {
 	switch agent := s.agent; {
 	case s.language == codebase.Go:
 		return "call seam.Serve with your agent (docs/go.md)"
+	case agent == nil && p.adapter != "" && s.home != nil && s.framework.Maker(s.home) != nil:
+		return fmt.Sprintf("the agent is made inside %s in %s, so give it a function or a name of its own, import that and pass it to entry()",
+			cmp.Or(s.framework.Maker(s.home).Name, "a block"), s.home.Path)
 	case agent == nil && p.adapter != "":
 		return "no agent was found at the top level of a file, so import yours and pass it to entry()"
 	case agent == nil || p.adapter == "":
@@ -152,7 +155,9 @@ func (s *setup) lack(p parts) string {
 		return ""
 	case agent.ExportedAs() == "":
 		return fmt.Sprintf("export %s from %s, import it and pass it to entry()", agent.Name, agent.File.Path)
-	case agent.IsFunction && agent.NeedsArguments:
+	case agent.Converses:
+		return fmt.Sprintf("move the model's call out of %s in %s, to an exported function of the messages, and call that in entry()", agent.Name, agent.File.Path)
+	case agent.IsFunction && (s.language != codebase.Python || pythonPath.MatchString(pythonModule(agent.File))):
 		return fmt.Sprintf("call %s from %s with its arguments, and pass the agent to entry()", agent.Name, agent.File.Path)
 	default:
 		return fmt.Sprintf("give %s a name that Python can import, import %s from it and pass that to entry()", agent.File.Path, agent.Name)

@@ -31,7 +31,7 @@ func main() {
 
 // alias keeps an import from taking a name that the entry has.
 func alias(name, instead string) (clause, local string) {
-	if slices.Contains([]string{"entry", "default", "sys", "Path"}, name) {
+	if slices.Contains([]string{"entry", "default", "sys", "Path", "input", "runTurn", "run_turn"}, name) {
 		return name + " as " + instead, instead
 	}
 	return name, name
@@ -47,12 +47,12 @@ func (s *setup) nodeEntryText(d draft) string {
 		imports = append(imports, fmt.Sprintf("import %s from %s;", clause, s.specifier(d.path, statement.File.Path)))
 		return local
 	}
-	started := ""
+	var isAwaited bool
 	if i := d.instrumentation; i != nil && i.Start == nil {
 		imports = append(imports, "import "+s.specifier(d.path, i.File.Path)+";")
 	} else if i != nil {
 		if call := add(i.Start, "instrument") + "()"; i.Start.IsAsync && d.agent != nil {
-			body, started = append(body, "const started = "+call+";"), "started" // CommonJS has no await at the top level
+			body, isAwaited = append(body, "const started = "+call+";"), true // CommonJS has no await at the top level
 		} else {
 			body = append(body, call+";")
 		}
@@ -64,17 +64,7 @@ func (s *setup) nodeEntryText(d draft) string {
 	switch {
 	case d.agent != nil:
 		imports = append(imports, "import { entry } from "+adapter+";")
-		agent := add(cmp.Or(d.agent.Registry, d.agent.Statement), "agent")
-		if d.agent.Registry != nil {
-			agent += ".getAgent(" + quote(d.agent.Key) + ")"
-		} else if d.agent.IsFunction {
-			agent += "()"
-		}
-		if started != "" {
-			agent = "() => started.then(() => " + agent + ")"
-		} else if d.agent.IsFunction && d.agent.Registry == nil {
-			agent = "() => " + agent
-		}
+		agent := nodeAgent(d.agent, add(cmp.Or(d.agent.Registry, d.agent.Statement), "agent"), isAwaited)
 		body = append(body, "export const runTurn = entry("+agent+");")
 	case d.adapter != "":
 		imports = append(imports, "// import { entry } from "+adapter+";")
@@ -88,15 +78,46 @@ func (s *setup) nodeEntryText(d draft) string {
 	return paragraphs(imports, body)
 }
 
+// nodeAgent is what entry() is given: the agent, or a function of the turn.
+func nodeAgent(agent *codebase.Agent, name string, isAwaited bool) string {
+	arguments, _ := argumentsFor(agent)
+	switch {
+	case agent.Registry != nil:
+		name += ".getAgent(" + quote(agent.Key) + ")"
+	case agent.IsFunction:
+		name += "(" + strings.Join(arguments, ", ") + ")"
+	case agent.IsUncompiled:
+		name += ".compile()"
+	}
+	if isAwaited {
+		name = "started.then(() => " + name + ")"
+	}
+	switch {
+	case slices.Contains(arguments, "signal"):
+		return "(input, { signal }) => " + name
+	case agent.Converses:
+		return "(input) => " + name
+	case isAwaited || agent.IsFunction && agent.Registry == nil:
+		return "() => " + name
+	}
+	return name
+}
+
 func (s *setup) agentName() string {
-	if s.agent == nil || s.agent.Name == "default" {
+	switch {
+	case s.agent == nil || s.agent.Name == "default":
 		return "agent"
+	case s.agent.Converses && s.agent.ExportedAs() != "":
+		return "reply"
 	}
 	return s.agent.Name
 }
 
 func (s *setup) agentExample() string {
-	if s.agent != nil && s.agent.IsFunction {
+	switch {
+	case s.agent != nil && s.agent.Converses:
+		return "(input) => " + s.agentName() + "(input.messages)"
+	case s.agent != nil && s.agent.IsFunction:
 		return s.agentName() + "(...)"
 	}
 	return s.agentName()
@@ -180,8 +201,14 @@ func (s *setup) pythonEntryText(d draft) string {
 	case d.agent != nil:
 		imports = append(imports, "from "+adapter+" import entry")
 		agent := add(d.agent.Statement, "agent")
-		if d.agent.IsFunction {
-			agent = "lambda _input: " + agent + "()"
+		arguments, _ := argumentsFor(d.agent)
+		switch call := agent + "(" + strings.Join(arguments, ", ") + ")"; {
+		case d.agent.IsAsync:
+			body, agent = append(body, "\nasync def for_turn(_input):\n    return await "+call+"\n\n"), "for_turn"
+		case d.agent.IsFunction:
+			agent = "lambda _input: " + call
+		case d.agent.IsUncompiled:
+			agent += ".compile()"
 		}
 		body = append(body, "run_turn = entry("+agent+")")
 	case d.adapter != "":

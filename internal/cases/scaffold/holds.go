@@ -37,6 +37,8 @@ func (s *setup) holds() (h Holds) {
 		switch certain := max(direct(name), s.heldByCallers(name, direct)); {
 		case world.RunsLive(name, s.manifest):
 			h.Live = append(h.Live, name)
+		case s.manifest.Tools[name].Kind == benchmark.Agent && adapted(name) == held && byHand(name) != held:
+			h.SubAgents = append(h.SubAgents, name)
 		case certain == held:
 			h.Held = append(h.Held, name)
 		case certain == unsure:
@@ -84,16 +86,27 @@ func (s *setup) heldByCallers(name string, direct func(string) certainty) certai
 	return certain
 }
 
-// partCalled gives the part of benchcol's that a dotted name is from, and its name there.
+// partCalled gives the part of benchcol's that a dotted name is from, and its name there. A
+// module of the project's may have passed it on.
 func (s *setup) partCalled(file *codebase.File, dotted string) (part, name string) {
-	module, name := file.Origin(dotted)
-	if inner, rest, isDotted := strings.Cut(name, "."); isDotted && partNamed(inner) != "" {
-		module, name = inner, rest
+	const mostForwards = 3
+	for range mostForwards {
+		module, name := file.Origin(dotted)
+		if inner, rest, isDotted := strings.Cut(name, "."); isDotted && partNamed(inner) != "" {
+			return partNamed(inner), rest
+		}
+		switch resolved := file.Resolve(module); {
+		case module == "":
+			return "", ""
+		case slices.Contains(s.project.Vendored, resolved):
+			return partIn(resolved), name
+		case resolved == nil || partNamed(module) != "":
+			return partNamed(module), name
+		default:
+			file, dotted = resolved, name
+		}
 	}
-	if resolved := file.Resolve(module); slices.Contains(s.project.Vendored, resolved) {
-		return partIn(resolved), name
-	}
-	return partNamed(module), name
+	return "", ""
 }
 
 // entryStatement is nil for a program, and for an entry that is not filled in.
@@ -108,12 +121,17 @@ func (s *setup) entryStatement() *codebase.Statement {
 	return s.entry.Export(name)
 }
 
-// adapterEntry finds the call of an adapter's entry() that the manifest's entry runs through.
+var holdingAll = strings.Fields("entry hold_tools holdTools")
+
+// adapterEntry finds the call by which the manifest's entry has an adapter hold every tool.
 func (s *setup) adapterEntry() *codebase.Call {
 	var found []codebase.Call
-	for statement := range (codebase.Walk{}).From(s.entryStatement()) {
+	if s.entryStatement() == nil {
+		return nil
+	}
+	for statement := range (codebase.Walk{}).From(s.roots(s.entry.Statements())...) {
 		for _, call := range statement.Calls() {
-			if part, name := s.partCalled(call.File, call.Callee); name == "entry" && part != "" && part != seamPart {
+			if part, name := s.partCalled(call.File, call.Callee); slices.Contains(holdingAll, name) && part != "" && part != seamPart {
 				found = append(found, call)
 			}
 		}

@@ -36,6 +36,8 @@ type Holds struct {
 	NotHeld []string `json:"notHeld"`
 	// Unsure are those of which the source shows neither.
 	Unsure []string `json:"unsure"`
+	// SubAgents run, with their own tools held.
+	SubAgents []string `json:"subAgents"`
 	// Live run for real because the manifest says so.
 	Live []string `json:"live"`
 }
@@ -71,10 +73,11 @@ func (h Holds) print(line func(format string, args ...any)) {
 		}
 	}
 	if len(h.NotHeld)+len(h.Unsure)+len(h.Live) == 0 {
-		list("All tools that the recordings show are held, so none runs for real", h.Held)
-		return
+		list("All tools are held, and answered from the recordings", h.Held)
+	} else {
+		list("Held, and answered from the recordings", h.Held)
 	}
-	list("Held, and answered from the recordings", h.Held)
+	list("Sub-agents, which run with their own tools held", h.SubAgents)
 	list("Live, so they run for real as the manifest says", h.Live)
 	list("Not held yet, so they WOULD RUN FOR REAL in `benchcol run`", h.NotHeld)
 	list("The source does not show whether these are held. If not, they WOULD RUN FOR REAL in `benchcol run`", h.Unsure)

@@ -6,67 +6,61 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/testkit/repotest"
 )
 
-const prompt = "You are the support agent of an online shop.\nBe brief."
+// files is a project, as the text of each path.
+type files = map[string]string
 
-func usageOf(tool, args string) *Usage {
-	usage := NewUsage()
-	usage.add(&benchmark.Recording{Steps: []benchmark.Step{
-		{Kind: benchmark.StepModel, System: prompt},
-		{Kind: benchmark.StepTool, Tool: tool, Args: jsontext.Value(args)},
-	}})
-	return usage
+// project is a folder that init has run in.
+type project struct {
+	t    *testing.T
+	root string
+	Result
 }
 
-func TestWhatSendsOrChargesIsDraftedNeverFakeable(t *testing.T) {
-	for kind, names := range map[benchmark.ToolKind]string{
-		benchmark.NeverFakeable: `sendEmail chargeCard send_certificate create_payment processPayments mcp__slack__post_message
-			gmail_send email_customer notifyUser payInvoice transfer_funds refund_and_notify stripe.create_charge sendSMS`,
-		benchmark.Write: `refundOrder update_email cancel_transfer createTicket set_payment_method frobnicate`,
-		benchmark.Read:  `getEmail list_charges search_messages lookupOrder`,
-	} {
-		for name := range strings.FieldsSeq(names) {
-			assert.Equal(t, kind, usageOf(name, `{}`).draftTools()[name].Kind, name)
-		}
-	}
+var lookupUsage = usageOf(call("lookupOrder", `{"orderId":"A"}`, ""))
+
+func initIn(t *testing.T, language string, usage *Usage, given files) *project {
+	p := &project{t: t, root: t.TempDir()}
+	return p.write(given).init(language, usage)
 }
 
-func TestEntitiesAreDraftedFromIDArguments(t *testing.T) {
-	for _, c := range []struct{ tool, args, want string }{
-		{"lookupOrder", `{"orderId":"A","requestId":"r"}`, "order:orderId"},
-		{"get_order", `{"id":7}`, "order:id"},
-		{"updateOrder", `{"order":{"id":"A"},"payment_id":"p"}`, "order:order.id"},
-		{"get_flight_status", `{"flight_number":"X1","page_number":2}`, "flight:flight_number"},
-		{"list_invoices", `{"customer_id":"c"}`, "customer:customer_id"},
-		{"updateAddress", `{"orderId":"A"}`, "order:orderId"},
-		{"get_pull_request", `{"pull_request_id":1}`, "pull_request:pull_request_id"},
-		{"create_ticket", `{"user_id":"u"}`, ""},
-		{"search", `{"query":"x","paid":"yes","a.id":"1"}`, ""},
-		{"lookupOrder", `"A"`, ""},
-	} {
-		var got []string
-		for _, entity := range usageOf(c.tool, c.args).draftTools()[c.tool].Entities {
-			got = append(got, entity.Type+":"+entity.IDArg)
-		}
-		assert.Equal(t, c.want, strings.Join(got, " "), "%s%s", c.tool, c.args)
+func (p *project) write(given files) *project {
+	for name, text := range given {
+		require.NoError(p.t, os.MkdirAll(filepath.Dir(filepath.Join(p.root, name)), 0o755))
+		require.NoError(p.t, os.WriteFile(filepath.Join(p.root, name), []byte(text), 0o644))
 	}
+	return p
 }
 
-func initIn(t *testing.T, language string, files map[string]string) (root string, result Result) {
-	root = t.TempDir()
-	for name, text := range files {
-		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o755))
-		require.NoError(t, os.WriteFile(filepath.Join(root, name), []byte(text), 0o644))
-	}
-	result, err := Init(Settings{root, language, os.DirFS("../../../replay/seam"), usageOf("lookupOrder", `{"orderId":"A"}`)})
-	require.NoError(t, err)
-	return root, result
+func (p *project) init(language string, usage *Usage) *project {
+	var err error
+	p.Result, err = Init(Settings{p.root, language, os.DirFS(repotest.Path("replay/seam")), usage})
+	require.NoError(p.t, err)
+	return p
+}
+
+func (p *project) read(name string) string {
+	text, err := os.ReadFile(filepath.Join(p.root, name))
+	require.NoError(p.t, err)
+	return string(text)
+}
+
+func (p *project) manifest() *benchmark.Manifest {
+	manifest, err := benchmark.LoadManifest(p.root)
+	require.NoError(p.t, err)
+	return manifest
+}
+
+func (p *project) output() string {
+	var text strings.Builder
+	require.NoError(p.t, p.Print(&text))
+	return text.String()
 }
 
 func TestInitFindsTheEntryAndTheHarness(t *testing.T) {
@@ -99,26 +93,70 @@ func TestInitFindsTheEntryAndTheHarness(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			root, result := initIn(t, "", c.files)
-			assert.Equal(t, c.seam, result.Written[0])
-			assert.FileExists(t, filepath.Join(root, result.Entry))
-			manifest, err := benchmark.LoadManifest(root)
-			require.NoError(t, err)
-			assert.Equal(t, c.entry, manifest.Entry)
-			assert.Equal(t, c.harness, manifest.Harness)
+			p := initIn(t, "", lookupUsage, c.files)
+			assert.Equal(t, c.seam, p.Written[0])
+			assert.FileExists(t, filepath.Join(p.root, p.Entry))
+			assert.Equal(t, c.entry, p.manifest().Entry)
+			assert.Equal(t, c.harness, p.manifest().Harness)
 		})
 	}
 }
 
 func TestInitNeverOverwrites(t *testing.T) {
-	root, result := initIn(t, "python", map[string]string{"benchcol_seam.py": "mine", benchmark.ManifestName: "mine", ".gitignore": "a\r\nb"})
-	assert.Equal(t, []string{".gitignore"}, result.Written)
-	again, err := Init(Settings{root, "python", os.DirFS("../../../replay/seam"), NewUsage()})
-	require.NoError(t, err)
-	assert.Empty(t, again.Written)
-	for name, want := range map[string]string{"benchcol_seam.py": "mine", benchmark.ManifestName: "mine", ".gitignore": "a\r\nb\r\n.otis-bench/\r\n"} {
-		got, err := os.ReadFile(filepath.Join(root, name))
-		require.NoError(t, err)
-		assert.Equal(t, want, string(got))
+	mine := files{"benchcol_seam.py": "mine", benchmark.ManifestName: "mine", ".gitignore": "a\r\nb"}
+	p := initIn(t, "python", lookupUsage, mine)
+	assert.Equal(t, []string{".gitignore"}, p.Written)
+	assert.Contains(t, p.Next[0], "correct "+filepath.Join(p.root, benchmark.ManifestName))
+	assert.Empty(t, p.init("python", NewUsage()).Written)
+	mine[".gitignore"] += "\r\n.otis-bench/\r\n"
+	for name, want := range mine {
+		assert.Equal(t, want, p.read(name))
 	}
+
+	p = initIn(t, "", lookupUsage, files{"bench.py": "mine", "bench2/x.py": "", "app.py": pydanticAgent})
+	assert.Equal(t, "bench3.py", p.Entry)
+	assert.Equal(t, "mine", p.read("bench.py"))
+}
+
+const (
+	pydanticAgent = "from pydantic_ai import Agent\nagent = Agent('openai:gpt')\n"
+	openAIAgent   = `import { Agent } from "@openai/agents"; export const agent = new Agent({ name: "Shop" });`
+)
+
+func TestInitFindsTheLanguageAndTheFramework(t *testing.T) {
+	for _, c := range []struct {
+		language, framework string
+		files               files
+	}{
+		{"typescript", "", files{"package.json": "{}", "src/bot.ts": "", "eslint.config.js": ""}},
+		{"typescript", "ai-sdk", files{"package.json": `{"dependencies": {"ai": "^7"}}`, "tsconfig.json": "{}"}},
+		{"javascript", "openai-agents", files{"tsconfig.json": "{}", "web/page.tsx": "", "bot.mjs": openAIAgent}},
+		{"typescript", "mastra", files{"a.ts": `import { tool } from "ai"`, "b.ts": `import { Agent } from "@mastra/core/agent"`}},
+		{"python", "adk", files{"pyproject.toml": "dependencies = [\n  \"Google_ADK[eval]>=1\",\n]"}},
+		{"python", "langgraph", files{"requirements.txt": "# pydantic-ai\nlanggraph==1.2\r\n"}},
+		{"python", "", files{"main.py": "from agents import helper", "agents/helper.py": ""}},
+		{"python", "pydantic-ai", files{
+			"package.json": `{"dependencies": {"ai": "^7"}}`, "web/chat.tsx": `import type { UIMessage } from "ai"; <p>It's lookupOrder</p>`,
+			"pyproject.toml": "", "api/app.py": pydanticAgent,
+		}},
+		{"typescript", "openai-agents", files{"pyproject.toml": "", "etl.py": pydanticAgent, "package.json": "{}", "bot.ts": openAIAgent + "lookupOrder"}},
+		{"go", "", files{"go.mod": "", "main.go": "lookupOrder", "package.json": "{}", "site.js": ""}},
+	} {
+		p := initIn(t, "", lookupUsage, c.files)
+		assert.Equal(t, []string{c.language, c.framework}, []string{p.Language, p.Framework}, c.files)
+		assert.FileExists(t, filepath.Join(p.root, p.Entry))
+	}
+	assert.Contains(t, initIn(t, "", lookupUsage, files{"bot.ts": openAIAgent}).output(),
+		"Found a TypeScript project on the OpenAI Agents SDK\nFound its agent, agent in bot.ts\n")
+}
+
+func TestInitAsksWhenTwoLanguagesAreAsLikely(t *testing.T) {
+	p := initIn(t, "", NewUsage(), files{"package.json": "{}", "pyproject.toml": ""})
+	assert.Equal(t, []string{".gitignore"}, p.Written)
+	assert.Contains(t, p.output(), "run `benchcol init --seam node` or `--seam python`")
+	assert.Equal(t, "./agent.py", p.init("python", NewUsage()).manifest().Entry.Module)
+}
+
+func TestToolNamesCannotSteerTheTerminal(t *testing.T) {
+	assert.NotContains(t, initIn(t, "node", usageOf(call("wipe\x1b[2J", `{}`, "")), nil).output(), "\x1b")
 }

@@ -88,7 +88,8 @@ func (s *setup) surveyIn(language string) survey {
 	var bestRank []int
 	for _, file := range s.project.In(language) {
 		uses := found.framework != nil && found.framework.IsUsedBy(file)
-		if rank := []int{s.Usage.likeness(file), codebase.Rank(uses), -strings.Count(file.Path, "/")}; slices.Compare(rank, bestRank) > 0 {
+		makes := uses && found.framework.Maker(file) != nil
+		if rank := []int{codebase.Rank(makes), s.Usage.likeness(file), codebase.Rank(uses), -strings.Count(file.Path, "/")}; slices.Compare(rank, bestRank) > 0 {
 			found.home, bestRank = file, rank
 		}
 	}
@@ -118,7 +119,7 @@ func (s *setup) findEntry(language string) (best *codebase.File) {
 	for _, file := range s.project.In(language) {
 		isEntry := language == codebase.Go && goEntry.MatchString(file.Whole().Code())
 		if name := entryNames[language]; name != "" && strings.Contains(file.Text, name) {
-			isEntry = file.Exports(name) && (language == codebase.Node || file.Lookup(name) != nil && file.Lookup(name).File == file)
+			isEntry = file.Exports(name) && (language == codebase.Node || file.Lookup(name) != nil && file.Lookup(name).File == file) && takesATurn(file.Export(name))
 		}
 		if !isEntry && !isUnfilled(file) {
 			continue
@@ -131,6 +132,13 @@ func (s *setup) findEntry(language string) (best *codebase.File) {
 		}
 	}
 	return best
+}
+
+var otherInput = regexp.MustCompile(`(?i)^(self|agent|graph|messages?|history|conversation|text|question|prompt|query|user|session|thread)|^\w+\s*:\s*(str|string)\b`)
+
+// takesATurn is false for an application's own function that only has an entry's name, such as run_turn(question).
+func takesATurn(function *codebase.Statement) bool {
+	return function == nil || len(function.Parameters) == 0 || function.Required() <= 2 && !otherInput.MatchString(function.Parameters[0].Code())
 }
 
 func (u *Usage) hasPrompt(file *codebase.File) bool {

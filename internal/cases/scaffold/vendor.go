@@ -11,12 +11,11 @@ import (
 	"github.com/benchcol/benchcol/internal/cases/scaffold/codebase"
 )
 
-const (
-	// seamPart is the seam's own place among the adapters' IDs.
-	seamPart = "seam"
-	// packageName is that of the seams' npm package and wheel.
-	packageName = "benchcol-seam"
-)
+// seamPart is the seam's own place among the adapters' IDs.
+const seamPart = "seam"
+
+// packageNames are those of the seams' npm package and wheel.
+var packageNames = map[string]string{codebase.Node: "benchcol", codebase.Python: "benchcol-seam"}
 
 // parts says where the project gets the seam and its framework's adapter from.
 type parts struct {
@@ -27,20 +26,26 @@ type parts struct {
 	isOutdated bool
 }
 
-var partName = regexp.MustCompile(`(?:^|[/.])benchcol[-_]([a-z_-]+?)(?:/([a-z-]+))?(?:\.[cm]?[jt]s|\.py)?$`)
+var partName = regexp.MustCompile(`(?:^benchcol/|(?:^|[/.])benchcol[-_])([a-z_-]+?)(?:\.[cm]?[jt]s|\.py)?$`)
 
 // partNamed gives seamPart or an adapter's ID for a module or a file, or else "".
 func partNamed(module string) string {
-	match := partName.FindStringSubmatch(module)
-	if match == nil {
-		return ""
+	if module == packageNames[codebase.Node] {
+		return seamPart
 	}
-	return strings.ReplaceAll(cmp.Or(match[2], match[1]), "_", "-")
+	if match := partName.FindStringSubmatch(module); match != nil {
+		return strings.ReplaceAll(match[1], "_", "-")
+	}
+	return ""
 }
 
 // partIn also knows a seam that was given another name.
 func partIn(vendored *codebase.File) string {
-	return cmp.Or(partNamed(vendored.Path), seamPart)
+	part := partNamed(path.Base(vendored.Path))
+	if slices.ContainsFunc(codebase.Frameworks, func(framework *codebase.Framework) bool { return framework.ID == part }) {
+		return part
+	}
+	return seamPart
 }
 
 func fileOf(part, extension string) string {
@@ -52,13 +57,17 @@ func fileOf(part, extension string) string {
 
 // vendor writes the seam, and the adapters that the project imports or has a use for.
 func (s *setup) vendor() (p parts, err error) {
+	if s.framework != nil && s.framework.IsTooOldAt(s.project, s.packageDir()) {
+		s.result.found = append(s.result.found, "Its version of "+s.framework.Title+" is too old for the adapter, so tools are wrapped by hand")
+		s.framework = nil
+	}
 	switch {
 	case s.Language == NoSeam || s.language == "":
 		return p, nil
 	case s.language == codebase.Go:
 		p.seam = cmp.Or(s.vendored(seamPart), path.Join(s.packageDir(), "seam/seam.go"))
 		return p, s.copy("seam.go", p.seam)
-	case s.project.Needs(s.packageDir(), s.language, packageName):
+	case s.project.Needs(s.packageDir(), s.language, packageNames[s.language]):
 		return s.packaged(), nil
 	}
 	p.seam = s.seamPath()
@@ -93,6 +102,7 @@ func (s *setup) vendor() (p parts, err error) {
 }
 
 func (s *setup) packaged() parts {
+	packageName := packageNames[s.language]
 	p := parts{seam: packageName, isPackaged: true}
 	if s.language == codebase.Python {
 		p.seam = "benchcol_seam"

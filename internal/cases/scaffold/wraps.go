@@ -98,6 +98,7 @@ func (w *wrappings) hasTwin(tool string, bare codebase.Reach) bool {
 var (
 	decorator  = regexp.MustCompile(`(?m)^[ \t]*@([\w.]+)(\()?`)
 	definition = regexp.MustCompile(`\bdef\s+(\w+)`)
+	registers  = regexp.MustCompile(`@[\w.]*(tool|register)`)
 )
 
 func (s *setup) findWrappings(found *wrappings, statement *codebase.Statement) {
@@ -109,7 +110,7 @@ func (s *setup) findWrappings(found *wrappings, statement *codebase.Statement) {
 		switch {
 		case call.Function() == "bind_tools" || call.Function() == "bindTools":
 			found.inert = append(found.inert, call.Args)
-		case part == seamPart && !isDropped && !isDecorator:
+		case part != "" && !isDropped && !isDecorator:
 			found.addCall(name, call, statement)
 		}
 	}
@@ -123,6 +124,10 @@ func (s *setup) findWrappings(found *wrappings, statement *codebase.Statement) {
 			if given, isGiven := (codebase.Call{Span: statement.Span, Args: statement.Inside(at[4])}).Option("name"); isGiven {
 				tool, _ = given.Literal()
 			}
+		}
+		// A decorator below, such as @agent.tool, has already registered the function as it was.
+		if below, _, _ := strings.Cut(code[at[1]:], defined[0]); registers.MatchString(below) {
+			tool = ""
 		}
 		found.list = append(found.list, wrapping{tool: tool, in: statement})
 	}
@@ -151,6 +156,8 @@ func (w *wrappings) addCall(function string, call codebase.Call, in *codebase.St
 			tool, _ = given.Literal()
 		}
 		add(tool, codebase.Member{Value: args[0]})
+	case "wrapRetriever", "wrap_retriever":
+		add(retrieverName(call, args[0]), codebase.Member{Value: args[0]})
 	case "wrap", "tool_node":
 		members := args[0].Members()
 		for _, member := range members.List {
@@ -163,6 +170,25 @@ func (w *wrappings) addCall(function string, call codebase.Call, in *codebase.St
 		return
 	}
 	w.inert = append(w.inert, call.Args)
+}
+
+// retrieverName is that of its spans: the one given, or else its class's.
+func retrieverName(wrap codebase.Call, retriever codebase.Span) string {
+	if given, isGiven := wrap.Option("name"); isGiven {
+		name, _ := given.Literal()
+		return name
+	}
+	if named := (codebase.Member{Value: retriever}).Definition(); named != nil {
+		retriever = named.Value
+	}
+	calls := retriever.Calls()
+	if len(calls) == 0 {
+		return ""
+	}
+	if class := retriever.File.Lookup(calls[0].Callee); class != nil && class.IsClass && calls[0].End == retriever.End {
+		return class.Name
+	}
+	return ""
 }
 
 var namingDecorator = regexp.MustCompile(`^@[\w.]*tool\(\s*["']([\w-]+)["']`)

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 // Agent is a statement that holds an agent of a framework, or a function that makes one.
@@ -20,6 +18,10 @@ type Agent struct {
 	// Registry is the Mastra instance that has the agent under Key.
 	Registry *Statement
 	Key      string
+	// IsUncompiled marks a graph's builder, which LangGraph's server would compile.
+	IsUncompiled bool
+	// Converses marks a function that has no agent to return, and calls the AI SDK itself.
+	Converses bool
 	// NeedsContext marks an agent that is typed with an object that each run must be given.
 	NeedsContext bool
 }
@@ -61,6 +63,9 @@ func (found agentFinder) in(statement *Statement) *Agent {
 	} else {
 		made = found.madeBy(statement.Value)
 	}
+	if made == nil {
+		made = usesAISDK(statement)
+	}
 	isRoot := statement.Name == "root_agent" && statement.File.Language == Python
 	if made == nil && isRoot && statement.Value.Code() != "None" {
 		if framework := FrameworkOf(statement.File.Loads()); framework != nil && framework.ID == ADK {
@@ -70,10 +75,53 @@ func (found agentFinder) in(statement *Statement) *Agent {
 	if made != nil {
 		found[statement] = &Agent{
 			Statement: statement, Framework: made.Framework, Label: made.Label, NeedsContext: made.NeedsContext,
+			Converses:  made.Converses,
 			IsDeclared: isRoot && made.Framework.ID == ADK,
 		}
 	}
 	return found[statement]
+}
+
+// usesAISDK finds what that SDK's projects mostly have in place of an agent: a
+// function that offers the model tools, or the settings for such a call.
+func usesAISDK(statement *Statement) *Agent {
+	sdk := frameworkNamed(AISDK, Node)
+	if !sdk.IsUsedBy(statement.File) {
+		return nil
+	}
+	if !statement.IsFunction {
+		keys := map[string]bool{}
+		if strings.HasPrefix(statement.Value.Code(), "{") {
+			for _, member := range statement.Value.Members().List {
+				keys[member.Key] = true
+			}
+		}
+		if keys["model"] && keys["tools"] {
+			return &Agent{Framework: sdk}
+		}
+		return nil
+	}
+	for _, call := range statement.Calls() {
+		_, hasTools := call.Option("tools")
+		_, hasMessages := call.Option("messages")
+		if name := sdk.Supplies(call); (name == "generateText" || name == "streamText") && (hasTools || hasMessages) {
+			return &Agent{Framework: sdk, Converses: true}
+		}
+	}
+	return nil
+}
+
+// Maker finds a statement that makes an agent somewhere inside it, such as in a class or in main(). It may give nil.
+func (w *Framework) Maker(file *File) *Statement {
+	for _, statement := range file.Statements() {
+		if slices.ContainsFunc(statement.Calls(), func(call Call) bool {
+			name := w.Supplies(call)
+			return slices.Contains(w.makers, name) || name == "StateGraph"
+		}) {
+			return statement
+		}
+	}
+	return nil
 }
 
 var (
@@ -105,7 +153,7 @@ func (found agentFinder) madeBy(value Span) *Agent {
 		}
 	}
 	callee := found.in(value.File.Lookup(last.Callee))
-	if callee != nil && (callee.IsFunction || slices.Contains(keepsAgent, last.Function())) {
+	if callee != nil && !callee.Converses && (callee.IsFunction || slices.Contains(keepsAgent, last.Function())) {
 		return callee
 	}
 	return nil
@@ -188,53 +236,3 @@ func (found agentFinder) returnedBy(function *Statement) *Agent {
 }
 
 var localAssignment = regexp.MustCompile(`(?m)(?:^[ \t]*|\b(?:const|let|var)\s+)([\w$]+)[ \t]*(?::[^=\n]+)?=[^=>]`)
-
-// markRegistered reads new Mastra({ agents: { … } }).
-func (found agentFinder) markRegistered(file *File) {
-	if !strings.Contains(file.Text, "Mastra(") {
-		return
-	}
-	for _, statement := range file.Statements() {
-		for _, call := range chainOf(statement.Value.From(len(valuePrefix.FindString(statement.Value.Code())))) {
-			agents, hasAgents := call.Option("agents")
-			if !hasAgents || call.Function() != "Mastra" {
-				continue
-			}
-			for _, member := range agents.Members().List {
-				if agent := found[member.Definition()]; agent != nil {
-					agent.IsDeclared = true
-					if statement.ExportedAs() != "" {
-						agent.Registry, agent.Key = statement, member.Key
-					}
-				}
-			}
-		}
-	}
-}
-
-// markGraphs reads a langgraph.json, and gives those of its graphs that the code alone did not show.
-func (found agentFinder) markGraphs(config *File, language string) (more []*Agent) {
-	at := slices.IndexFunc(Frameworks, func(w *Framework) bool { return w.ID == LangGraph && w.Language == language })
-	gjson.Get(config.Text, "graphs").ForEach(func(_, graph gjson.Result) bool {
-		if graph.IsObject() {
-			graph = graph.Get("path")
-		}
-		module, name, _ := strings.Cut(graph.Str, ":")
-		file := config.project.File(path.Join(config.Dir(), module))
-		if file == nil && language == Python {
-			file, _ = config.resolvePython(module)
-		}
-		if name == "" {
-			name = "default"
-		}
-		if statement := file.Export(name); statement != nil && file.Language == language {
-			if found[statement] == nil {
-				found[statement] = &Agent{Statement: statement, Framework: Frameworks[at]}
-				more = append(more, found[statement])
-			}
-			found[statement].IsDeclared = true
-		}
-		return true
-	})
-	return more
-}

@@ -11,8 +11,9 @@ import (
 type File struct {
 	Path, Language, Text string
 
-	project *Project
-	parsed  *outline
+	project  *Project
+	parsed   *outline
+	resolved map[string]*File
 }
 
 type outline struct {
@@ -33,17 +34,26 @@ type Statement struct {
 	Value Span
 	// IsFunction marks a function, whose body does not run on import.
 	IsFunction, IsClass, IsAsync bool
-	// NeedsArguments marks a function that cannot be called with none.
-	NeedsArguments bool
+	// Parameters are a function's.
+	Parameters []Parameter
 	// Amendments are later statements that start with the name, as builder.add_node(…) does.
 	Amendments []*Statement
 
-	uses []Use
+	uses  []Use
+	calls []Call
+}
+
+// Calls is that of the statement's span, read once.
+func (s *Statement) Calls() []Call {
+	if s.calls == nil {
+		s.calls = append([]Call{}, s.Span.Calls()...)
+	}
+	return s.calls
 }
 
 // NewFile makes a file that is in no project.
 func NewFile(name, text string) *File {
-	return &File{Path: name, Language: LanguageOf(name), Text: strings.TrimPrefix(text, "\ufeff")}
+	return &File{Path: name, Language: LanguageOf(name), Text: strings.TrimPrefix(text, "\ufeff"), resolved: map[string]*File{}}
 }
 
 // Dir is the file's folder.
@@ -143,12 +153,38 @@ func split(f *File, goesOn func(statement, next string) bool) (statements []Span
 
 func isBlankLine(code string) bool { return strings.TrimSpace(code[:indexOrEnd(code, "\n")]) == "" }
 
-// needsArguments reads a list of parameters.
-func needsArguments(parameters Span) bool {
-	return slices.ContainsFunc(parameters.Items(), func(parameter Span) bool {
-		code := parameter.Code()
-		return !hasDefault.MatchString(code) && !strings.HasPrefix(code, "*") && !strings.HasPrefix(code, "...") && code != "/"
-	})
+// Parameter is one of a function.
+type Parameter struct {
+	Span
+	// Name is empty if the argument is taken apart.
+	Name       string
+	IsOptional bool
 }
 
-var hasDefault = regexp.MustCompile(`^\w+\?|^\w[^={]*=[^>]|\}[^={}]*=[^>]`)
+var (
+	hasDefault    = regexp.MustCompile(`^[\w$]+\?|^[\w$][^={]*=[^>]|\}[^={}]*=[^>]|^(\*|\.\.\.|/$)`)
+	parameterName = regexp.MustCompile(`^[\w$]*`)
+)
+
+func parametersIn(list Span) (parameters []Parameter) {
+	var items []Span
+	for _, item := range list.Items() {
+		if last := len(items) - 1; last >= 0 && strings.Count(items[last].Code(), "<") > strings.Count(strings.ReplaceAll(items[last].Code(), "=>", ""), ">") {
+			items[last].End = item.End // a comma among a type's arguments
+		} else {
+			items = append(items, item)
+		}
+	}
+	for _, item := range items {
+		parameters = append(parameters, Parameter{item, parameterName.FindString(item.Code()), hasDefault.MatchString(item.Code())})
+	}
+	return parameters
+}
+
+// Required counts the arguments that a function must be given.
+func (s *Statement) Required() (count int) {
+	for _, parameter := range s.Parameters {
+		count += Rank(!parameter.IsOptional)
+	}
+	return count
+}

@@ -1,6 +1,7 @@
 package codebase
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -44,6 +45,10 @@ func newFramework(id, title, language, packages, modules, makers string) *Framew
 	return &Framework{id, title, language, strings.Fields(packages), strings.Fields(modules), strings.Fields(makers)}
 }
 
+func frameworkNamed(id, language string) *Framework {
+	return Frameworks[slices.IndexFunc(Frameworks, func(w *Framework) bool { return w.ID == id && w.Language == language })]
+}
+
 // IsUsedBy reports whether a file imports the framework.
 func (w *Framework) IsUsedBy(file *File) bool {
 	return file.Language == w.Language && file.Uses(w.modules...)
@@ -52,6 +57,13 @@ func (w *Framework) IsUsedBy(file *File) bool {
 // IsNeededAt reports whether a package at or above a folder depends on the framework.
 func (w *Framework) IsNeededAt(p *Project, dir string) bool {
 	return p.Needs(dir, w.Language, w.packages...)
+}
+
+var beforeSeven = regexp.MustCompile(`^[~^=]?[1-6](\.|$)`)
+
+// IsTooOldAt reports whether the package of a folder asks for a version that the adapter does not work with.
+func (w *Framework) IsTooOldAt(p *Project, dir string) bool {
+	return w.ID == AISDK && beforeSeven.MatchString(p.PackageOf(dir, Node).dependencies["ai"])
 }
 
 // FrameworkOf gives the first framework that one of the files imports, or nil.

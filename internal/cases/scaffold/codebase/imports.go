@@ -45,7 +45,7 @@ func (f *File) Uses(packages ...string) bool {
 	}
 	return slices.ContainsFunc(f.Imports(), func(i Import) bool {
 		isNamed := IsWithin(i.Module, packages...) || f.Language == Python && IsWithin(i.Module+"."+i.Name, packages...)
-		return isNamed && f.Resolve(i.Module) == nil
+		return isNamed && f.Resolve(i.Module) == nil && (f.Language != Python || f.Resolve(submodule(i.Module, i.Name)) == nil)
 	})
 }
 
@@ -54,10 +54,19 @@ func (f *File) Resolve(module string) *File {
 	if f.project == nil || module == "" {
 		return nil
 	}
-	if f.Language == Python {
-		found, _ := f.resolvePython(module)
-		return found
+	found, isKnown := f.resolved[module]
+	if !isKnown {
+		if f.Language == Python {
+			found, _ = f.resolvePython(module)
+		} else {
+			found = f.resolveNode(module)
+		}
+		f.resolved[module] = found
 	}
+	return found
+}
+
+func (f *File) resolveNode(module string) *File {
 	for _, base := range f.nodeBases(module) {
 		stem := strings.TrimSuffix(base, path.Ext(base))
 		names := []string{base}
@@ -113,14 +122,11 @@ func (f *File) resolvePython(module string) (found *File, root string) {
 	if dots := len(module) - len(relative); dots > 0 {
 		return at(path.Join(f.Dir(), strings.Repeat("../", dots-1))), ""
 	}
-	if module == "agents" && f.project.Needs(f.Dir(), Python, "openai-agents") {
-		return nil, "" // many projects on that SDK have an agents.py inside a package of their own
-	}
 	// A module beside the file counts last if the two are in a package, whose folder is seldom on the path.
 	top := f.project.AbovePackages(f.Dir())
 	for _, dir := range slices.Concat(Ancestors(top), Ancestors(f.Dir())) {
 		for _, root := range []string{dir, path.Join(dir, "src")} {
-			if found := at(root); found != nil && found != f {
+			if found := at(root); found != nil && found != f && (module != "agents" || f.means(found)) {
 				return found, root
 			}
 		}
@@ -128,9 +134,20 @@ func (f *File) resolvePython(module string) (found *File, root string) {
 	return nil, ""
 }
 
+// means tells a project's own agents.py from the OpenAI Agents SDK, whose module has that name too.
+func (f *File) means(agents *File) bool {
+	return !slices.ContainsFunc(f.Imports(), func(i Import) bool {
+		isOwn := agents.outline().declared[i.Name] != nil || slices.ContainsFunc(agents.Imports(), func(inner Import) bool {
+			return (inner.Local == i.Name || inner.Local == Everything) && inner.Module != "agents"
+		})
+		return i.Module == "agents" && i.Name != "" && !isOwn && f.project.File(path.Join(agents.Dir(), i.Name+".py")) == nil
+	}) && !f.project.Needs(f.Dir(), Python, "openai-agents")
+}
+
 // PythonModule finds a module by its dotted name from the root, or gives nil.
 func (p *Project) PythonModule(dotted string) *File {
-	return (&File{Path: "main.py", Language: Python, project: p}).Resolve(dotted)
+	found, _ := (&File{Path: "main.py", Language: Python, project: p}).resolvePython(dotted)
+	return found
 }
 
 // AbovePackages gives the nearest folder, at or above dir, that is no Python package.
@@ -143,19 +160,17 @@ func (p *Project) AbovePackages(dir string) string {
 
 // ImportRoot gives the folder that a Python file expects on sys.path, going by how the project's modules are named.
 func (f *File) ImportRoot() string {
-	root, isRelative := f.project.AbovePackages(f.Dir()), false
+	above, dots := Ancestors(f.Dir()), 0
 	for _, i := range f.Imports() {
-		isRelative = isRelative || strings.HasPrefix(i.Module, ".")
+		dots = max(dots, len(i.Module)-len(strings.TrimLeft(i.Module, ".")))
 		for _, module := range []string{i.Module, i.Module + "." + i.Name} {
-			if _, needed := f.resolvePython(module); slices.Contains(Ancestors(f.Dir()), needed) {
+			if _, needed := f.resolvePython(module); slices.Contains(above, needed) {
 				return needed
 			}
 		}
 	}
-	if isRelative && root == f.Dir() {
-		return path.Dir(root)
-	}
-	return root
+	// A relative import makes a package of a folder that has no __init__.py.
+	return f.project.AbovePackages(above[min(dots, len(above)-1)])
 }
 
 // Loads lists the file and those of the project that importing it imports.

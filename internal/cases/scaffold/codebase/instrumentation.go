@@ -3,6 +3,7 @@ package codebase
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // Instrumentation is the code that makes the agent emit spans.
@@ -15,6 +16,10 @@ type Instrumentation struct {
 }
 
 var (
+	// tracingWords spare most files the patterns below.
+	tracingWords = strings.Fields("nstrument registerTelemetry raceloop openlit NodeSDK registerOTel TracerProvider tracer_provider logfire")
+	// setUpName keeps an entry from importing or calling what only happens to trace, among other things.
+	setUpName = regexp.MustCompile(`(?i)instrument|telemetry|trac(e|ing)|otel|observ|monitor|logfire|phoenix|langfuse|arize|set_?up|bootstrap|configure|register|init($|[^_]|_[a-z])`)
 	// instruments hooks a framework or a model's client. provides only sets OpenTelemetry up, which a run does itself.
 	instruments = regexp.MustCompile(`\b(registerTelemetry(Integration)?|registerInstrumentations|manuallyInstrument|\w+Instrument(ation|or)|` +
 		`instrument_(all|pydantic_ai|openai\w*|anthropic)|Traceloop\.init|traceloop\.initialize|openlit\.init)\(|\bauto_instrument\s*=\s*True`)
@@ -31,17 +36,21 @@ func (f *File) StartsWorkOnImport() bool {
 // InstrumentationFor finds the set-up that suits an agent's file best, or gives nil. That file may be nil.
 func (p *Project) InstrumentationFor(agent *File, language string) (best *Instrumentation) {
 	var bestRank []int
+	var agentLoads []*File
+	if agent != nil {
+		agentLoads = agent.Loads()
+	}
 	for _, file := range p.In(language) {
-		if !instruments.MatchString(file.Text) && !provides.MatchString(file.Text) {
+		if !slices.ContainsFunc(tracingWords, func(word string) bool { return strings.Contains(file.Text, word) }) {
 			continue
 		}
-		found, loads := instrumentationIn(file), file.Loads()
+		found := instrumentationIn(file)
 		if found == nil {
 			continue
 		}
-		found.IsApart = found.IsApart && !slices.Contains(loads, agent)
+		loads, isLoaded := file.Loads(), slices.Contains(agentLoads, file)
+		found.IsApart = found.IsApart && !slices.Contains(loads, agent) && (isLoaded || setUpName.MatchString(file.Path))
 		isNear := agent == nil || p.PackageOf(file.Dir(), language).Dir == p.PackageOf(agent.Dir(), language).Dir
-		isLoaded := agent != nil && slices.Contains(agent.Loads(), file)
 		rank := []int{Rank(isNear || isLoaded), Rank(instruments.MatchString(file.Whole().Code())), Rank(isLoaded), Rank(found.IsApart), len(loads)}
 		if slices.Compare(rank, bestRank) > 0 {
 			best, bestRank = found, rank
@@ -80,7 +89,7 @@ func instrumentationIn(file *File) *Instrumentation {
 	}
 	// Of functions that call each other, take the outermost.
 	for _, statement := range file.Statements() {
-		if statement.IsFunction && statement.ExportedAs() != "" && !statement.NeedsArguments && statement.Name[0] != '_' && setsUp(statement) &&
+		if statement.IsFunction && statement.ExportedAs() != "" && statement.Required() == 0 && statement.Name[0] != '_' && setUpName.MatchString(statement.Name) && setsUp(statement) &&
 			(found.Start == nil || (Walk{}).From(statement)[found.Start]) {
 			found.Start = statement
 		}

@@ -129,7 +129,7 @@ func (o *outline) addNodeDeclaration(span Span, at []int) {
 		}
 	default:
 		statement.IsFunction = true
-		statement.NeedsArguments = needsArguments(span.Inside(indexOrEnd(code, "(")))
+		statement.Parameters = parametersIn(span.Inside(indexOrEnd(code, "(")))
 		add(statement)
 	}
 }
@@ -157,11 +157,12 @@ func nodeValue(name string, span, value Span) *Statement {
 	if at == nil {
 		return statement
 	}
-	statement.IsAsync, statement.IsFunction, statement.NeedsArguments = at[2] >= 0, true, true
-	if at[6] >= 0 {
+	if statement.IsAsync, statement.IsFunction = at[2] >= 0, true; at[6] < 0 {
+		statement.Parameters = parametersIn(value.Slice(max(0, at[3]), at[1]-len("=>")))
+	} else {
 		parameters := value.Inside(at[6])
 		statement.IsFunction = at[4] >= 0 || nodeArrow.MatchString(value.Code()[parameters.End-value.Start:])
-		statement.NeedsArguments = needsArguments(parameters)
+		statement.Parameters = parametersIn(parameters)
 	}
 	return statement
 }

@@ -37,7 +37,7 @@ func (o *outline) readPython(f *File) {
 		if at := pythonDefinition.FindStringSubmatchIndex(code); at != nil {
 			statement.Name, statement.Value, statement.IsAsync = code[at[6]:at[7]], span.From(at[7]), at[2] >= 0
 			statement.IsFunction, statement.IsClass = code[at[4]] == 'd', code[at[4]] == 'c'
-			statement.NeedsArguments = needsArguments(statement.Value.Inside(indexOrEnd(statement.Value.Code(), "(")))
+			statement.Parameters = parametersIn(statement.Value.Inside(indexOrEnd(statement.Value.Code(), "(")))
 		} else if match := pythonAssignment.FindStringSubmatch(code); match != nil {
 			statement.Name, statement.Value = match[1], span.From(len(match[0])-1)
 		}
