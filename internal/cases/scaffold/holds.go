@@ -158,7 +158,7 @@ func (s *setup) adapterHolds() func(tool string) certainty {
 		return func(string) certainty { return notHeld }
 	}
 	part, _ := s.partCalled(call.File, call.Callee)
-	reach := slices.Collect(maps.Keys(codebase.Walk{Amendments: true}.From(s.entryStatement())))
+	reach := slices.Collect(maps.Keys(codebase.Walk{Amendments: true}.From(s.roots(s.loadedStatements())...)))
 	has := func(pattern *regexp.Regexp, statements []*codebase.Statement) bool {
 		return slices.ContainsFunc(statements, func(statement *codebase.Statement) bool { return pattern.MatchString(statement.Code()) })
 	}

@@ -16,7 +16,8 @@ var (
 
 // proxyHolds is sure of a tool only if a server of the project's has it, and every command that starts that server is the proxy's.
 func (s *setup) proxyHolds() func(tool string) certainty {
-	var commands []string
+	var hasProxy bool
+	var commands string // those of the proxy that the entry loads
 	var clients []*codebase.File
 	if s.entry != nil {
 		clients = ownFiles(s.project, s.entry)
@@ -24,14 +25,14 @@ func (s *setup) proxyHolds() func(tool string) certainty {
 	for _, file := range slices.Concat(s.project.Sources, s.project.Texts) {
 		for _, at := range proxyCommand.FindAllStringIndex(file.Text, -1) {
 			isCode := file.Language == "" || strings.TrimSpace(file.Whole().Code()[max(0, at[0]-1):at[1]]) != ""
-			if !strings.HasSuffix(file.Path, ".md") && isCode {
-				command, _, _ := strings.Cut(file.Text[at[1]:], "]")
-				commands = append(commands, command)
+			hasProxy = hasProxy || isCode && !strings.HasSuffix(file.Path, ".md")
+			if command, _, _ := strings.Cut(file.Text[at[1]:], "]"); isCode && slices.Contains(clients, file) {
+				commands += command
 			}
 		}
 	}
 	return func(tool string) certainty {
-		if len(commands) == 0 {
+		if !hasProxy {
 			return notHeld
 		}
 		certain := unsure
@@ -40,7 +41,7 @@ func (s *setup) proxyHolds() func(tool string) certainty {
 				continue
 			}
 			server := path.Base(file.Path)
-			proxied, started := strings.Count(strings.Join(commands, " "), server), 0
+			proxied, started := strings.Count(commands, server), 0
 			for _, client := range clients {
 				started += strings.Count(client.Text, server+`"`) + strings.Count(client.Text, server+`'`)
 			}

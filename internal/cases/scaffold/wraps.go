@@ -29,14 +29,7 @@ func (s *setup) handHolds() func(tool string) certainty {
 		return s.goHolds()
 	}
 	var found wrappings
-	var statements []*codebase.Statement
-	files := s.project.In(s.language)
-	if s.entryStatement() != nil {
-		files = ownFiles(s.project, s.entry)
-	}
-	for _, file := range files {
-		statements = append(statements, file.Statements()...)
-	}
+	statements := s.loadedStatements()
 	for _, statement := range statements {
 		s.findWrappings(&found, statement)
 	}
@@ -64,6 +57,18 @@ func (s *setup) handHolds() func(tool string) certainty {
 	}
 }
 
+// loadedStatements are those that the entry loads. With no entry, they are all of the project's.
+func (s *setup) loadedStatements() (statements []*codebase.Statement) {
+	files := s.project.In(s.language)
+	if s.entryStatement() != nil {
+		files = ownFiles(s.project, s.entry)
+	}
+	for _, file := range files {
+		statements = append(statements, file.Statements()...)
+	}
+	return statements
+}
+
 // roots are where a run's code starts. With no entry, that may be any statement that no other uses.
 func (s *setup) roots(statements []*codebase.Statement) []*codebase.Statement {
 	entry := s.entryStatement()
@@ -77,8 +82,7 @@ func (s *setup) roots(statements []*codebase.Statement) []*codebase.Statement {
 		if entry == nil {
 			return used[statement]
 		}
-		isRegistered := strings.HasPrefix(statement.Code(), "@") // as by @agent.tool
-		return !isRegistered && (statement.Name != "" || !statement.RunsOnImport())
+		return statement.Amends() == nil && (statement.Name != "" || !statement.RunsOnImport())
 	})
 	return append(roots, entry)
 }

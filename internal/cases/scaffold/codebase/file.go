@@ -36,7 +36,7 @@ type Statement struct {
 	IsFunction, IsClass, IsAsync bool
 	// Parameters are a function's.
 	Parameters []Parameter
-	// Amendments are later statements that start with the name, as builder.add_node(…) does.
+	// Amendments are later statements that start with the name, as builder.add_node(…) and @agent.tool do.
 	Amendments []*Statement
 
 	uses  []Use
@@ -112,16 +112,25 @@ func (f *File) outline() *outline {
 		o.readPython(f)
 	}
 	for _, statement := range o.statements {
+		if subject := amended.FindStringSubmatch(statement.Code()); subject != nil && o.declared[subject[1]] != nil {
+			o.declared[subject[1]].Amendments = append(o.declared[subject[1]].Amendments, statement)
+		}
 		if statement.Name != "" {
 			o.declared[statement.Name] = statement
-		} else if subject := amended.FindStringSubmatch(statement.Code()); subject != nil && o.declared[subject[1]] != nil {
-			o.declared[subject[1]].Amendments = append(o.declared[subject[1]].Amendments, statement)
 		}
 	}
 	return o
 }
 
-var amended = regexp.MustCompile(`^\(?\s*([\w$]+)\s*[.\[]`)
+var amended = regexp.MustCompile(`^[(@]?\s*([\w$]+)\s*[.\[]`)
+
+// Amends finds what the statement adds to, in its own file or another, or gives nil.
+func (s *Statement) Amends() *Statement {
+	if subject := amended.FindStringSubmatch(s.Code()); subject != nil {
+		return s.File.Lookup(subject[1])
+	}
+	return nil
+}
 
 // split cuts a file where a statement ends outside all brackets: at a semicolon
 // if the language has them, and at a line that does not go on from the last.

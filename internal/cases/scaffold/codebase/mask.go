@@ -65,6 +65,8 @@ func literalLength(text, language string) int {
 			inClass = c == '['
 		case isTemplate && c == '{' && (depth > 0 || text[i-1] == '$' && text[i-2] != '\\'):
 			depth++
+		case depth > 0 && (c == '`' || c == '"' || c == '\''):
+			i += max(0, literalLength(text[i:], language)-1)
 		case depth > 0 && c == '}':
 			depth--
 		case depth == 0 && !inClass && strings.HasPrefix(text[i:], quote):

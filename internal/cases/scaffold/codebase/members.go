@@ -24,6 +24,9 @@ type Member struct {
 
 // Definition is the statement that the member's value names, or nil.
 func (m Member) Definition() *Statement {
+	if last := len(m.Through) - 1; last >= 0 && m.Through[last].Value == m.Value {
+		return m.Through[last] // one of a module's exports
+	}
 	if !m.Value.IsName() {
 		return nil
 	}
