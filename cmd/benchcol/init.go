@@ -11,9 +11,12 @@ import (
 func newInitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
-		Short: "Write the seam, and draft a manifest from the recordings",
-		Long: `Write the seam into the project, draft its manifest from the recordings, and
-add .otis-bench/ to .gitignore. A file that exists is left as it is.`,
+		Short: "Write the seam and an entry, and draft a manifest from the recordings",
+		Long: `Find the project's language, framework and agent. Write the seam, the
+framework's adapter and an entry, draft the manifest from the recordings, and
+add .otis-bench/ to .gitignore. A file that exists is left as it is.
+
+Each time, it says which tools are not held yet and would run for real.`,
 		Example: "  benchcol init\n  benchcol init --seam python",
 		Args:    withUsage(cobra.NoArgs),
 	}

@@ -28,6 +28,10 @@ func TestGettingStarted(t *testing.T) {
 			require.True(t, found)
 
 			r.follow(first)
+			assert.Contains(t, r.printed, "All tools that the recordings show are held")
+			if language == "typescript" {
+				assert.Contains(t, guide, "```ts\n"+p.Read("bench.ts")+"```")
+			}
 			r.follow(collect)
 			r.follow(refresh)
 			assert.Contains(t, r.printed, "PASS: 3 passed")

@@ -1,7 +1,6 @@
 package scaffold
 
 import (
-	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -37,7 +36,7 @@ func (s *setup) holds() (h Holds) {
 		switch certain := max(direct(name), s.heldByCallers(name, direct)); {
 		case world.RunsLive(name, s.manifest):
 			h.Live = append(h.Live, name)
-		case s.manifest.Tools[name].Kind == benchmark.Agent && adapted(name) == held && byHand(name) != held:
+		case s.manifest.Tools[name].Kind == benchmark.Agent && byHand(name) != held && proxied(name) == notHeld && s.holdsToolsOf(name, direct):
 			h.SubAgents = append(h.SubAgents, name)
 		case certain == held:
 			h.Held = append(h.Held, name)
@@ -86,102 +85,11 @@ func (s *setup) heldByCallers(name string, direct func(string) certainty) certai
 	return certain
 }
 
-// partCalled gives the part of benchcol's that a dotted name is from, and its name there. A
-// module of the project's may have passed it on.
-func (s *setup) partCalled(file *codebase.File, dotted string) (part, name string) {
-	const mostForwards = 3
-	for range mostForwards {
-		module, name := file.Origin(dotted)
-		if inner, rest, isDotted := strings.Cut(name, "."); isDotted && partNamed(inner) != "" {
-			return partNamed(inner), rest
-		}
-		switch resolved := file.Resolve(module); {
-		case module == "":
-			return "", ""
-		case slices.Contains(s.project.Vendored, resolved):
-			return partIn(resolved), name
-		case resolved == nil || partNamed(module) != "":
-			return partNamed(module), name
-		default:
-			file, dotted = resolved, name
-		}
-	}
-	return "", ""
-}
-
-// entryStatement is nil for a program, and for an entry that is not filled in.
-func (s *setup) entryStatement() *codebase.Statement {
-	if s.entry == nil || s.language == codebase.Go || isUnfilled(s.entry) || s.manifest.Entry.Command != nil {
-		return nil
-	}
-	name := cmp.Or(s.manifest.Entry.Export, entryNames[s.language])
-	if s.isKept && s.language == codebase.Node {
-		name = cmp.Or(s.manifest.Entry.Export, "default")
-	}
-	return s.entry.Export(name)
-}
-
-var holdingAll = strings.Fields("entry hold_tools holdTools")
-
-// adapterEntry finds the call by which the manifest's entry has an adapter hold every tool.
-func (s *setup) adapterEntry() *codebase.Call {
-	var found []codebase.Call
-	if s.entryStatement() == nil {
-		return nil
-	}
-	for statement := range (codebase.Walk{}).From(s.roots(s.entry.Statements())...) {
-		for _, call := range statement.Calls() {
-			if part, name := s.partCalled(call.File, call.Callee); slices.Contains(holdingAll, name) && part != "" && part != seamPart {
-				found = append(found, call)
-			}
-		}
-	}
-	if len(found) == 0 {
-		return nil
-	}
-	first := slices.MinFunc(found, func(a, b codebase.Call) int { return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), a.Start-b.Start) })
-	return &first
-}
-
-var (
-	// toolRunners are what makes LangChain run a tool, and langChainTool is how its tools are defined.
-	toolRunners   = regexp.MustCompile(`\b(ToolNode|tool_node|create_?(?i:(react_?|deep_?)?agent)|create_?[sS]upervisor|AgentExecutor)\b`)
-	langChainTool = regexp.MustCompile(`(^|[^\w.])(@tool\b|tool\()|\b(Dynamic)?(Structured|Base|Dynamic)Tool\b|\bBaseRetriever\b`)
-	// ownLoop is a client's raw tool calls, which no framework sees.
-	ownLoop = regexp.MustCompile(`\.function\.(name|arguments)\b|\b(chat\.completions|messages|responses)\.create\(`)
-)
-
-// adapterHolds knows that an adapter holds the tools that its own framework runs, and no others.
-func (s *setup) adapterHolds() func(tool string) certainty {
-	call := s.adapterEntry()
-	if call == nil {
-		return func(string) certainty { return notHeld }
-	}
-	part, _ := s.partCalled(call.File, call.Callee)
-	reach := slices.Collect(maps.Keys(codebase.Walk{Amendments: true}.From(s.roots(s.loadedStatements())...)))
-	has := func(pattern *regexp.Regexp, statements []*codebase.Statement) bool {
-		return slices.ContainsFunc(statements, func(statement *codebase.Statement) bool { return pattern.MatchString(statement.Code()) })
-	}
-	return func(tool string) certainty {
-		usage, naming := cmp.Or(s.Usage.tools[tool], &toolUsage{}), namers(reach, tool)
-		isForeign := slices.ContainsFunc(naming, func(statement *codebase.Statement) bool {
-			other := codebase.FrameworkOf([]*codebase.File{statement.File})
-			return other != nil && other.ID != part && (other.ID != codebase.AISDK || part != codebase.Mastra)
-		})
-		switch {
-		case isForeign, has(ownLoop, naming), usage.isRetriever && part != codebase.LangGraph:
-			return unsure
-		case part == codebase.LangGraph && !usage.isRetriever && !has(toolRunners, reach) && !has(langChainTool, naming):
-			return unsure
-		}
-		return held
-	}
-}
-
-// namers are the statements that declare a tool's name, or have it as a string.
-func namers(statements []*codebase.Statement, tool string) []*codebase.Statement {
-	return slices.DeleteFunc(slices.Clone(statements), func(statement *codebase.Statement) bool {
-		return statement.Name != tool && !strings.Contains(statement.Text(), `"`+tool+`"`) && !strings.Contains(statement.Text(), `'`+tool+`'`)
+// holdsToolsOf reports whether all that a sub-agent calls or is offered is held.
+func (s *setup) holdsToolsOf(agent string, direct func(string) certainty) bool {
+	return !slices.ContainsFunc(s.toolsWithCode(), func(name string) bool {
+		inner := s.Usage.tools[name]
+		return inner != nil && inner.callers[agent] && direct(name) != held && s.manifest.Tools[name].Kind != benchmark.Agent
 	})
 }
 
@@ -191,7 +99,11 @@ func (s *setup) adviseOnHolds(p parts) {
 	h := s.result.Holds
 	isNew := slices.Contains(s.result.Written, p.seam) && s.Usage.recordings == 0 && s.adapterEntry() == nil
 	switch {
-	case len(h.NotHeld)+len(h.Unsure) == 0 && !isNew, s.language == "":
+	case s.language == "":
+	case len(h.NotHeld)+len(h.Unsure) == 0 && !isNew:
+		if p.adapter != "" && s.adapterEntry() == nil && s.needsSteering() {
+			s.next("make the entry with entry(agent) from %s, unless yours starts with input.agent and replays each decision() itself", p.adapter)
+		}
 	case s.Language == NoSeam:
 		s.next("put `benchcol mcp --` before the command of each MCP server, and run `benchcol init --seam none` again to check")
 	case p.adapter != "" && s.entry != nil && isUnfilled(s.entry):

@@ -41,7 +41,7 @@ func TestAToolIsCalledHeldOnlyWhereTheSourceShowsIt(t *testing.T) {
 
 		"decorator":       {files{"a.py": python + "@tool\n@benchcol_seam.tool\ndef find(): ...\n@tool\ndef pay(): ...\ngraph = make(find, pay)" + turn}, held, notHeld},
 		"named decorator": {files{"a.py": "from benchcol_seam import tool\nclass Shop:\n    @tool(name='pay')\n    async def find(self): ...\ngraph = Shop()" + turn}, notHeld, held},
-		"decorator above": {files{"a.py": python + "@benchcol_seam.tool\n@graph.tool_plain\ndef find(): ..." + turn}, unsure, unsure},
+		"decorator above": {files{"a.py": python + "@benchcol_seam.tool\n@graph.tool_plain\ndef find(): ...\ngraph = make(find)" + turn}, notHeld, notHeld},
 		"a bare twin":     {files{"b.py": "def find(): ...", "a.py": python + "import b\n@benchcol_seam.tool\ndef find(): ...\ngraph = make(find, b.find)" + turn}, unsure, notHeld},
 		"tool_node":       {files{"a.py": python + both + "graph = make(model.bind_tools(TOOLS), benchcol_seam.tool_node(TOOLS))" + turn}, held, held},
 		"and a ToolNode":  {files{"a.py": python + both + "graph = make(ToolNode([pay_now]), benchcol_seam.tool_node(TOOLS))" + turn}, held, unsure},
@@ -85,7 +85,7 @@ func TestInitSaysWhatWouldRunUntilAllAreHeld(t *testing.T) {
 	assert.Contains(t, p.output(), "Not held yet, so they WOULD RUN FOR REAL in `benchcol run`: find, pay\n")
 
 	p.write(agent("wrap({ find, pay })")).init("", usage)
-	assert.Contains(t, p.output(), "All tools are held, and answered from the recordings: find, pay\n")
+	assert.Contains(t, p.output(), "All tools that the recordings show are held: find, pay\n")
 	assert.NotContains(t, p.output(), "REAL")
 
 	p.write(agent("wrap({ locate, pay })")).write(files{benchmark.ManifestName: `{"manifestVersion": 1, "entry": {"module": "./a.mjs", "export": "runTurn"},
@@ -98,6 +98,7 @@ func TestASubAgentsToolsAreHeldWithIt(t *testing.T) {
 	usage := usageOf(delegation("desk", `"Done."`, "Done.", call("cancel", `{}`, `1`)))
 	const head = `import { wrap } from "./benchcol-seam"; import { entry } from "./benchcol-ai-sdk"; export const runTurn = `
 	assert.Equal(t, Holds{Held: []string{"cancel", "desk"}}, initIn(t, "", usage, files{"a.ts": head + "() => run(wrap({ desk }))"}).Holds)
-	assert.Equal(t, Holds{Held: []string{"cancel"}, NotHeld: []string{"desk"}}, initIn(t, "", usage, files{"a.ts": head + "() => run(wrap({ cancel }))"}).Holds)
+	assert.Equal(t, Holds{Held: []string{"cancel"}, SubAgents: []string{"desk"}}, initIn(t, "", usage, files{"a.ts": head + "() => run(wrap({ cancel }))"}).Holds)
+	assert.Equal(t, Holds{NotHeld: []string{"cancel", "desk"}}, initIn(t, "", usage, files{"a.ts": head + "() => run()"}).Holds)
 	assert.Equal(t, Holds{Held: []string{"cancel"}, SubAgents: []string{"desk"}}, initIn(t, "", usage, files{"a.ts": head + "entry(agent)"}).Holds)
 }

@@ -73,11 +73,11 @@ func (h Holds) print(line func(format string, args ...any)) {
 		}
 	}
 	if len(h.NotHeld)+len(h.Unsure)+len(h.Live) == 0 {
-		list("All tools are held, and answered from the recordings", h.Held)
+		list("All tools that the recordings show are held", h.Held)
 	} else {
 		list("Held, and answered from the recordings", h.Held)
 	}
-	list("Sub-agents, which run with their own tools held", h.SubAgents)
+	list("Sub-agents, whose own code and model run while their tools are held", h.SubAgents)
 	list("Live, so they run for real as the manifest says", h.Live)
 	list("Not held yet, so they WOULD RUN FOR REAL in `benchcol run`", h.NotHeld)
 	list("The source does not show whether these are held. If not, they WOULD RUN FOR REAL in `benchcol run`", h.Unsure)

@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -55,6 +56,18 @@ func (s *setup) handHolds() func(tool string) certainty {
 		}
 		return certain
 	}
+}
+
+// entryStatement is nil for a program, and for an entry that is not filled in.
+func (s *setup) entryStatement() *codebase.Statement {
+	if s.entry == nil || s.language == codebase.Go || isUnfilled(s.entry) || s.manifest.Entry.Command != nil {
+		return nil
+	}
+	name := cmp.Or(s.manifest.Entry.Export, entryNames[s.language])
+	if s.isKept && s.language == codebase.Node {
+		name = cmp.Or(s.manifest.Entry.Export, "default")
+	}
+	return s.entry.Export(name)
 }
 
 // loadedStatements are those that the entry loads. With no entry, they are all of the project's.
@@ -130,10 +143,9 @@ func (s *setup) findWrappings(found *wrappings, statement *codebase.Statement) {
 			}
 		}
 		// A decorator below, such as @agent.tool, has already registered the function as it was.
-		if below, _, _ := strings.Cut(code[at[1]:], defined[0]); registers.MatchString(below) {
-			tool = ""
+		if below, _, _ := strings.Cut(code[at[1]:], defined[0]); !registers.MatchString(below) {
+			found.list = append(found.list, wrapping{tool: tool, in: statement})
 		}
-		found.list = append(found.list, wrapping{tool: tool, in: statement})
 	}
 	for _, name := range statement.Names() {
 		if part, used := s.partCalled(name.File, name.Code()); part == seamPart && strings.HasSuffix(used, "wrap_tool_call") {
