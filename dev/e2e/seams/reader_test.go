@@ -53,7 +53,7 @@ func (r *reader) follow(markdown string) {
 			}
 		case syntax == "diff":
 			r.patch(target, body)
-		default:
+		case target != "": // any other block shows what a command gives
 			r.Write(target, strings.Replace(body, ":4318", ":0", 1))
 		}
 	}

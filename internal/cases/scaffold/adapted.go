@@ -37,7 +37,7 @@ var (
 	toolRunners   = regexp.MustCompile(`\b(ToolNode|tool_node|create_?(?i:(react_?|deep_?)?agent)|create_?[sS]upervisor|AgentExecutor)\b`)
 	langChainTool = regexp.MustCompile(`(^|[^\w.])(@tool\b|tool\()|\b(Dynamic)?(Structured|Base|Dynamic)Tool\b|\bBaseRetriever\b`)
 	// ownLoop is a client's raw tool calls, which no framework sees.
-	ownLoop = regexp.MustCompile(`\.function\.(name|arguments)\b|\b(chat\.completions|messages|responses)\.create\(`)
+	ownLoop = regexp.MustCompile(`\.function\.(name|arguments)\b|\b(completions|messages|responses)\.create\([^)]*\btools\b`)
 )
 
 // adapterHolds knows that an adapter holds the tools that its own framework runs, and no others.
@@ -54,17 +54,26 @@ func (s *setup) adapterHolds() func(tool string) certainty {
 	return func(tool string) certainty {
 		usage, naming := cmp.Or(s.Usage.tools[tool], &toolUsage{}), namers(reach, tool)
 		isForeign := slices.ContainsFunc(naming, func(statement *codebase.Statement) bool {
-			other := codebase.FrameworkOf([]*codebase.File{statement.File})
-			return other != nil && other.ID != part && (other.ID != codebase.AISDK || part != codebase.Mastra)
+			return usesAnother(statement.File, part) || ownLoop.MatchString(statement.File.Whole().Code())
 		})
 		switch {
-		case isForeign, has(ownLoop, naming), usage.isRetriever && part != codebase.LangGraph:
+		case isForeign, usage.isRetriever && part != codebase.LangGraph:
 			return unsure
 		case part == codebase.LangGraph && !usage.isRetriever && !has(toolRunners, reach) && !has(langChainTool, naming):
 			return unsure
 		}
 		return held
 	}
+}
+
+// usesAnother reports whether a file imports a framework whose tools the adapter would not see. Those
+// in Node take the AI SDK's models, so a file that also has theirs is not counted for it.
+func usesAnother(file *codebase.File, adapter string) bool {
+	first := codebase.FrameworkOf([]*codebase.File{file})
+	return slices.ContainsFunc(codebase.Frameworks, func(other *codebase.Framework) bool {
+		isHelping := other.ID == codebase.AISDK && (adapter == codebase.Mastra || first != other)
+		return other.ID != adapter && !isHelping && other.IsUsedBy(file)
+	})
 }
 
 // namers are the statements that declare a tool's name, or have it as a string.

@@ -187,6 +187,7 @@ func (s *setup) adviseOnAgent(entry string) {
 func (s *setup) adviseOnInstrumentation(d draft, found *codebase.Instrumentation) {
 	switch {
 	case d.instrumentation != nil || s.language == codebase.Go:
+	case found != nil && !found.Hooks: // a run sets OpenTelemetry up itself
 	case found == nil && s.framework != nil && (s.framework.ID == codebase.ADK || s.framework.ID == codebase.Mastra): // these trace themselves
 	case found == nil:
 		s.next("import your instrumentation in %s, if the agent does not: none was found, and a run needs the model's spans", d.path)

@@ -33,10 +33,15 @@ func (s *setup) holds() (h Holds) {
 	adapted, byHand, proxied := s.adapterHolds(), s.handHolds(), s.proxyHolds()
 	direct := func(name string) certainty { return max(adapted(name), byHand(name), proxied(name)) }
 	for _, name := range s.toolsWithCode() {
-		switch certain := max(direct(name), s.heldByCallers(name, direct)); {
+		certain := max(direct(name), s.heldByCallers(name, direct))
+		delegates := s.manifest.Tools[name].Kind == benchmark.Agent && byHand(name) != held && proxied(name) == notHeld
+		if delegates {
+			certain = min(certain, unsure) // an adapter lets its function run
+		}
+		switch {
 		case world.RunsLive(name, s.manifest):
 			h.Live = append(h.Live, name)
-		case s.manifest.Tools[name].Kind == benchmark.Agent && byHand(name) != held && proxied(name) == notHeld && s.holdsToolsOf(name, direct):
+		case delegates && s.holdsToolsOf(name, direct):
 			h.SubAgents = append(h.SubAgents, name)
 		case certain == held:
 			h.Held = append(h.Held, name)

@@ -101,4 +101,20 @@ func TestASubAgentsToolsAreHeldWithIt(t *testing.T) {
 	assert.Equal(t, Holds{Held: []string{"cancel"}, SubAgents: []string{"desk"}}, initIn(t, "", usage, files{"a.ts": head + "() => run(wrap({ cancel }))"}).Holds)
 	assert.Equal(t, Holds{NotHeld: []string{"cancel", "desk"}}, initIn(t, "", usage, files{"a.ts": head + "() => run()"}).Holds)
 	assert.Equal(t, Holds{Held: []string{"cancel"}, SubAgents: []string{"desk"}}, initIn(t, "", usage, files{"a.ts": head + "entry(agent)"}).Holds)
+	ownLoop := "entry(agent(desk));\nfunction cancel() {}\nfunction desk() { client.chat.completions.create({ tools }); cancel() }"
+	assert.Equal(t, Holds{Unsure: []string{"cancel", "desk"}}, initIn(t, "", usage, files{"a.ts": head + ownLoop}).Holds)
+}
+
+func TestARetrieverIsHeldByItsWrappingOrByLangGraphsAdapter(t *testing.T) {
+	retrieved := call("Docs", `{"query":"q"}`, `[]`)
+	retrieved.Retriever = true
+	for text, want := range map[string]Holds{
+		"run_turn = lambda input: Docs()":                   {NotHeld: []string{"Docs"}},
+		"run_turn = lambda input: b.wrap_retriever(Docs())": {Held: []string{"Docs"}},
+		"run_turn = lambda input: b.wrap_retriever(make())": {Unsure: []string{"Docs"}},
+		"run_turn = b.entry(Docs())":                        {Held: []string{"Docs"}},
+	} {
+		p := initIn(t, "", usageOf(retrieved), files{"a.py": "import benchcol_langgraph as b\nclass Docs(BaseRetriever): ...\n" + text})
+		assert.Equal(t, want, p.Holds, text)
+	}
 }

@@ -11,6 +11,8 @@ type Instrumentation struct {
 	File *File
 	// Start is the function to call, if importing the file is not enough.
 	Start *Statement
+	// Hooks marks one that instruments a library. Any other only sets OpenTelemetry up.
+	Hooks bool
 	// IsApart marks a module of its own, which an entry can import without starting the application.
 	IsApart bool
 }
@@ -51,7 +53,7 @@ func (p *Project) InstrumentationFor(agent *File, language string) (best *Instru
 		loads, isLoaded := file.Loads(), slices.Contains(agentLoads, file)
 		found.IsApart = found.IsApart && !slices.Contains(loads, agent) && (isLoaded || setUpName.MatchString(file.Path))
 		isNear := agent == nil || p.PackageOf(file.Dir(), language).Dir == p.PackageOf(agent.Dir(), language).Dir
-		rank := []int{Rank(isNear || isLoaded), Rank(instruments.MatchString(file.Whole().Code())), Rank(isLoaded), Rank(found.IsApart), len(loads)}
+		rank := []int{Rank(isNear || isLoaded), Rank(found.Hooks), Rank(isLoaded), Rank(found.IsApart), len(loads)}
 		if slices.Compare(rank, bestRank) > 0 {
 			best, bestRank = found, rank
 		}
@@ -83,7 +85,7 @@ func instrumentationIn(file *File) *Instrumentation {
 		}
 		return false
 	}
-	found := &Instrumentation{File: file, IsApart: !file.StartsWorkOnImport() && !serves.MatchString(file.Whole().Code())}
+	found := &Instrumentation{File: file, Hooks: pattern == instruments, IsApart: !file.StartsWorkOnImport() && !serves.MatchString(file.Whole().Code())}
 	if slices.ContainsFunc(file.Statements(), func(s *Statement) bool { return s.RunsOnImport() && setsUp(s) }) {
 		return found
 	}
