@@ -109,10 +109,11 @@ func TestARetrieverIsHeldByItsWrappingOrByLangGraphsAdapter(t *testing.T) {
 	retrieved := call("Docs", `{"query":"q"}`, `[]`)
 	retrieved.Retriever = true
 	for text, want := range map[string]Holds{
-		"run_turn = lambda input: Docs()":                   {NotHeld: []string{"Docs"}},
-		"run_turn = lambda input: b.wrap_retriever(Docs())": {Held: []string{"Docs"}},
-		"run_turn = lambda input: b.wrap_retriever(make())": {Unsure: []string{"Docs"}},
-		"run_turn = b.entry(Docs())":                        {Held: []string{"Docs"}},
+		"run_turn = lambda input: Docs()":                                {NotHeld: []string{"Docs"}},
+		"run_turn = lambda input: b.wrap_retriever(Docs())":              {Held: []string{"Docs"}},
+		"run_turn = lambda input: b.wrap_retriever(make())":              {Unsure: []string{"Docs"}},
+		"run_turn = lambda input: b.wrap_retriever(make(), name='Docs')": {Held: []string{"Docs"}},
+		"run_turn = b.entry(Docs())":                                     {Held: []string{"Docs"}},
 	} {
 		p := initIn(t, "", usageOf(retrieved), files{"a.py": "import benchcol_langgraph as b\nclass Docs(BaseRetriever): ...\n" + text})
 		assert.Equal(t, want, p.Holds, text)

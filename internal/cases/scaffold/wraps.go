@@ -173,7 +173,7 @@ func (w *wrappings) addCall(function string, call codebase.Call, in *codebase.St
 		}
 		add(tool, codebase.Member{Value: args[0]})
 	case "wrapRetriever", "wrap_retriever":
-		add(retrieverName(call, args[0]), codebase.Member{Value: args[0]})
+		add(retrieverName(args), codebase.Member{Value: args[0]})
 	case "wrap", "tool_node":
 		members := args[0].Members()
 		for _, member := range members.List {
@@ -189,8 +189,10 @@ func (w *wrappings) addCall(function string, call codebase.Call, in *codebase.St
 }
 
 // retrieverName is that of its spans: the one given, or else its class's.
-func retrieverName(wrap codebase.Call, retriever codebase.Span) string {
-	if given, isGiven := wrap.Option("name"); isGiven {
+func retrieverName(args []codebase.Span) string {
+	retriever := args[0]
+	if len(args) > 1 {
+		given := args[1].From(strings.Index(args[1].Code(), "=") + 1) // after name=, if that is there
 		name, _ := given.Literal()
 		return name
 	}
