@@ -22,7 +22,7 @@ var (
 	nodeMastra       = nodeFramework{"mastra", "requireApproval: true", "tools: { reserve_item }", "tools: {}"}
 )
 
-const nodeShopTurns = 4
+const nodeShopTurns = 5
 
 func (f nodeFramework) newApp(t *testing.T) *app {
 	t.Helper()
@@ -36,7 +36,7 @@ func (f nodeFramework) newApp(t *testing.T) *app {
 func (f nodeFramework) gate(t *testing.T) *app {
 	a := f.newApp(t)
 	realCalls := a.produce("node", "--import", "tsx", "src/main.ts")
-	require.ElementsMatch(t, []string{"lookup A-1001", "lookup Z-9999", "cancel A-1001", "reserve T-7"}, realCalls)
+	require.ElementsMatch(t, []string{"lookup A-1001", "lookup Z-9999", "cancel A-1001", "reserve T-7", "reserve T-8"}, realCalls)
 	a.adopt()
 	a.goGreen(nodeShopTurns)
 	assert.Contains(t, resultsOf(a.model.Drain(), "cancel_order"), "It has left the warehouse.", "the model is told why it was denied")
@@ -46,7 +46,7 @@ func (f nodeFramework) gate(t *testing.T) *app {
 	// Each change is to conversations of its own, so one run shows them all.
 	a.model.Follow(nodeShop{cancels: "C-3003", delegation: "A customer would like us to put aside item "}.answer)
 	changed := a.run(1)
-	assert.Equal(t, nodeShopTurns-2, changed.Passed, "both cancellations fail, and the reworded delegation passes")
+	assert.Equal(t, nodeShopTurns-2, changed.Passed, "both cancellations fail, and the reworded delegations pass")
 	assert.Contains(t, changed.details(), "cancel_order with different arguments")
 	a.model.Follow(nodeShop{}.answer)
 
@@ -79,7 +79,7 @@ func TestNodeOpenAIAgents(t *testing.T) {
 	a := nodeOpenAIAgents.gate(t)
 	a.model.Follow(nodeShop{misroutes: true}.answer)
 	misrouted := a.run(1)
-	assert.Equal(t, 2, misrouted.Passed, "the second turn begins at the order desk, and the teapot belongs with sales")
+	assert.Equal(t, 3, misrouted.Passed, "the second turn begins at the order desk, and the teapots belong with sales")
 	assert.Contains(t, misrouted.details(), "Order desk")
 }
 

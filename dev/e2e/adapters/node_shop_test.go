@@ -21,7 +21,7 @@ var nodeShopID = regexp.MustCompile(`\b[A-Z]-\d+`)
 
 func (s nodeShop) answer(r scripted.Request) scripted.Answer {
 	asked, ids := strings.ToLower(r.User()), nodeShopID.FindAllString(r.User(), -1)
-	aboutItem := strings.Contains(asked, "t-7")
+	aboutItem := strings.Contains(r.User(), "T-")
 	results := slices.DeleteFunc(r.Results(), func(m scripted.Message) bool { return strings.Contains(m.Name, "_to_") })
 	switch {
 	case r.Offers("send_to_sales") && (aboutItem || s.misroutes):

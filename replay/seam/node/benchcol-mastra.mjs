@@ -24,13 +24,16 @@ export function entry(agent, options = {}) {
 async function converse(agent, input, settings) {
     let result = await agent.generate(input.messages.map(withImagesAsFiles), settings);
     while (result.finishReason === "suspended") {
-        const { toolName: tool, args, toolCallId } = result.suspendPayload;
-        const decided = await decision({ tool, args });
+        // A sub-agent's pause is the payload of the pause of the call that runs it.
+        let pause = result.suspendPayload;
+        while (pause.suspendPayload?.toolCallId && pause.suspendPayload.toolName)
+            pause = pause.suspendPayload;
+        const decided = await decision({ tool: pause.toolName, args: pause.args });
         if (!decided)
             break;
         const { approved, reason, value = { approved } } = decided;
-        const call = { ...settings, runId: result.runId ?? "", toolCallId };
-        if (result.suspendPayload.suspendPayload !== undefined)
+        const call = { ...settings, runId: result.runId ?? "", toolCallId: result.suspendPayload.toolCallId };
+        if (pause.suspendPayload !== undefined)
             result = await agent.resumeGenerate(value, call);
         else if (approved)
             result = await agent.approveToolCallGenerate(call);

@@ -31,12 +31,14 @@ export function entry(agent: OfTurn<Agent>, options: OfTurn<object> = {}) {
 async function converse(agent: Agent, input: TurnInput, settings: { abortSignal: AbortSignal }): Promise<Result> {
   let result: Result = await agent.generate(input.messages.map(withImagesAsFiles) as Parameters<Agent["generate"]>[0], settings);
   while (result.finishReason === "suspended") {
-    const { toolName: tool, args, toolCallId } = result.suspendPayload;
-    const decided = await decision({ tool, args });
+    // A sub-agent's pause is the payload of the pause of the call that runs it.
+    let pause = result.suspendPayload;
+    while (pause.suspendPayload?.toolCallId && pause.suspendPayload.toolName) pause = pause.suspendPayload;
+    const decided = await decision({ tool: pause.toolName, args: pause.args });
     if (!decided) break;
     const { approved, reason, value = { approved } } = decided;
-    const call = { ...settings, runId: result.runId ?? "", toolCallId };
-    if (result.suspendPayload.suspendPayload !== undefined) result = await agent.resumeGenerate(value, call);
+    const call = { ...settings, runId: result.runId ?? "", toolCallId: result.suspendPayload.toolCallId };
+    if (pause.suspendPayload !== undefined) result = await agent.resumeGenerate(value, call);
     else if (approved) result = await agent.approveToolCallGenerate(call);
     else result = await agent.declineToolCallGenerate({ ...call, ...(reason && { reason }) });
   }

@@ -12,7 +12,13 @@ import { cancelOrder, lookupOrder, reserveItem } from "./shop.js";
 const model = openai.chat("gpt-4.1-mini");
 const order = z.object({ orderId: z.string() });
 
-const reserve_item = createTool({ id: "reserve-item", description: "Reserve an item", inputSchema: z.object({ itemId: z.string() }), execute: reserveItem });
+const reserve_item = createTool({
+  id: "reserve-item",
+  description: "Reserve an item",
+  inputSchema: z.object({ itemId: z.string() }),
+  requireApproval: ({ itemId }) => itemId === "T-8",
+  execute: reserveItem,
+});
 const warehouse = new Agent({ id: "warehouse", name: "Warehouse", description: "Reserves items", model, instructions: "You run the warehouse.", tools: { reserve_item } });
 
 const support = new Agent({

@@ -6,7 +6,13 @@ import { cancelOrder, lookupOrder, reserveItem } from "./shop.js";
 const model = "gpt-4.1-mini";
 const order = z.object({ orderId: z.string() });
 
-const reserve = tool({ name: "reserve_item", description: "Reserve an item", parameters: z.object({ itemId: z.string() }), execute: reserveItem });
+const reserve = tool({
+  name: "reserve_item",
+  description: "Reserve an item",
+  parameters: z.object({ itemId: z.string() }),
+  needsApproval: async (_, { itemId }) => itemId === "T-8",
+  execute: reserveItem,
+});
 const warehouse = new Agent({ name: "Warehouse", model, instructions: "You run the warehouse.", tools: [reserve] });
 
 const orders = new Agent({

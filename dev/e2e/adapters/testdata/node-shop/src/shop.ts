@@ -25,9 +25,10 @@ export const conversations = [
   ["Where are orders A-1001 and Z-9999?", "Please cancel the first one."],
   ["Cancel order B-2002."],
   ["Reserve the teapot T-7 for me."],
+  ["Reserve the antique teapot T-8 for me."],
 ];
 
-/** The clerk who reviews cancellations. */
+/** The clerk who reviews cancellations, and antiques. */
 export function review(args: unknown) {
   return JSON.stringify(args).includes("B-2002") ? { approved: false, reason: "It has left the warehouse." } : { approved: true };
 }
