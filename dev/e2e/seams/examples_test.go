@@ -21,11 +21,11 @@ var questions = []string{
 }
 
 // pinProduction pins the spans that produce exports, and returns their backend.
-func pinProduction(t *testing.T, p *projecttest.Project, produce func()) *backend {
-	backend := newBackend(t)
+func pinProduction(t *testing.T, p *projecttest.Project, produce func()) *projecttest.Backend {
+	backend := projecttest.NewBackend(t)
 	p.Setenv("OTEL_EXPORTER_OTLP_ENDPOINT", backend.URL)
 	produce()
-	p.Write("traces.jsonl", backend.drain())
+	p.Write("traces.jsonl", backend.Drain())
 	p.Pin("--workflow", "shop", "traces.jsonl")
 	return backend
 }
@@ -38,11 +38,11 @@ func runSuite(p *projecttest.Project, status int) (gate suite.Gate) {
 // assertReplaysClean runs the suite "all" in an environment whose provider would note any request.
 func assertReplaysClean(t *testing.T, p *projecttest.Project, recordings int) {
 	t.Helper()
-	provider := newBackend(t)
+	provider := projecttest.NewBackend(t)
 	var gate suite.Gate
 	p.Exec(0, "OPENAI_BASE_URL="+provider.URL, "benchcol", "suite", "run", "all", "--json", "--concurrency", "1").JSON(&gate)
 	assert.Equal(t, fmt.Sprint(recordings, " clean"), gate.Summary)
-	assert.Empty(t, provider.drain())
+	assert.Empty(t, provider.Drain())
 }
 
 // gateExample takes an example from its production spans to a caught regression.
@@ -72,7 +72,7 @@ func gateExample(t *testing.T, p *projecttest.Project, produce func(), edit func
 	assert.Equal(t, before.Observed.ToolHashes, after.Observed.ToolHashes)
 
 	assert.NotContains(t, p.Logs(), "shop: ", "a real tool ran")
-	assert.Empty(t, backend.drain(), "a run's spans reached production")
+	assert.Empty(t, backend.Drain(), "a run's spans reached production")
 }
 
 func TestGoExample(t *testing.T) {

@@ -6,16 +6,9 @@ package seams
 import (
 	"encoding/json"
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/httptest"
-	"strings"
-	"sync"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.opentelemetry.io/collector/pdata/ptrace/ptraceotlp"
 
 	"github.com/benchcol/benchcol/dev/internal/projecttest"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
@@ -73,38 +66,4 @@ func record(t *testing.T, p *projecttest.Project, message string, steps ...bench
 	_, err = db.AddRecordings(t.Context(), []*benchmark.Sealed{sealed})
 	require.NoError(t, err)
 	require.NoError(t, db.Close())
-}
-
-// backend stands for a production tracing backend.
-type backend struct {
-	*httptest.Server
-	mu    sync.Mutex
-	lines []string
-}
-
-func newBackend(t *testing.T) *backend {
-	b := &backend{}
-	b.Server = httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		body, err := io.ReadAll(r.Body)
-		assert.NoError(t, err)
-		if r.URL.Path == "/v1/traces" && r.Header.Get("Content-Type") == "application/x-protobuf" {
-			request := ptraceotlp.NewExportRequest()
-			assert.NoError(t, request.UnmarshalProto(body))
-			body, _ = request.MarshalJSON()
-		}
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		b.lines = append(b.lines, string(body)+"\n")
-	}))
-	t.Cleanup(b.Close)
-	return b
-}
-
-// drain returns what has arrived since it was last called, a request a line.
-func (b *backend) drain() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	text := strings.Join(b.lines, "")
-	b.lines = nil
-	return text
 }

@@ -143,13 +143,13 @@ func TestNodeHostKeepsSpansFromTheApplicationsBackend(t *testing.T) {
 // assertSpansAreTakenOver runs an agent in production, where its real tool
 // exits with status 3, and then under benchcol.
 func assertSpansAreTakenOver(t *testing.T, p *projecttest.Project, production ...string) {
-	backend := newBackend(t)
+	backend := projecttest.NewBackend(t)
 	p.Setenv("BACKEND", backend.URL+"/v1/traces")
 	p.Exec(3, production...)
-	require.Contains(t, backend.drain(), "Be brief.")
+	require.Contains(t, backend.Drain(), "Be brief.")
 
 	assert.Len(t, run(p, 0).Observed.PromptHashes, 1)
-	assert.Empty(t, backend.drain())
+	assert.Empty(t, backend.Drain())
 }
 
 func TestNodeHostWarnsOfATracerThatItCannotTakeOver(t *testing.T) {
