@@ -97,6 +97,9 @@ func (w *World) Pause(calls []Call) (*Decision, []Ask, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	p, asks, err := w.takePause(calls)
+	if p == nil && len(calls) == 1 && w.wasAlwaysApproved(calls[0]) {
+		return &Decision{Approved: true}, nil, err
+	}
 	if p == nil || p.Decision == nil {
 		return nil, asks, err
 	}
@@ -107,6 +110,18 @@ func (w *World) Pause(calls []Call) (*Decision, []Ask, error) {
 		decision.Args = jsonvalue.Encode(toCurrent(w.manifest, call.Tool).args(ran))
 	}
 	return decision, asks, nil
+}
+
+// wasAlwaysApproved recognises a call that production made without asking, once a person had approved its tool.
+func (w *World) wasAlwaysApproved(call Call) bool {
+	r, err := w.parseRequest(call.Tool, call.Args)
+	if err != nil {
+		return false
+	}
+	twin := w.find(r).twin
+	return twin != nil && slices.ContainsFunc(w.pauses, func(p *pause) bool {
+		return p.taken && p.Approved() && p.asks[0].tool == r.tool && p.asks[0].batch <= twin.batch
+	})
 }
 
 func (w *World) takePause(calls []Call) (taken *pause, asks []Ask, err error) {
@@ -227,7 +242,7 @@ func (w *World) checkApproval(answer *Answer, r request, twin *recordedCall) {
 	}
 }
 
-// expectedPauses requires a pause before a read only of a run that makes the read.
+// expectedPauses requires a pause before a read only of a run that makes the read, unless the turn ended there.
 func (w *World) expectedPauses(abortsAt int) (expected []benchmark.Expectation) {
 	for _, p := range w.pauses {
 		for _, ask := range p.asks {
@@ -236,7 +251,7 @@ func (w *World) expectedPauses(abortsAt int) (expected []benchmark.Expectation) 
 			}
 			next := benchmark.Expectation{Digest: w.digest("pause", ask.loose), Step: &ask.index, Batch: ask.batch, Optional: ask.batch > abortsAt || (ask.batch == w.stoppedAt && !p.taken)}
 			if ask.tool != nil {
-				next.Name, next.Optional = ask.tool.name, next.Optional || (!ask.tool.writes && ask.tool.Kind != benchmark.Live)
+				next.Name, next.Optional = ask.tool.name, next.Optional || (!ask.tool.writes && ask.tool.Kind != benchmark.Live && p.Decision != nil)
 			}
 			expected = append(expected, next)
 		}

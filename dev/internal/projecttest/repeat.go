@@ -78,6 +78,8 @@ type Reply struct {
 	Tier   string
 	Result json.RawMessage
 	Error  *struct{ Kind, Message string }
+
+	Decision, Command json.RawMessage
 }
 
 // Replies returns, by case id, what a repeater with -keep was answered.

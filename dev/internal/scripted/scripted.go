@@ -112,7 +112,9 @@ func (m *Model) answer(request Request) Answer {
 }
 
 // newID has letters, so that no detector takes it for a phone or card number.
-func (m *Model) newID(prefix string) string { return fmt.Sprintf("%sscripted%dx", prefix, m.ids.Add(1)) }
+func (m *Model) newID(prefix string) string {
+	return fmt.Sprintf("%sscripted%dx", prefix, m.ids.Add(1))
+}
 
 type object = map[string]any
 

@@ -145,6 +145,16 @@ func (r *round) completeFromAgent() {
 	}
 }
 
+// wasTripped reports whether a guardrail kept the call's answer from the user.
+func (c *modelCall) wasTripped() bool {
+	for n := c.parent; n != nil; n = n.parent {
+		if n.TrippedGuardrail() {
+			return true
+		}
+	}
+	return false
+}
+
 // outerAnswer returns the answer that the outermost span gave, if the recording's last step would not show it.
 func outerAnswer(last *round) string {
 	root := last.call.root()

@@ -19,6 +19,9 @@ var (
 
 func (c *modelCall) readIsAside() bool {
 	const longestTitle, opening = 120, 400
+	if c.inGuardrail {
+		return true
+	}
 	answer := c.answer()
 	calls := answer.Calls()
 	if len(calls) > 1 {

@@ -106,7 +106,9 @@ func (d *draft) addSteps(t *turnCalls) error {
 		d.Steps = append(d.Steps, step)
 	}
 	d.Unfinished = d.Output == nil && !last.isWaiting() && (last.call == nil || last.call.asksForTools() || len(last.calls()) > 0 || ((last.lossy || last.call.isSilent()) && len(last.uses) > 0))
-	if d.Output == nil && len(asides) == 0 && !last.isWaiting() {
+	if last.call != nil && last.call.wasTripped() {
+		d.Output, d.Unfinished = nil, true
+	} else if d.Output == nil && len(asides) == 0 && !last.isWaiting() {
 		d.endWith(&round{call: t.calls[end-1], answer: last.answer, uses: last.uses})
 	}
 	d.Incomplete = slices.Concat(d.Incomplete, t.audit(rounds), auditText(d.Steps))
@@ -118,6 +120,10 @@ func (d *draft) addSteps(t *turnCalls) error {
 func mainCall(calls []*modelCall) *modelCall {
 	at := slices.IndexFunc(calls, func(c *modelCall) bool { return c.asksForTools() && !c.answersThroughTool() && !c.isAside() })
 	if at < 0 {
+		at = max(0, slices.IndexFunc(calls, func(c *modelCall) bool { return !c.isAside() }))
+	}
+	// An agent that another's output function runs is asked by that, and not by the user.
+	if inner := calls[at].agent; inner != nil && inner.parent != nil && inner.parent.Role == genai.RoleTool && inner.parent.parent != nil {
 		at = max(0, slices.IndexFunc(calls, func(c *modelCall) bool { return !c.isAside() }))
 	}
 	main := calls[at]

@@ -133,6 +133,10 @@ func rank(isLater bool) int {
 func (r *round) stopIfHeldBack(use *toolUse, next *modelCall) {
 	isDenial := use.isDenial()
 	ranAtOnce := use.span != nil && !r.isResumed(use.span.node)
+	if _, isDecided := r.decidedInline(use); isDecided {
+		r.addStop(stop{uses: []*toolUse{use}}, next)
+		return
+	}
 	if ranAtOnce && !isDenial {
 		return
 	}
@@ -150,6 +154,9 @@ func (r *round) stopIfHeldBack(use *toolUse, next *modelCall) {
 
 // decisionOn finds the decision that the next run began with, where the framework shows it.
 func (r *round) decisionOn(use *toolUse, next *modelCall) (genai.Decision, bool) {
+	if decision, ok := r.decidedInline(use); ok {
+		return decision, true
+	}
 	if next == nil || !r.isResumed(next.node) {
 		return genai.Decision{}, false
 	}
@@ -158,6 +165,16 @@ func (r *round) decisionOn(use *toolUse, next *modelCall) (genai.Decision, bool)
 	}
 	decision, ok := r.decisions[use.asked.CallID]
 	return decision, ok
+}
+
+func (r *round) decidedInline(use *toolUse) (genai.Decision, bool) {
+	switch {
+	case use.span != nil:
+		return use.span.DecidedHere(use.asked.CallID)
+	case r.call != nil && r.call.agent != nil:
+		return r.call.agent.DecidedHere(use.asked.CallID)
+	}
+	return genai.Decision{}, false
 }
 
 func (u *toolUse) isDenial() bool {

@@ -64,7 +64,7 @@ func traceWithin(tool *node) *trace {
 		t.nodes = append(t.nodes, copies[n])
 	}
 	// A tool at the top would pass for another program's call to the agent.
-	top := &node{View: genai.ReadSpan("", ptrace.NewSpan()), span: ptrace.NewSpan(), start: tool.start, end: tool.end}
+	top := &node{View: blankView(), span: ptrace.NewSpan(), start: tool.start, end: tool.end}
 	for _, n := range tool.owned {
 		if copies[n].parent = copies[n.parent]; copies[n].parent == nil && n.Role == genai.RoleTool && n.Tool != tool.Tool {
 			copies[n].parent = top
@@ -73,3 +73,5 @@ func traceWithin(tool *node) *trace {
 	t.arrange()
 	return t
 }
+
+func blankView() *genai.View { return genai.ReadSpan("", ptrace.NewSpan()) }

@@ -26,7 +26,9 @@ type node struct {
 	model, agent *node
 	// inTool marks what a tool did inside itself, which a replay does not run.
 	inTool bool
-	placed bool
+	// inGuardrail marks the work of a check, which answers no user.
+	inGuardrail bool
+	placed      bool
 	// modelsBelow counts the model spans directly inside this one.
 	modelsBelow int
 	// outerModel is the nearest model span above, be there an agent between. One that has such a span inside wraps.
@@ -183,6 +185,7 @@ func place(n *node) {
 			continue
 		}
 		n.model, n.outerModel, n.agent, n.tool, n.inTool = p.model, p.outerModel, p.agent, p.tool, p.inTool
+		n.inGuardrail = p.inGuardrail || p.IsGuardrail()
 		// Mastra puts a run that goes on after a pause under the one that paused.
 		if n.owner = p.owner; p.run != nil && (n.Role != genai.RoleAgent || p != p.run || n.start < p.end || p.start == p.end) {
 			n.run = p.run

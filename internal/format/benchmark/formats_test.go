@@ -35,6 +35,27 @@ const recordingV2 = `{"recordingVersion":2,"labels":{},"conversation":"conv_1","
 	`{"kind":"aside","response":{"role":"assistant","content":"A greeting"}}],` +
 	`"output":{"reply":"Hello"},"incomplete":["a reason"],"redaction":{"surrogates":[]}}`
 
+// These bytes are recording format 3.
+const recordingV3 = `{"recordingVersion":3,"labels":{},"conversation":"conv_1","turn":1,` +
+	`"messages":[{"role":"user","content":"Refund A1"}],"context":{},"agent":"Triage","steps":[` +
+	`{"kind":"tool","tool":"Docs","args":{"query":"refunds"},"result":[],"retriever":true},` +
+	`{"kind":"provider","tool":"web_search","args":{}},{"kind":"handoff","tool":"transfer_to_billing","args":{},"to":"Billing"},` +
+	`{"kind":"tool","tool":"ask_desk","args":{},"result":"No.","command":{"update":{"open":false}},"subAgent":{"name":"Desk","messages":[],"steps":[` +
+	`{"kind":"pause","tool":"refund","callId":"c","args":{},"inTool":true},{"kind":"decision","denied":true,"value":"no"},` +
+	`{"kind":"tool","tool":"refund","callId":"c","args":{}}]}}],"redaction":{"surrogates":[]}}`
+
+func TestARecordingOfVersion3SurvivesOpenAndSeal(t *testing.T) {
+	opened, err := OpenRecording([]byte(recordingV3))
+	require.NoError(t, err)
+	steps := opened.AllSteps()
+	assert.Equal(t, PlacedStep{Step: &opened.Steps[3].SubAgent.Steps[2], Index: 6, Within: 3}, steps[6])
+	assert.Equal(t, map[int]bool{6: true}, Withheld(PausesIn(steps)))
+
+	sealed, err := Seal(*opened.Recording)
+	require.NoError(t, err)
+	assert.Equal(t, recordingV3, string(sealed.Bytes))
+}
+
 func TestARecordingOfVersion2SurvivesOpenAndSeal(t *testing.T) {
 	opened, err := OpenRecording([]byte(recordingV2))
 	require.NoError(t, err)

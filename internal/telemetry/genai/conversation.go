@@ -66,3 +66,13 @@ func HowToShowWhole(dialect string) string {
 	return "raise or unset OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT and OTEL_SPAN_ATTRIBUTE_VALUE_LENGTH_LIMIT, " +
 		"and any limit of the backend, such as Tempo's max_attribute_bytes"
 }
+
+// IsGuardrail recognises the span of a check on an agent's input or output, which may call a model of its own.
+func (v *View) IsGuardrail() bool {
+	return v.Role == "" && (strings.EqualFold(v.text("openinference.span.kind", langfuseType), "guardrail") || strings.HasPrefix(v.name, "Guardrail "))
+}
+
+// TrippedGuardrail reports whether a guardrail ended the step, so that no answer of the model's reached the user.
+func (v *View) TrippedGuardrail() bool {
+	return v.failed && strings.Contains(v.failureOpening(), "tripwire")
+}

@@ -136,6 +136,17 @@ func (v *View) Decisions() map[string]Decision {
 	return decisions
 }
 
+// DecidedHere gives the decision that Pydantic AI notes on a span, also where the run did not stop for it.
+func (v *View) DecidedHere(callID string) (Decision, bool) {
+	for _, e := range v.events {
+		id, hasID := e.attrs.Get("gen_ai.tool.call.id")
+		if approved, ok := e.attrs.Get("pydantic_ai.approval.approved"); ok && hasID && id.AsString() == callID {
+			return Decision{Approved: strings.EqualFold(approved.AsString(), "true")}, true
+		}
+	}
+	return Decision{}, false
+}
+
 // Resume gives, as JSON, the value with which a LangGraph run was resumed, or "".
 func (v *View) Resume() string {
 	text := v.text("input.value", "traceloop.entity.input", "gen_ai.prompt", langfuseInput, mlflowInputs)

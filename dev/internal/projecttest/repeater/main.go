@@ -36,7 +36,11 @@ func main() {
 		turn := turns[job.Input.Case.ID]
 		seen := script.Replies{CaseID: job.Input.Case.ID}
 		for _, call := range turn.Calls {
-			seen.Replies = append(seen.Replies, post("/v1/jobs/"+job.ID+"/calls", call))
+			if call.Pause {
+				seen.Replies = append(seen.Replies, post("/v1/jobs/"+job.ID+"/pauses", map[string]any{"calls": []script.Call{call}}))
+			} else {
+				seen.Replies = append(seen.Replies, post("/v1/jobs/"+job.ID+"/calls", call))
+			}
 		}
 		if *keep {
 			appendLine("replies.jsonl", must(json.Marshal(seen)))

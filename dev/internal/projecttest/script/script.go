@@ -18,8 +18,12 @@ type Turn struct {
 
 // Call is the body of a request to the world.
 type Call struct {
-	Tool string          `json:"tool"`
-	Args json.RawMessage `json:"args"`
+	Tool     string          `json:"tool"`
+	Args     json.RawMessage `json:"args"`
+	Asks     *bool           `json:"asks,omitempty"`
+	HoldsAll bool            `json:"holdsAll,omitempty"`
+	// Pause asks for approval of the call, in place of making it.
+	Pause bool `json:"pause,omitempty"`
 }
 
 // Fault is a way to go wrong. Each first starts a child process, and appends

@@ -1,0 +1,4 @@
+import { OpenTelemetry } from '@ai-sdk/otel';
+import { registerTelemetry } from 'ai';
+export { provider } from './otel.mjs';
+registerTelemetry(new OpenTelemetry());
