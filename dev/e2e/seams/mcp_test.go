@@ -64,3 +64,13 @@ func TestMCPProxyReplaysAResourceFromAServerThatPrints(t *testing.T) {
 	assert.Empty(t, p.Read("ran.log"))
 	assert.Contains(t, p.Logs(), `left out a line from the server that is no MCP message: "Starting"`)
 }
+
+// A trace names the method, with no prefix.
+func TestMCPProxyWithAPrefixReplaysAResource(t *testing.T) {
+	p, _ := mcpProject(t, `{}`)
+	p.Setenv("PREFIX", "mcp__shop__")
+	pin(t, p, script(do("read", "shop:orders", `{}`)), answered("resources/read", `{"uri":"shop:orders"}`, `"recorded"`))
+
+	assert.Equal(t, map[string]int{"captured": 1}, run(p, 0).Tiers)
+	assert.Contains(t, p.Read("seen.log"), `"recorded"`)
+}
