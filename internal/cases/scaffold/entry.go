@@ -92,12 +92,14 @@ type draft struct {
 	instrumentation *codebase.Instrumentation
 	agent           *codebase.Agent
 	lack            string
+	// equippers are imported for what they add to the agent.
+	equippers []*codebase.File
 }
 
 func (s *setup) writeEntry(p parts) error {
 	d := draft{path: s.freeEntryPath(), parts: p, lack: s.lack(p)}
 	if d.lack == "" {
-		d.agent = s.agent
+		d.agent, d.equippers = s.agent, s.agent.Equippers()
 	}
 	var agentFile *codebase.File
 	if s.agent != nil {
@@ -115,7 +117,7 @@ func (s *setup) writeEntry(p parts) error {
 	if d.lack != "" {
 		s.next("fill in %s: %s. Until then a run stops at its start", d.path, d.lack)
 	} else {
-		s.adviseOnAgent(d.path)
+		s.adviseOnAgent(s.entry)
 	}
 	s.adviseOnInstrumentation(d, found)
 	return nil
@@ -164,7 +166,8 @@ func (s *setup) lack(p parts) string {
 	}
 }
 
-func (s *setup) adviseOnAgent(entry string) {
+func (s *setup) adviseOnAgent(file *codebase.File) {
+	entry := file.Path
 	if len(s.rivals) > 0 {
 		const mostNamed = 5
 		var names []string
@@ -177,9 +180,9 @@ func (s *setup) adviseOnAgent(entry string) {
 		option := map[string]string{codebase.PydanticAI: "deps"}[s.agent.Framework.ID]
 		s.next("give entry() in %s the option `%s`, as production gives it to each run of %s", entry, cmp.Or(option, "context"), s.agent.Name)
 	}
-	for _, file := range ownFiles(s.project, s.agent.File) {
-		if file.StartsWorkOnImport() {
-			s.next("keep %s from starting its work when it is imported, which %s does", file.Path, entry)
+	for _, loaded := range ownFiles(s.project, file) {
+		if loaded.StartsWorkOnImport() {
+			s.next("keep %s from starting its work when it is imported, which %s does", loaded.Path, entry)
 		}
 	}
 }

@@ -68,6 +68,13 @@ import { builder } from "./graph.js";
 
 export const runTurn = entry(builder.compile());
 `},
+		"a chain over several lines": {files{
+			"graph.ts": "import { StateGraph } from '@langchain/langgraph';\nconst builder = new StateGraph(S);\nexport const graph = builder\n  .compile()\n  .withConfig({});",
+		}, "bench.ts", `import { entry } from "./benchcol-langgraph.js";
+import { graph } from "./graph.js";
+
+export const runTurn = entry(graph);
+`},
 		"a src layout": {files{
 			"pyproject.toml": "", "src/desk/__init__.py": "",
 			"src/desk/tracing.py": "def _hook():\n    LangChainInstrumentor().instrument()\n\n\ndef setup_tracing(url: str = ''):\n    _hook()\n",
@@ -126,6 +133,14 @@ from benchcol_adk import entry
 from shop.agent import root_agent
 
 run_turn = entry(root_agent)
+`},
+		"tools that register themselves": {files{
+			"core.py": pydanticAgent, "tools.py": "from core import agent\n@agent.tool_plain\ndef find(): ...", "main.py": "from core import agent\nagent.run_sync('hi')",
+		}, "bench.py", `from benchcol_pydantic_ai import entry
+from core import agent
+import tools  # noqa: F401
+
+run_turn = entry(agent)
 `},
 		"a factory, beside an application's own run_turn": {files{
 			"app.py": "from pydantic_ai import Agent\ndef build(model='m'):\n    return Agent(model)\ndef run_turn(question: str): ...",

@@ -65,6 +65,9 @@ func (s *setup) nodeEntryText(d draft) string {
 	case d.agent != nil:
 		imports = append(imports, "import { entry } from "+adapter+";")
 		agent := nodeAgent(d.agent, add(cmp.Or(d.agent.Registry, d.agent.Statement), "agent"), isAwaited)
+		for _, file := range d.equippers {
+			imports = append(imports, "import "+s.specifier(d.path, file.Path)+";")
+		}
 		body = append(body, "export const runTurn = entry("+agent+");")
 	case d.adapter != "":
 		imports = append(imports, "// import { entry } from "+adapter+";")
@@ -201,6 +204,11 @@ func (s *setup) pythonEntryText(d draft) string {
 	case d.agent != nil:
 		imports = append(imports, "from "+adapter+" import entry")
 		agent := add(d.agent.Statement, "agent")
+		for _, file := range d.equippers {
+			if pythonPath.MatchString(pythonModule(file)) {
+				imports = append(imports, "import "+module(file)+"  # noqa: F401")
+			}
+		}
 		arguments, _ := argumentsFor(d.agent)
 		switch call := agent + "(" + strings.Join(arguments, ", ") + ")"; {
 		case d.agent.IsAsync:

@@ -15,6 +15,9 @@ func (s *setup) harness() []string {
 	names := append([]string{s.entryPath}, s.mentions...)
 	if s.agent != nil {
 		names = append(names, reachOf(s.agent).Files()...)
+		for _, file := range s.agent.Equippers() {
+			names = append(names, file.Path)
+		}
 	}
 	var globs []string
 	for _, name := range names {

@@ -166,7 +166,9 @@ func chainOf(value Span) (chain []Call) {
 		if call.Start < end {
 			continue
 		}
-		if strings.Trim(Span{value.File, end, call.Start}.Code(), " \t\r\n\\)") != "" || len(chain) > 0 && call.Callee[0] != '.' {
+		if subject := (Span{value.File, end, call.Start}).trim(); len(chain) == 0 && call.Callee[0] == '.' && subject.IsName() {
+			call.Callee = subject.Code() + call.Callee // on a line of its own
+		} else if strings.Trim(subject.Code(), " \t\r\n\\)") != "" || len(chain) > 0 && call.Callee[0] != '.' {
 			break
 		}
 		chain, end = append(chain, call), call.End
@@ -236,3 +238,18 @@ func (found agentFinder) returnedBy(function *Statement) *Agent {
 }
 
 var localAssignment = regexp.MustCompile(`(?m)(?:^[ \t]*|\b(?:const|let|var)\s+)([\w$]+)[ \t]*(?::[^=\n]+)?=[^=>]`)
+
+var equips = regexp.MustCompile(`^@|^[\w$]+\.(handoffs|tools|sub_agents)\b`)
+
+// Equippers lists the files that give the agent tools or hand-offs when they are imported, and that its own file does not import.
+func (a *Agent) Equippers() (files []*File) {
+	reach, loaded := Walk{Amendments: true}.From(a.Statement), a.File.Loads()
+	for _, file := range a.File.project.In(a.File.Language) {
+		if !slices.Contains(loaded, file) && slices.ContainsFunc(file.Statements(), func(s *Statement) bool {
+			return equips.MatchString(s.Code()) && reach[s.Amends()]
+		}) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
