@@ -3,19 +3,13 @@ package scaffold
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/benchcol/benchcol/internal/base/textfile"
-	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 const ignored = ".otis-bench/"
@@ -74,18 +68,4 @@ func (s *setup) ignore() error {
 	_, err = file.WriteString(addition)
 	s.result.Written = append(s.result.Written, name)
 	return errors.Join(err, file.Close())
-}
-
-// format gives each tool a line, so that the draft is quick to review.
-func format(m *benchmark.Manifest) string {
-	inline := func(value any) []byte {
-		data, _ := json.Marshal(value, jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true), jsontext.AllowInvalidUTF8(true))
-		return data // strings and lists always encode
-	}
-	var tools []string
-	for _, name := range slices.Sorted(maps.Keys(m.Tools)) {
-		tools = append(tools, fmt.Sprintf("\n    %s: %s", inline(name), inline(m.Tools[name])))
-	}
-	return fmt.Sprintf("{\n  \"manifestVersion\": %d,\n  \"entry\": %s,\n  \"harness\": %s,\n  \"tools\": {%s\n  }\n}\n",
-		m.ManifestVersion, inline(m.Entry), inline(m.Harness), strings.Join(tools, ","))
 }

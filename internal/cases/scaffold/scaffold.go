@@ -56,18 +56,6 @@ func Init(settings Settings) (Result, error) {
 	return s.result, errors.Join(err, s.ignore())
 }
 
-func (s *setup) loadManifest() {
-	if s.isKept = s.exists(benchmark.ManifestName); !s.isKept {
-		s.manifest = &benchmark.Manifest{ManifestVersion: 1, Tools: s.Usage.draftTools()}
-		return
-	}
-	var err error
-	if s.manifest, err = benchmark.LoadManifest(s.Root); err != nil {
-		s.manifest = &benchmark.Manifest{}
-		s.next("correct %v", err)
-	}
-}
-
 func (s *setup) run() error {
 	if rivals := s.chooseLanguage(); len(rivals) > 1 {
 		s.next("run `benchcol init --seam %s`: nothing shows which of them the agent is in", strings.Join(rivals, "` or `--seam "))
@@ -90,14 +78,7 @@ func (s *setup) run() error {
 	}
 	s.result.Holds = s.holds()
 	s.adviseOnHolds(parts)
-	switch {
-	case !s.isKept && s.Usage.recordings == 0:
-		s.next("`benchcol record FILE...`, then delete %s and run `benchcol init` again to draft its tools", benchmark.ManifestName)
-	case !s.isKept && len(s.manifest.Tools) > 0:
-		s.next("check the kinds and entities in %s, which are guessed from the recorded calls", benchmark.ManifestName)
-	case s.Usage.recordings == 0:
-		s.next("`benchcol record FILE...`")
-	}
+	s.adviseOnManifest()
 	s.next("`benchcol pin`, then `benchcol run`")
 	return nil
 }

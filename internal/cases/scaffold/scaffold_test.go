@@ -160,3 +160,10 @@ func TestInitAsksWhenTwoLanguagesAreAsLikely(t *testing.T) {
 func TestToolNamesCannotSteerTheTerminal(t *testing.T) {
 	assert.NotContains(t, initIn(t, "node", usageOf(call("wipe\x1b[2J", `{}`, "")), nil).output(), "\x1b")
 }
+
+func TestInitGivesTheLinesThatAKeptManifestLacks(t *testing.T) {
+	p := initIn(t, "node", usageOf(call("find", `{}`, ""), call("save", `{}`, ""), handOff("transfer_to_b", "B")), files{
+		benchmark.ManifestName: `{"manifestVersion": 1, "entry": {"module": "./a.mjs"}, "tools": {"save": {"kind": "read"}, "transfer_to_b": {"kind": "never_fakeable"}}}`,
+	})
+	assert.Contains(t, p.output(), `otis-benchmark.json: "find": {"kind": "read"}, "transfer_to_b": {"kind": "handoff"}`+"\n")
+}

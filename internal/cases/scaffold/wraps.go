@@ -102,10 +102,13 @@ func (s *setup) roots(statements []*codebase.Statement) []*codebase.Statement {
 
 // hasTwin finds a second definition of a wrapped tool, such as another agent's, that has no wrapping.
 func (w *wrappings) hasTwin(tool string, bare codebase.Reach) bool {
-	definition := regexp.MustCompile(`\bdef ` + regexp.QuoteMeta(tool) + `\(|\b` + regexp.QuoteMeta(tool) + `\s*[:=]\s*(tool|createTool)\(`)
+	name := regexp.QuoteMeta(tool)
+	definition := regexp.MustCompile(`\bdef ` + name + `\(|\b` + name + `\s*[:=]\s*(tool|createTool)\(|\bname\s*[:=]\s*["']` + name + `["']`)
 	for statement := range bare {
-		isWrapped := slices.ContainsFunc(w.list, func(one wrapping) bool { return one.tool == tool && one.in == statement })
-		if !isWrapped && definition.MatchString(statement.Code()) {
+		isWrapped := slices.ContainsFunc(w.list, func(one wrapping) bool {
+			return one.tool == tool && (one.in == statement || slices.ContainsFunc(statement.Uses(), func(use codebase.Use) bool { return use.Of == one.in }))
+		})
+		if !isWrapped && definition.MatchString(statement.Text()) && hasFunction.MatchString(statement.Code()) {
 			return true
 		}
 	}
@@ -113,9 +116,11 @@ func (w *wrappings) hasTwin(tool string, bare codebase.Reach) bool {
 }
 
 var (
-	decorator  = regexp.MustCompile(`(?m)^[ \t]*@([\w.]+)(\()?`)
-	definition = regexp.MustCompile(`\bdef\s+(\w+)`)
-	registers  = regexp.MustCompile(`@[\w.]*(tool|register)`)
+	// hasFunction tells a tool from its description for the model.
+	hasFunction = regexp.MustCompile(`\bdef |[tT]ool\(|\bexecute\b`)
+	decorator   = regexp.MustCompile(`(?m)^[ \t]*@([\w.]+)(\()?`)
+	definition  = regexp.MustCompile(`\bdef\s+(\w+)`)
+	registers   = regexp.MustCompile(`@[\w.]*(tool|register)`)
 )
 
 func (s *setup) findWrappings(found *wrappings, statement *codebase.Statement) {
