@@ -33,6 +33,8 @@ type uploader struct {
 	file string
 	// uploads are patterns of requests, each of which production must make.
 	uploads []string
+	// settings are variables of production's that the run inherits.
+	settings []string
 	// spanless marks an agent that nothing instruments.
 	spanless bool
 	// exportsToUs marks one whose spans arrive without a host too.
@@ -67,24 +69,60 @@ func TestARunUploadsNothingToOtherVendors(t *testing.T) {
 		{environment: "node", file: "with_phoenix.mjs", uploads: []string{"/v1/traces"}},
 		{environment: "node", file: "with_traceloop.mjs", uploads: []string{"/v1/traces"}},
 		{environment: "node", file: "with_weave.mjs", uploads: []string{"/call/upsert_batch"}, exportsToUs: true},
-		{environment: "a", file: "with_agents_logfire.py", uploads: []string{"/v1/traces/ingest", "/v1/traces$"}},
-		{environment: "a", file: "with_braintrust.py", uploads: []string{"/logs3"}, exportsToUs: true},
-		{environment: "a", file: "with_langfuse.py", uploads: []string{"/otel/", "/scores"}},
-		{environment: "a", file: "with_logfire.py", uploads: []string{"/v1/traces"}},
-		{environment: "a", file: "with_phoenix.py", uploads: []string{"/v1/traces", "/arize"}},
-		{environment: "b", file: "with_agents_traceloop.py", uploads: []string{"/v1/traces/ingest", "/v1/traces marzipan", "/v1/metrics"}},
-		{environment: "c", file: "with_datadog.py", uploads: []string{"marzipan"}, exportsToUs: true},
-		{environment: "c", file: "with_litellm.py", uploads: []string{"/oai/v1/log", "/project_logs/"}, exportsToUs: true},
-		{environment: "c", file: "with_mlflow.py", uploads: []string{"/mlflow/traces"}, exportsToUs: true},
-		{environment: "c", file: "with_opik.py", uploads: []string{"/traces/batch"}, exportsToUs: true},
-		{environment: "c", file: "with_weave.py", uploads: []string{"/call"}, exportsToUs: true},
-		{environment: "d", file: "with_crewai.py", uploads: []string{"CONNECT telemetry", "/crewai_plus/"}, exportsToUs: true},
-		{environment: "e", file: "with_agentops.py", uploads: []string{"/v1/traces", "/logs/upload"}},
-		{environment: "e", file: "with_agno.py", uploads: []string{"CONNECT .*agno"}, exportsToUs: true},
-		{environment: "e", file: "with_haystack.py", uploads: []string{"CONNECT .*posthog"}, exportsToUs: true},
-		{environment: "f", file: "with_cloud_trace.py", uploads: []string{"BatchWriteSpans"}, spanless: true},
+		{environment: "tracers", file: "with_agents_logfire.py", uploads: []string{"/v1/traces/ingest", "/v1/traces$"}},
+		{environment: "tracers", file: "with_braintrust.py", uploads: []string{"/logs3"}, exportsToUs: true},
+		{environment: "tracers", file: "with_langfuse.py", uploads: []string{"/otel/", "/scores"}},
+		{environment: "tracers", file: "with_langsmith_spans.py", uploads: []string{"/runs"}, settings: []string{"LANGSMITH_TRACING=true", "LANGSMITH_TRACING_MODE=hybrid"}, exportsToUs: true},
+		{environment: "tracers", file: "with_logfire.py", uploads: []string{"/v1/traces"}},
+		{environment: "tracers", file: "with_phoenix.py", uploads: []string{"/v1/traces", "/arize"}},
+		{environment: "traceloop", file: "with_agents_traceloop.py", uploads: []string{"/v1/traces/ingest", "/v1/traces marzipan", "/v1/metrics"}},
+		{environment: "loggers", file: "with_datadog.py", uploads: []string{"marzipan"}, exportsToUs: true},
+		{environment: "loggers", file: "with_litellm.py", uploads: []string{"/oai/v1/log", "/project_logs/"}, exportsToUs: true},
+		{environment: "loggers", file: "with_mlflow.py", uploads: []string{"/mlflow/traces"}, exportsToUs: true},
+		{environment: "loggers", file: "with_opik.py", uploads: []string{"/traces/batch"}, exportsToUs: true},
+		{environment: "loggers", file: "with_weave.py", uploads: []string{"/call"}, exportsToUs: true},
+		{environment: "crewai", file: "with_crewai.py", uploads: []string{"CONNECT telemetry", "/crewai_plus/"}, exportsToUs: true},
+		{environment: "frameworks", file: "with_agentops.py", uploads: []string{"/v1/traces", "/logs/upload"}},
+		{environment: "frameworks", file: "with_agno.py", uploads: []string{"CONNECT .*agno"}, exportsToUs: true},
+		{environment: "frameworks", file: "with_haystack.py", uploads: []string{"CONNECT .*posthog"}, exportsToUs: true},
+		{environment: "adk", file: "with_cloud_trace.py", uploads: []string{"BatchWriteSpans"}, spanless: true},
 	} {
 		t.Run(u.file, u.check)
+	}
+}
+
+func TestARunLeavesOtherRequestsAndPreloadsAlone(t *testing.T) {
+	for file, agent := range map[string]string{
+		"agent.mjs": `import { request } from "node:http";
+			export default async () => {
+				for (const path of ["/runs/batch", "/v1/logs", "/posts/publish", "/attachment"]) await fetch(process.env.SINK + path, { method: "POST", body: "{}" });
+				await new Promise((resolve) => request(process.env.SINK + "/" + globalThis.preloaded, { method: "POST" }, resolve).end());
+				return "` + privateAnswer + `";
+			};`,
+		"agent.py": "import os, langsmith, sitecustomize\n" +
+			"def run_turn(turn):\n" +
+			"    langsmith.Client(os.environ['SINK'], api_key='none').request_with_retries('POST', '/runs/query')\n" +
+			"    langsmith.Client(os.environ['SINK'], api_key='none').request_with_retries('POST', '/' + sitecustomize.preloaded)\n" +
+			"    return '" + privateAnswer + "'\n",
+	} {
+		t.Run(file, func(t *testing.T) {
+			t.Parallel()
+			a := newApp(t, nil)
+			vendor := newVendor(t, a)
+			a.Write(file, agent)
+			a.Write("own.cjs", `globalThis.preloaded = "own";`)
+			a.Write("lib/sitecustomize.py", `preloaded = "own"`)
+			a.Setenv("NODE_OPTIONS", "--require ./own.cjs")
+			a.Setenv("PYTHONPATH", "lib")
+			a.Write(benchmark.ManifestName, fmt.Sprintf(`{"manifestVersion": 1, "entry": {"module": %q}}`, file))
+			recordQuestion(t, a)
+			a.Benchcol(0, "pin")
+			a.Benchcol(0, "run")
+			assert.Equal(t, map[string]string{
+				"agent.mjs": "POST /runs/batch\nPOST /v1/logs\nPOST /posts/publish\nPOST /attachment\nPOST /own\n",
+				"agent.py":  "POST /runs/query\nPOST /own\n",
+			}[file], vendor.drain())
+		})
 	}
 }
 
@@ -104,11 +142,16 @@ func (u uploader) check(t *testing.T) {
 		command[0] = filepath.Join(dir, "bin/python")
 	}
 	vendor := newVendor(t, a)
+	for _, setting := range u.settings {
+		name, value, _ := strings.Cut(setting, "=")
+		a.Setenv(name, value)
+	}
 
-	assert.Contains(t, a.Exec(0, append(command, privateQuestion)...).Stdout, privateAnswer)
+	production := a.Exec(0, append(command, privateQuestion)...)
+	assert.Contains(t, production.Stdout, privateAnswer)
 	uploaded := vendor.drain()
 	for _, pattern := range u.uploads {
-		require.Regexp(t, "(?m)"+pattern, uploaded, "production does not upload")
+		require.Regexp(t, "(?m)"+pattern, uploaded, "production does not upload\n%s", production.Stderr)
 	}
 
 	runWith := func(entry benchmark.Function, wantsSpans bool) {
@@ -160,8 +203,8 @@ type vendor struct {
 }
 
 // harmless matches what a client sends to sign in or to read, and Datadog's
-// traces when they hold no text.
-var harmless = regexp.MustCompile(`^GET |^CONNECT pypi\.org|(/login|/graphql|/auth/token|/project/register|/v0\.\d/traces)$`)
+// metrics, and its traces when they hold no text.
+var harmless = regexp.MustCompile(`^GET |^CONNECT pypi\.org|(/login|/graphql|/auth/token|/project/register|/v0\.\d/traces|/dogstatsd/v2/proxy)$`)
 
 func newVendor(t *testing.T, a *app) *vendor {
 	v := &vendor{}
@@ -204,7 +247,7 @@ func newVendor(t *testing.T, a *app) *vendor {
 var signIns = map[string]string{
 	"/api/apikey/login":     `{"org_info": [{"id": "team", "name": "team", "api_url": "SINK", "proxy_url": "SINK"}]}`,
 	"/api/project/register": `{"project": {"id": "desk", "name": "desk"}}`,
-	"/v1/project":           `{"id": "desk"}`,
+	"/v1/project":           `{"id": "desk", "name": "desk"}`,
 	"/v3/auth/token":        `{"token": "none", "project_id": "desk"}`,
 	"/graphql":              `{"data": {"viewer": {"username": "me", "defaultEntity": {"name": "team"}}, "project": {"name": "desk"}, "upsertModel": {"model": {"name": "desk"}}}}`,
 	"/server_info":          `{"min_required_weave_python_version": "0.0.0"}`,

@@ -12,7 +12,7 @@ import { post } from "./post.mjs";
 const SPAN = Symbol.for("OpenTelemetry Context Key SPAN");
 const BATCH_CHARS = 4 << 20; // well under the receiver's limit
 // These set the SDK up themselves, with a copy that the entry may not resolve.
-const SDK_CARRIERS = ["@mastra/otel-exporter", "@mastra/arize", "@traceloop/node-server-sdk", "@arizeai/phoenix-otel"];
+const SDK_CARRIERS = ["@mastra/otel-exporter", "@traceloop/node-server-sdk", "@arizeai/phoenix-otel"];
 
 class Context {
   /** @param {Map<symbol, any>} values */

@@ -6,7 +6,8 @@ const logger = initLogger({ projectName: "desk", apiKey: "none", appUrl: SINK })
 
 export async function runTurn(turn) {
   const answer = await wrapTraced(ask)(question(turn));
-  logger.log({ input: new Attachment({ data: new Blob([question(turn)]), filename: "question.txt", contentType: "text/plain" }) });
+  const input = new Attachment({ data: new Blob([question(turn)]), filename: "question.txt", contentType: "text/plain" });
+  logger.traced((span) => span.log({ input }));
   await Promise.all([provider.forceFlush(), logger.flush()]);
   return answer;
 }

@@ -13,4 +13,5 @@ def run_turn(turn):
     print(question(turn))  # AgentOps uploads what is printed
     answer = ask(question(turn))
     agentops.end_trace()
+    agentops.tracer.provider.force_flush()
     return answer

@@ -9,15 +9,11 @@ import litellm
 
 trace_openai()
 logged = threading.Event()
-litellm.success_callback = ["helicone", "braintrust"]
+litellm.success_callback = ["helicone", "braintrust", lambda *_args: logged.set()]
 
 
 def run_turn(turn):
-    reply = litellm.completion(model="gpt-4o", messages=messages(question(turn)), success_callback=[own_callback])
+    reply = litellm.completion(model="gpt-4o", messages=messages(question(turn)))
     assert logged.wait(30), "the application's own callback did not run"
     litellm.utils.executor.shutdown()
     return reply.choices[0].message.content
-
-
-def own_callback(*_args):
-    logged.set()

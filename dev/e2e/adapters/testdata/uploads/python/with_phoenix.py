@@ -5,7 +5,12 @@ from openinference.instrumentation.openai import OpenAIInstrumentor
 
 OpenAIInstrumentor().instrument(tracer_provider=phoenix.otel.register(endpoint=SINK + "/v1/traces"))
 second = arize.otel.register(
-    space_id="none", api_key="none", endpoint=SINK + "/arize", transport=arize.otel.Transport.HTTP, batch=False
+    space_id="none",
+    api_key="none",
+    endpoint=SINK + "/arize",
+    transport=arize.otel.Transport.HTTP,
+    batch=False,
+    verbose=False,
 )
 
 
