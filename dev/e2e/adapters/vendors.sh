@@ -16,12 +16,14 @@ environment() {
 }
 
 openinference=openinference-instrumentation-openai==0.1.81
-environment tracers $openinference arize-otel==0.14.1 arize-phoenix-otel==0.17.2 braintrust==0.58.0 langfuse==5.4.0 \
+environment tracers $openinference arize-phoenix-otel==0.17.2 braintrust==0.58.0 langfuse==5.4.0 \
   langchain-openai==1.8.11 langsmith==0.18.4 logfire==6.2.0 openai-agents==0.30.0 'pydantic-ai-slim[openai]==2.85.0'
 environment traceloop traceloop-sdk==0.62.4 openai-agents==0.30.0
 environment loggers $openinference ddtrace==4.16.1 litellm==1.105.7 mlflow-tracing==3.19.0 opik==2.2.122 weave==0.54.1
 environment crewai $openinference crewai==1.15.44
-environment frameworks $openinference agentops==0.4.21 agno==3.1.10 haystack-ai==3.4.1
+# The exporters of AgentOps and Arize do not work with a later SDK.
+environment frameworks $openinference agentops==0.4.21 agno==3.1.10 arize-otel==0.14.1 \
+  haystack-ai==3.4.1 opentelemetry-sdk==1.40.0
 environment adk google-adk==2.17.1 opentelemetry-exporter-gcp-trace==1.15.0
 
 mkdir -p "$BENCHCOL_TEST_VENDORS/node"
