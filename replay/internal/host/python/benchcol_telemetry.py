@@ -112,9 +112,23 @@ def _word_content_switch() -> None:
 
 def _claim(provider: Any, telemetry: Telemetry, *, add: str, get: str) -> None:
     """Make every provider of this class, registered or not, stand for ours."""
-    getattr(provider, add)(telemetry)
-    setattr(type(provider), add, lambda *_args, **_kwargs: None)
-    setattr(type(provider), get, staticmethod(getattr(provider, get)))
+    add_processor, get_from = getattr(type(provider), add), getattr(type(provider), get)
+    add_processor(provider, telemetry)
+    reporting = {provider}
+
+    def add_if_needed(self: Any, processor: Any = None, **_kwargs: Any) -> None:
+        # MLflow's own API fails without its processors. benchcol_uploads stops their exporters.
+        if type(processor).__module__.startswith("mlflow."):
+            add_processor(self, processor)
+            if self not in reporting:
+                reporting.add(self)
+                add_processor(self, telemetry)
+
+    def get_reporting(self: Any, *args: Any, **kwargs: Any) -> Any:
+        return get_from(self if self in reporting else provider, *args, **kwargs)
+
+    setattr(type(provider), add, add_if_needed)
+    setattr(type(provider), get, get_reporting)
 
 
 def _scope(item: Any) -> dict[str, str]:
