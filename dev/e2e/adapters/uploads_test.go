@@ -51,7 +51,6 @@ func TestARunUploadsNothing(t *testing.T) {
 		{file: "with_mastra.mjs", uploads: []string{" /ai/spans/publish", "/projects/desk/ai/spans/publish", "/v1/traces"}},
 		{file: "with_agents.py", uploads: []string{"/v1/traces/ingest", "/again"}, spanless: true},
 		{file: "with_agents_openinference.py", uploads: []string{"/v1/traces/ingest", "/again"}, exportsToUs: true},
-		{file: "with_langsmith.py", uploads: []string{"/runs"}, exportsToUs: true},
 	} {
 		t.Run(u.file, u.check)
 	}
@@ -72,6 +71,7 @@ func TestARunUploadsNothingToOtherVendors(t *testing.T) {
 		{environment: "tracers", file: "with_agents_logfire.py", uploads: []string{"/v1/traces/ingest", "/v1/traces$"}},
 		{environment: "tracers", file: "with_braintrust.py", uploads: []string{"/logs3"}, exportsToUs: true},
 		{environment: "tracers", file: "with_langfuse.py", uploads: []string{"/otel/", "/scores"}},
+		{environment: "tracers", file: "with_langsmith.py", uploads: []string{"/runs"}, exportsToUs: true},
 		{environment: "tracers", file: "with_langsmith_spans.py", uploads: []string{"/runs"}, settings: []string{"LANGSMITH_TRACING=true", "LANGSMITH_TRACING_MODE=hybrid"}, exportsToUs: true},
 		{environment: "tracers", file: "with_logfire.py", uploads: []string{"/v1/traces"}},
 		{environment: "tracers", file: "with_phoenix.py", uploads: []string{"/v1/traces"}},

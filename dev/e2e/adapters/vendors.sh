@@ -17,6 +17,7 @@ environment() {
 
 openinference=openinference-instrumentation-openai==0.1.81
 environment tracers $openinference arize-phoenix-otel==0.17.2 braintrust==0.58.0 langfuse==5.4.0 \
+  openinference-instrumentation-langchain==0.1.90 \
   langchain-openai==1.8.11 langsmith==0.18.4 logfire==6.2.0 openai-agents==0.30.0 'pydantic-ai-slim[openai]==2.85.0'
 environment traceloop traceloop-sdk==0.62.4 openai-agents==0.30.0
 environment loggers $openinference ddtrace==4.16.1 litellm==1.105.7 mlflow-tracing==3.19.0 opik==2.2.122 weave==0.54.1
