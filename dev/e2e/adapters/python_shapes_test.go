@@ -43,13 +43,13 @@ func useTheOnlyTool(r scripted.Request) scripted.Answer {
 
 // runPythonShapes runs the agents of testdata/python-shapes. Each of held must get the
 // recorded result, and each of refused must end with its error before any model call.
-func runPythonShapes(t *testing.T, framework string, held []string, refused map[string]string) {
+func runPythonShapes(t *testing.T, framework string, held []string, refused map[string]string, otherChats string) {
 	a := newPythonApp(t, useTheOnlyTool, "python-shapes")
 	a.vendor("python/benchcol_seam.py", "python/benchcol_"+framework+".py")
 	a.Write(benchmark.ManifestName, `{"manifestVersion": 1, "entry": {"module": "./shapes_`+framework+`.py"},
 		"tools": {"add": {"kind": "live"}, "wipe": {"kind": "never_fakeable"}}}`)
 	held = append(held, "wrapped by hand", "a tool of its own class", "an MCP server")
-	logs := pythonChat("history", "reserve_item", pythonEarlierTurn) + pythonChat("live", "add", "") + pythonChat("never fakeable", "wipe", "")
+	logs := otherChats + pythonChat("history", "reserve_item", pythonEarlierTurn) + pythonChat("live", "add", "") + pythonChat("never fakeable", "wipe", "")
 	for _, shape := range slices.AppendSeq(slices.Clone(held), maps.Keys(refused)) {
 		logs += pythonChat(shape, "reserve_item", "")
 	}
@@ -86,12 +86,13 @@ func TestPythonShapesOfOpenAIAgents(t *testing.T) {
 		"a shell after a hand-off":  "the LocalShellTool of Admin cannot be held",
 		"hosted MCP in a sub-agent": "the HostedMCPTool of Stock cannot be held",
 		"a stored session":          "leave out the option conversation_id",
-	})
+	}, "")
 }
 
 func TestPythonShapesOfPydanticAI(t *testing.T) {
 	t.Parallel()
-	runPythonShapes(t, "pydantic_ai", []string{"a prefix", "an external tool"}, map[string]string{"hosted MCP": "the MCPServerTool stock cannot be held"})
+	runPythonShapes(t, "pydantic_ai", []string{"a prefix", "an external tool"}, map[string]string{"hosted MCP": "the MCPServerTool stock cannot be held"},
+		`{"messages": [{"role": "user", "content": "an output function: T-7, please"}, {"role": "assistant", "content": "{\"item_id\":\"T-7\"}"}]}`+"\n")
 }
 
 func TestPythonShapesOfADK(t *testing.T) {
@@ -99,5 +100,5 @@ func TestPythonShapesOfADK(t *testing.T) {
 	runPythonShapes(t, "adk", []string{"a runner"}, map[string]string{
 		"code after a transfer": "the UnsafeLocalCodeExecutor of admin cannot be held",
 		"a stored session":      "session_service is not an option",
-	})
+	}, "")
 }

@@ -26,7 +26,7 @@ func (s pythonShop) answer(r scripted.Request) scripted.Answer {
 		return strings.HasPrefix(m.Text, "For context:") || strings.HasPrefix(m.Name, "transfer_to_")
 	})
 	asked, ids := r.User(), pythonShopID.FindAllString(r.User(), -1)
-	aboutOrder := strings.HasPrefix(asked, "Where") || strings.HasPrefix(asked, "Move")
+	aboutOrder := strings.HasPrefix(asked, "Where") || strings.HasPrefix(asked, "Move") || strings.HasPrefix(asked, "Cancel")
 	switch {
 	case len(r.Results()) > 0:
 		return scripted.Say("Here is what I found: %s", r.Results()[0].Text)
@@ -41,6 +41,8 @@ func (s pythonShop) answer(r scripted.Request) scripted.Answer {
 		return scripted.Answer{Search: "postal strike", Text: "The post is on strike until Friday."}
 	case !aboutOrder || !strings.Contains(r.System, "You look after orders"):
 		return scripted.Say("I cannot help with that.")
+	case strings.HasPrefix(asked, "Cancel"):
+		return scripted.Use("cancel_order", scripted.Args{"order_id": ids[0]})
 	case strings.HasPrefix(asked, "Move"):
 		// A second turn names no order, so the id shows that the first one's calls arrived.
 		for _, earlier := range r.Messages {

@@ -144,13 +144,13 @@ def _hold_tools() -> None:
 async def _run_tool(real: Callable[..., Any], tool: BaseTool, *, args: Message, tool_context: ToolContext) -> Any:
     run = functools.partial(real, tool, args=args, tool_context=tool_context)
     fn = getattr(tool, "func", real)
-    if _is_adks(fn) and (tool.name in _STEERING or _sub_agent(tool)):
+    names = seam.names_in(fn)
+    is_own_exit = tool.name == "exit_loop" and "escalate" in names  # as ADK's manual writes it
+    if is_own_exit or (_is_adks(fn) and (tool.name in _STEERING or _sub_agent(tool))):
         return await run()
-    runs_agent = not seam.names_in(fn).isdisjoint({"run_async", "run_debug", "run_node"}) and not _is_adks(fn)
+    runs_agent = not names.isdisjoint({"run_async", "run_debug", "run_node"}) and not _is_adks(fn)
     try:
-        result = await seam.hold_call(
-            tool.name, args, run, call_id=tool_context.function_call_id, fn=fn, holds_all=runs_agent
-        )
+        result = await seam.hold_call(tool.name, args, run, origin=tool_context, fn=fn, holds_all=runs_agent)
     except (seam.RecordedToolError, seam.OtisBenchMissError, seam.OtisBenchRefusedError) as error:
         # An exception would end the run. After a refusal, this keeps a sub-agent from asking its model again.
         if isinstance(error, seam.OtisBenchRefusedError):
@@ -199,6 +199,8 @@ def _events(messages: list[Message], root: Any, active: str | None) -> list[Even
     author = _first_speaker(root) if transfers else start
     events: list[Event] = []
     for message in messages:
+        if message["role"] == "user" and transfers and not _keeps_the_conversation(root, author):
+            author = _first_speaker(root)
         parts = seam.parts_of(message)
         if said := [_part(part) for part in parts if part["type"] != "tool-result" and part.get("text") != ""]:
             is_own = message["role"] == "assistant"
@@ -221,6 +223,13 @@ def _tree(agent: Any) -> Iterator[Any]:
 
 def _first_speaker(root: Any) -> str:
     return str(next((agent for agent in _tree(root) if isinstance(agent, LlmAgent)), root).name)
+
+
+def _keeps_the_conversation(root: Any, name: str) -> bool:
+    agent = next((agent for agent in _tree(root) if agent.name == name), None)
+    while agent and not getattr(agent, "disallow_transfer_to_parent", True):
+        agent = agent.parent_agent
+    return agent is None
 
 
 def _named(root: Any, name: str) -> str:

@@ -13,7 +13,17 @@ import re
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
-from agents import Agent, AgentBase, FunctionTool, Handoff, InputGuardrailTripwireTriggered, Runner, RunResult, RunState
+from agents import (
+    Agent,
+    AgentBase,
+    FunctionTool,
+    Handoff,
+    InputGuardrailTripwireTriggered,
+    Runner,
+    RunResult,
+    RunState,
+    trace,
+)
 
 import benchcol_seam as seam
 from benchcol_seam import Message
@@ -57,7 +67,9 @@ def entry(
                 if getattr(server, "session", True) is None:  # it lists its tools only once it is connected
                     servers.push_async_callback(server.cleanup)
                     await server.connect()  # type: ignore[no-untyped-call]
-            return await _answer(_active_agent(root, turn.get("agent")), _items(turn["messages"]), given)
+            # Outside a trace that is still open, OpenInference drops the spans of a resumed run.
+            with trace("Agent workflow"):
+                return await _answer(_active_agent(root, turn.get("agent")), _items(turn["messages"]), given)
 
     return run_turn
 
@@ -126,7 +138,7 @@ def _held(tool: FunctionTool, invoke: _Invoker, fn: Any) -> _Invoker:
             getattr(context, "tool_name", tool.name),
             _args(arguments),
             lambda: invoke(context, arguments),
-            call_id=getattr(context, "tool_call_id", None),
+            origin=context,
             fn=fn,
             holds_all=_runs_agent(fn),
         )

@@ -12,6 +12,7 @@ from typing import Any
 
 from pydantic_ai import DeferredToolRequests, DeferredToolResults, ToolApproved, ToolDenied, ToolFailed, ToolReturn
 from pydantic_ai import messages as m
+from pydantic_ai._output import ObjectOutputProcessor
 from pydantic_ai.agent import AbstractAgent
 from pydantic_ai.capabilities import ReinjectSystemPrompt
 from pydantic_ai.models import Model, ModelRequestParameters
@@ -29,8 +30,15 @@ _Options = Mapping[str, Any]
 _Async = Callable[..., Awaitable[Any]]
 
 _RUN_METHODS = {"run", "run_sync", "run_stream", "run_stream_sync", "run_stream_events"}
+_OUTPUTS = {"output", "get_output", "stream_output", "stream_text"}
+# Pydantic AI's own tools that give the model more tools. They are reported, and must also run.
+_LOADING_KINDS = {"tool-search", "capability-load"}
 # The call as the model made it. A toolset sees it renamed, and with its arguments converted.
 _model_call: contextvars.ContextVar[m.ToolCallPart | None] = contextvars.ContextVar("benchcol_call", default=None)
+
+
+class _UndecidedError(Exception):
+    """The agent waits for a person who never decided, so the turn is over."""
 
 
 def entry(
@@ -47,23 +55,27 @@ def entry(
         # An agent adds its system prompt only to an empty history.
         capabilities = [ReinjectSystemPrompt(replace_existing=True), *given.get("capabilities", ())]
         run = functools.partial(root.run, **{"infer_name": False, **given, "capabilities": capabilities})
-        messages = turn["messages"]
-        if messages and messages[-1]["role"] == "user":
-            result = await run(_prompt(seam.parts_of(messages[-1])), message_history=_history(messages[:-1]))
-        else:
-            result = await run(message_history=_history(messages))
-        while isinstance(result.output, DeferredToolRequests):
-            if (results := await _resolve(result.output)) is None:
-                return None
-            result = await run(message_history=result.all_messages(), deferred_tool_results=results)
-        seam.raise_if_refused()
-        return result.output
+        try:
+            return await _answer(run, turn["messages"])
+        except _UndecidedError:
+            return None
 
     return run_turn
 
 
-async def _resolve(requests: DeferredToolRequests) -> DeferredToolResults | None:
-    """Production's decisions, and the results of the tools that run outside the agent. None ends the turn."""
+async def _answer(run: _Async, messages: list[Message]) -> Any:
+    if messages and messages[-1]["role"] == "user":
+        result = await run(_prompt(seam.parts_of(messages[-1])), message_history=_history(messages[:-1]))
+    else:
+        result = await run(message_history=_history(messages))
+    while isinstance(result.output, DeferredToolRequests):
+        result = await run(message_history=result.all_messages(), deferred_tool_results=await _resolve(result.output))
+    seam.raise_if_refused()
+    return result.output
+
+
+async def _resolve(requests: DeferredToolRequests) -> DeferredToolResults:
+    """Production's decisions, and the results of the tools that run outside the agent."""
     results = DeferredToolResults()
     for call in requests.approvals:
         if decision := seam.decision((call.tool_name, call.args_as_dict())):
@@ -71,7 +83,7 @@ async def _resolve(requests: DeferredToolRequests) -> DeferredToolResults | None
             approval = ToolApproved(override_args=decision.args)
             results.approvals[call.tool_call_id] = approval if decision.approved else denial
     if len(results.approvals) < len(requests.approvals):
-        return None
+        raise _UndecidedError
     for call in requests.calls:
         try:
             results.calls[call.tool_call_id] = ToolReturn(await _held(call, functools.partial(_external, call), None))
@@ -89,6 +101,8 @@ def _hold_tools() -> None:
     """Hold at the classes, which also reaches the agents that a tool runs."""
     seam.intercept(ToolManager, "execute_tool_call", _note_call)
     seam.intercept(ToolManager, "for_run_step", _before_model_call)
+    seam.intercept(ToolManager, "resolve_deferred_tool_calls", _in_place_of_handlers)
+    seam.intercept(ObjectOutputProcessor, "call", _output_function)
     seam.intercept(AbstractToolset, "call_tool", _call_tool)
     seam.intercept(Model, "prepare_request", _check_request)
 
@@ -96,9 +110,29 @@ def _hold_tools() -> None:
 async def _note_call(real: _Async, manager: Any, validated: Any, **kwargs: Any) -> Any:
     token = _model_call.set(validated.call)
     try:
-        return await real(manager, validated, **kwargs)
+        if validated.call.tool_kind not in _LOADING_KINDS:
+            return await real(manager, validated, **kwargs)
+        with seam.Call(validated.call.tool_name, validated.call.args_as_dict()) as call:
+            return call.keep(await real(manager, validated, **kwargs))
     finally:
         _model_call.reset(token)
+
+
+async def _in_place_of_handlers(_real: _Async, manager: Any, requests: DeferredToolRequests, **_: Any) -> Any:
+    """The agent's own handler of deferred calls would ask a real person."""
+    has_handler = manager.root_capability and manager.root_capability._handles_deferred_tool_calls(manager.ctx)
+    return await _resolve(requests) if has_handler else None
+
+
+async def _output_function(real: _Async, processor: Any, output: Any, **kwargs: Any) -> Any:
+    """The model calls it like a tool, but the recording's answer is its arguments, and has no result to replay."""
+    fn = processor._function_schema and processor._function_schema.function
+    acts = any(map(callable, (processor._choice_values or {}).values()))
+    if not (fn or acts) or _runs_agent(fn):
+        return await real(processor, output, **kwargs)
+    if call := _model_call.get():
+        raise TypeError(f"benchcol: the agent in {call.tool_name} has an output function, which would run for real")
+    return output
 
 
 async def _before_model_call(real: _Async, *args: Any, **kwargs: Any) -> Any:
@@ -134,12 +168,15 @@ def _only_forwards(toolset: AbstractToolset[Any], tool: ToolsetTool[Any]) -> boo
     return is_wrapper and not isinstance(tool.toolset, type(toolset))
 
 
-async def _held(call: m.ToolCallPart, run: _Async, fn: Any) -> Any:
+def _runs_agent(fn: Any) -> bool:
     names = seam.names_in(fn)
-    runs_agent = "Runner" not in names and not names.isdisjoint(_RUN_METHODS)  # Runner is another framework's
+    return bool(names & _RUN_METHODS and names & _OUTPUTS)
+
+
+async def _held(call: m.ToolCallPart, run: _Async, fn: Any) -> Any:
     try:
         return await seam.hold_call(
-            call.tool_name, call.args_as_dict(), run, call_id=call.tool_call_id, fn=fn, holds_all=runs_agent
+            call.tool_name, call.args_as_dict(), run, origin=call, fn=fn, holds_all=_runs_agent(fn)
         )
     except (seam.RecordedToolError, seam.OtisBenchMissError, seam.OtisBenchRefusedError) as error:
         raise ToolFailed(str(error)) from error

@@ -310,18 +310,18 @@ _live_call: contextvars.ContextVar[object] = contextvars.ContextVar("benchcol_li
 
 
 async def hold_call(
-    name: str, args: Any, run: Callable[[], Awaitable[Any]], *, call_id: str | None, fn: Any, holds_all: bool = False
+    name: str, args: Any, run: Callable[[], Awaitable[Any]], *, origin: object, fn: Any, holds_all: bool = False
 ) -> Any:
     """Answer a framework's call of a tool whose function is fn, and await run only if the tool is live.
 
-    A call that comes through several layers of the framework is held once.
+    origin is the framework's own object for the call, by which one that passes several layers is held once.
     """
-    if is_wrapped(fn) or _live_call.get() == (name, call_id):
+    if is_wrapped(fn) or _live_call.get() == (name, id(origin)):
         return await run()
     with Call(name, args, asks=asks_inside(fn), holds_all=holds_all) as call:
         if not call.live:
             return call.result
-        token = _live_call.set((name, call_id))
+        token = _live_call.set((name, id(origin)))
         try:
             return call.keep(await run())
         finally:

@@ -1,4 +1,4 @@
-from agents import Runner
+from agents import Runner, trace
 from app import triage
 from customers import CONVERSATIONS, REASON
 from openinference.instrumentation import using_session
@@ -6,7 +6,7 @@ from openinference.instrumentation import using_session
 for session, (turns, approves) in CONVERSATIONS.items():
     agent, history = triage, []
     for text in turns:
-        with using_session(session):
+        with using_session(session), trace("shop"):
             result = Runner.run_sync(agent, [*history, {"role": "user", "content": text}])
             if result.interruptions and approves is not None:
                 state = result.to_state()

@@ -12,8 +12,8 @@ from benchcol_pydantic_ai import entry
 Agent.instrument_all()
 
 
-def agent(*tools, **settings):
-    made = Agent("openai-responses:gpt-4o-mini", tools=tools, output_type=[str, DeferredToolRequests], **settings)
+def agent(*tools, output_type=(str, DeferredToolRequests), **settings):
+    made = Agent("openai-responses:gpt-4o-mini", tools=tools, output_type=output_type, **settings)
     made.system_prompt(lambda ctx: f"Serve {ctx.deps}.")
     return made
 
@@ -38,6 +38,7 @@ AGENTS = {
     "an MCP server": agent(toolsets=[MCPToolset(StdioTransport(**shapes.STOCK_SERVER), init_timeout=600)]),
     "a prefix": agent(toolsets=[FunctionToolset([Tool(backend.reserve_item, name="item")]).prefixed("reserve")]),
     "an external tool": agent(toolsets=[ExternalToolset([Tool(backend.reserve_item).tool_def])]),
+    "an output function": agent(output_type=backend.reserve_item),
     "live": agent(toolsets=[Logged(FunctionToolset([shapes.add]))]),
     "never fakeable": agent(shapes.wipe),
     "hosted MCP": agent(capabilities=[NativeTool(MCPServerTool(id="stock", url="http://127.0.0.1:9"))]),

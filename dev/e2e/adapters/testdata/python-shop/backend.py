@@ -26,3 +26,9 @@ def reserve_item(item_id: str) -> str:
     """Put an item aside."""
     note(f"reserve {item_id}")
     return f"reserved {item_id}"
+
+
+def cancel_order(order_id: str) -> dict:
+    """Cancel an order."""
+    note(f"cancel {order_id}")
+    return {"order_id": order_id, "status": "cancelled"}
