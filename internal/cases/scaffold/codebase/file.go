@@ -150,7 +150,7 @@ func split(f *File, goesOn func(statement, next string) bool) (statements []Span
 		case depth > 0:
 		case code[i] == ';' && f.Language == Node:
 			cut(i + 1)
-		case code[i] == '\n' && i+1 < len(code) && !strings.Contains(" \t\r\n", f.Text[i+1:i+2]) && !isBlankLine(code[i+1:]):
+		case code[i] == '\n' && i+1 < len(code) && strings.IndexByte(" \t\r\n", f.Text[i+1]) < 0 && !isBlankLine(code[i+1:]):
 			if !goesOn(strings.TrimSpace(code[from:i]), code[i+1:]) {
 				cut(i)
 			}
