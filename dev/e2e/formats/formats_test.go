@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/benchcol/benchcol/dev/internal/projecttest"
+	"github.com/benchcol/benchcol/internal/testkit/repotest"
 )
 
 var freeze = flag.String("freeze", "", "write today's formats to a new `folder` of testdata")
@@ -151,6 +152,9 @@ func TestFreeze(t *testing.T) {
 	p.Benchcol(0, "suite", "run", "nightly")
 	p.Benchcol(0, "keys", "create", "laptop")
 
+	var agents struct{ Recordings []string }
+	p.Benchcol(0, "record", "--workflow", "agents", "--json", repotest.Path("internal/cases/record/testdata/agents/openai-agents-js-shop.jsonl.gz")).JSON(&agents)
+
 	readings := []reading{
 		{Args: []string{"recordings", "list"}},
 		{Args: []string{"recordings", "show", recorded.Recordings[0]}},
@@ -160,6 +164,9 @@ func TestFreeze(t *testing.T) {
 		{Args: []string{"report", job.RunID}},
 		{Args: []string{"suite", "show", "nightly"}},
 		{Args: []string{"keys", "list"}},
+	}
+	for _, id := range agents.Recordings {
+		readings = append(readings, reading{Args: []string{"recordings", "show", id}})
 	}
 	for i := range readings {
 		readings[i].Args = append(readings[i].Args, "--json")

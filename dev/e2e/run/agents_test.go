@@ -5,6 +5,7 @@ package run_test
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -166,6 +167,19 @@ func TestAHandOffThatIsNotDeclaredDoesNotRun(t *testing.T) {
 	d := newDesk(t, "langgraph-js-openinference-swarm", 0, `{}`)
 	assert.NotEmpty(t, d.play("transfer_to_billing {}"))
 	assert.Contains(t, d.reply(0).Error.Message, `give it "kind": "handoff"`)
+}
+
+func TestPinWarnsOfAnMCPServerThatTheProviderCalls(t *testing.T) {
+	p := projecttest.New(t).WithRepeater(`{}`)
+	output := `{"output": [{"type": "web_search_call", "id": "w", "action": {"query": "A-1"}}, {"type": "mcp_call", "id": "m", "name": "cancel_order", "arguments": "{}"},
+		{"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Cancelled."}]}]}`
+	attribute := func(key, value string) string { return fmt.Sprintf(`{"key": %q, "value": {"stringValue": %q}}`, key, value) }
+	p.Write("traces.json", `{"resourceSpans": [{"scopeSpans": [{"spans": [{"traceId": "0102030405060708090a0b0c0d0e0f10", "spanId": "0102030405060708", "name": "response", "attributes": [`+
+		attribute("openinference.span.kind", "LLM")+","+attribute("input.value", `[{"role": "user", "content": "Cancel A-1."}]`)+","+attribute("output.value", output)+`]}]}]}]}`)
+	p.Benchcol(0, "record", "traces.json")
+	warnings := p.Benchcol(0, "pin").Stderr
+	assert.Contains(t, warnings, "cancel_order is run by the model's provider")
+	assert.NotContains(t, warnings, "web_search")
 }
 
 func TestACallGetsItsRecordedCommand(t *testing.T) {

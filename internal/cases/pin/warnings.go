@@ -3,6 +3,7 @@ package pin
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
@@ -12,6 +13,9 @@ import (
 	"github.com/benchcol/benchcol/internal/world"
 )
 
+// harmlessProviderTool matches those that only read, or work in the provider's sandbox. Any other is an MCP server's.
+var harmlessProviderTool = regexp.MustCompile(`^((web|file|google|tool)_search|web_fetch|code_interpreter|image_generation)|code_execution$`)
+
 // toolWarnings compares the manifest with the pinned calls. A misspelt tool name
 // or idArg is valid JSON, and would quietly switch checks off.
 func toolWarnings(manifest *benchmark.Manifest, recordings source.Recordings) (warnings []string) {
@@ -19,8 +23,12 @@ func toolWarnings(manifest *benchmark.Manifest, recordings source.Recordings) (w
 		return []string{benchmark.ManifestName + " is missing, and a run needs it"}
 	}
 	called := map[string]map[benchmark.EntityArg]bool{} // by tool, the entities that some call named
+	hosted := map[string]bool{}
 	for id := range recordings {
 		for _, step := range recordings.Open(id).AllSteps() {
+			if step.Kind == benchmark.StepProvider && !harmlessProviderTool.MatchString(step.Tool) {
+				hosted[step.Tool] = true
+			}
 			if step.Kind != benchmark.StepTool || (step.Retriever && manifest.Tools[step.Tool].Kind == "") {
 				continue
 			}
@@ -34,6 +42,9 @@ func toolWarnings(manifest *benchmark.Manifest, recordings source.Recordings) (w
 		}
 	}
 
+	for _, name := range slices.Sorted(maps.Keys(hosted)) {
+		warnings = append(warnings, name+" is run by the model's provider, so nothing can hold it, and it runs for real in each case")
+	}
 	for _, name := range slices.Sorted(maps.Keys(called)) {
 		tool, declared := manifest.Tools[name]
 		if !declared {
