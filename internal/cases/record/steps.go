@@ -226,6 +226,9 @@ func (d *draft) modelStep(r *round, calls benchmark.Content) benchmark.Step {
 			step.Usage = &benchmark.Usage{InputTokens: report.InputTokens.N, OutputTokens: report.OutputTokens.N}
 		}
 	}
+	if around := r.call.model; around != nil && around.Dialect == r.call.Dialect {
+		step.Model = cmp.Or(step.Model, around.RequestModel)
+	}
 	step.Input, step.LossyInput = d.inputOf(r.call.request())
 	return step
 }

@@ -11,6 +11,9 @@ var mastra = dialect{
 	detect: func(v *View) (Role, bool) {
 		kind := v.text("mastra.span.type")
 		switch {
+		// One that only runs an approved call, and pauses for the next, asks no model.
+		case kind == "model_generation" && v.has("mastra.metadata.resumed") && listedMessages(v.content(outputKey), Assistant).isBare():
+			return roleOther, true
 		case kind != "model_inference":
 			return "", kind != ""
 		// A run that goes on after a pause first repeats the answer that it paused at.

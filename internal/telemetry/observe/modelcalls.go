@@ -12,8 +12,10 @@ type modelCall struct {
 	// reports describe this call alone, the innermost first.
 	reports []*node
 	// around is the nearest model span that covers other calls too, such as
-	// retries. It lends its surfaces and not its tokens.
+	// retries. It lends its surfaces and its model.
 	around *node
+	// share is set where that span alone has tokens: all of them are the first call's, and none the others'.
+	share *int
 }
 
 // clockSlack is how far the times of spans in one process can be out of order,
@@ -43,7 +45,24 @@ func (t *tree) modelCalls() []*modelCall {
 		calls = append(calls, call)
 	}
 	slices.SortFunc(calls, func(a, b *modelCall) int { return compareNodes(a.reports[0], b.reports[0]) })
+	shareUsage(calls)
 	return mergeReports(mergeReports(calls, byResponse), byUsage)
+}
+
+func shareUsage(calls []*modelCall) {
+	hasOwn, isGiven := map[*node]bool{}, map[*node]bool{}
+	for _, call := range calls {
+		_, counted := call.count(benchspan.InputTokens)
+		hasOwn[call.around] = hasOwn[call.around] || counted
+	}
+	for _, call := range calls {
+		if call.around != nil && !hasOwn[call.around] {
+			if call.share = new(1); isGiven[call.around] {
+				call.share = new(0)
+			}
+			isGiven[call.around] = true
+		}
+	}
 }
 
 // likeness is what two reports of one call have in common.
@@ -140,6 +159,10 @@ func (c *modelCall) isCut(key string) bool {
 }
 
 func (c *modelCall) count(key string) (int, bool) {
+	if c.share != nil {
+		tokens, counted := c.around.Int(key)
+		return *c.share * tokens, counted
+	}
 	for _, report := range c.reports {
 		for _, n := range append([]*node{report}, report.logs...) {
 			if count, ok := n.Int(key); ok {

@@ -122,7 +122,11 @@ func (a *Activity) addCall(call *modelCall) (hashes []string) {
 			a.CutShort = append(a.CutShort, surfaceOfHash[key])
 		}
 	}
-	a.addCheckpoint(call.str(benchspan.Model), call.str(benchspan.Checkpoint))
+	if call.around != nil && call.str(benchspan.Model) == "" {
+		a.addCheckpoint(call.around.Str(benchspan.Model), call.around.Str(benchspan.Checkpoint))
+	} else {
+		a.addCheckpoint(call.str(benchspan.Model), call.str(benchspan.Checkpoint))
+	}
 	a.Dialects = append(a.Dialects, call.strs(benchspan.Dialect)...)
 	input, hasInput := call.count(benchspan.InputTokens)
 	output, hasOutput := call.count(benchspan.OutputTokens)

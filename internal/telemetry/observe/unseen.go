@@ -1,6 +1,8 @@
 package observe
 
 import (
+	"slices"
+
 	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/internal/telemetry/genai"
 )
@@ -14,7 +16,14 @@ func (t *tree) unseenTools(calls []*modelCall) (unseen []string) {
 		return nil
 	}
 	world, spans, agents := t.worldCalls(), t.toolSpans(), t.agentNames()
-	for _, call := range calls[:len(calls)-1] {
+	handOffs := slices.DeleteFunc(slices.Clone(t.nodes), func(n *node) bool { return n.Str(benchspan.HandOffTo) == "" })
+	for i, call := range calls[:len(calls)-1] {
+		// A hand-off's span does not bear the name that the model knows it by.
+		if len(call.list(benchspan.RequestedTools)) == 1 && slices.ContainsFunc(handOffs, func(n *node) bool {
+			return call.reports[0].Start <= n.Start && n.Start <= calls[i+1].reports[0].Start
+		}) {
+			continue
+		}
 		for _, name := range call.list(benchspan.RequestedTools) {
 			if !world.knows(name) && spans[name] == nil && world.pauses[genai.PlainName(name)] == 0 && !isHandOff(name, agents) {
 				if LooksInvented(name, nil) {
