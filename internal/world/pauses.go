@@ -233,6 +233,10 @@ func (w *World) pauseInside(answer *Answer, r request, asks *bool) {
 func (w *World) checkApproval(answer *Answer, r request, twin *recordedCall) {
 	for _, p := range w.pauses {
 		for _, ask := range p.asks {
+			// A function that does run has to begin before it can ask.
+			if ask.step.InTool && r.tool.runsLive() {
+				continue
+			}
 			skipsPause := twin != nil && !p.taken && p.callOf(ask).Index == twin.index
 			if skipsPause || (twin == nil && !p.Approved() && w.askFor(p, r) == ask) {
 				answer.Unapproved = ask.index

@@ -41,7 +41,7 @@ func (o *observer) processTraces(ctx context.Context, traces ptrace.Traces) (ptr
 		for _, scope := range resource.ScopeSpans().All() {
 			name := scope.Scope().Name()
 			// An MCP client and its server share a scope, and each reports the call.
-			local, server := shortDigest(name), shortDigest(name+" server")
+			local, server := benchspan.ShortDigest(name), benchspan.ShortDigest(name+" server")
 			for _, span := range scope.Spans().All() {
 				if isSettled(span.Attributes()) {
 					continue
@@ -63,7 +63,7 @@ func (o *observer) processLogs(ctx context.Context, logs plog.Logs) (plog.Logs, 
 	for _, resource := range logs.ResourceLogs().All() {
 		for _, scope := range resource.ScopeLogs().All() {
 			name := scope.Scope().Name()
-			reporter := shortDigest(name)
+			reporter := benchspan.ShortDigest(name)
 			for _, record := range scope.LogRecords().All() {
 				if !isSettled(record.Attributes()) {
 					batch.stampLog(genai.ReadLog(name, record), record.Attributes(), reporter)

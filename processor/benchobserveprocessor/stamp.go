@@ -1,11 +1,7 @@
 package benchobserveprocessor
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
-	"strings"
-	"unicode"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
@@ -93,24 +89,24 @@ func (b *batch) read(view *genai.View, attrs pcommon.Map, reporter string) *note
 		role = genai.RoleRetriever
 	}
 	found.add(benchspan.Role, string(role))
-	found.add(benchspan.AgentName, identifier(view.Agent))
+	found.add(benchspan.AgentName, benchspan.Identifier(view.Agent))
 	switch role {
 	case genai.RoleModel:
 		found.add(benchspan.Reporter, reporter)
-		found.add(benchspan.CallKey, shortDigest(view.ResponseID))
+		found.add(benchspan.CallKey, benchspan.ShortDigest(view.ResponseID))
 		b.addModel(found, view)
 		found.readAnswer(view)
 	case genai.RoleTool:
 		found.add(benchspan.Reporter, reporter)
-		found.add(benchspan.CallKey, shortDigest(view.CallID))
-		found.add(benchspan.ToolName, identifier(view.Tool))
+		found.add(benchspan.CallKey, benchspan.ShortDigest(view.CallID))
+		found.add(benchspan.ToolName, benchspan.Identifier(view.Tool))
 		found.add(benchspan.Executor, string(view.Executor()))
-		found.add(benchspan.HandOffTo, identifier(view.HandOffTo()))
+		found.add(benchspan.HandOffTo, benchspan.Identifier(view.HandOffTo()))
 		if view.MayBeWaiting() {
 			found.add(benchspan.Waiting, "true")
 		}
 	case genai.RoleRetriever:
-		found.add(benchspan.ToolName, identifier(view.Tool))
+		found.add(benchspan.ToolName, benchspan.Identifier(view.Tool))
 	}
 	return found
 }
@@ -134,7 +130,7 @@ func (b *batch) addModel(found *notes, view *genai.View) {
 	if view.RequestModel != last.request || view.ResponseModel != last.response || !slices.Equal(settings, last.settings) {
 		*last = lastModel{
 			request: view.RequestModel, response: view.ResponseModel, settings: settings,
-			name: identifier(view.RequestModel), checkpoint: identifier(view.ResponseModel), hash: recipe.Model(view.RequestModel, settings),
+			name: benchspan.Identifier(view.RequestModel), checkpoint: benchspan.Identifier(view.ResponseModel), hash: recipe.Model(view.RequestModel, settings),
 		}
 	}
 	found.add(benchspan.Model, last.name)
@@ -149,10 +145,10 @@ func (b *batch) addModel(found *notes, view *genai.View) {
 func (n *notes) readAnswer(view *genai.View) {
 	answer := view.Output()
 	for _, call := range answer.Calls() {
-		n.requested = append(n.requested, identifier(call.Tool))
+		n.requested = append(n.requested, benchspan.Identifier(call.Tool))
 	}
 	for _, call := range answer.ProviderCalls() {
-		n.provided = append(n.provided, identifier(call.Tool))
+		n.provided = append(n.provided, benchspan.Identifier(call.Tool))
 	}
 }
 
@@ -194,30 +190,4 @@ func putList(attrs pcommon.Map, key string, items []string) {
 	for _, item := range items {
 		list.AppendEmpty().SetStr(item)
 	}
-}
-
-const (
-	longestIdentifier = 200
-	mostWords         = 6
-)
-
-// identifier lets the name of a tool, agent or model through, and digests
-// anything that reads as text: names end up in reports, and a model can put
-// whatever it likes where a tool's name goes.
-func identifier(name string) string {
-	isOdd := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && !strings.ContainsRune("_-./:@ ", r)
-	}
-	if len(name) > longestIdentifier || strings.Count(name, " ") >= mostWords || strings.ContainsFunc(name, isOdd) {
-		return "#" + shortDigest(name)
-	}
-	return strings.Clone(name) // or it would pin the content that it was cut from
-}
-
-func shortDigest(text string) string {
-	if text == "" {
-		return ""
-	}
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:8])
 }

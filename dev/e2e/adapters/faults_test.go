@@ -56,11 +56,11 @@ func newSmallAgent(t *testing.T, name string) *app {
 	return a
 }
 
-func (a *app) assertReplaysOffline(summary string) {
+func (a *app) assertBothReplayOffline() {
 	a.t.Helper()
 	a.model.Drain()
 	a.Benchcol(0, "suite", "create", "all")
-	assert.Contains(a.t, a.Benchcol(0, "suite", "run", "all", "--concurrency", "1").Stdout, summary)
+	assert.Contains(a.t, a.Benchcol(0, "suite", "run", "all", "--concurrency", "1").Stdout, "2 clean")
 	assert.Empty(a.t, a.model.Drain())
 }
 
@@ -68,14 +68,14 @@ func TestAHandOffRunsInTheFramework(t *testing.T) {
 	a := newSmallAgent(t, "handoff")
 	assert.Equal(t, 2, a.run(0).Passed)
 	assert.Contains(t, a.runEdited(1, "agent.ts", "name: 'Seats'", "name: 'Seat sales'").details(), "the turn ended with the agent Seat sales, and not with Seats")
-	a.assertReplaysOffline("2 clean")
+	a.assertBothReplayOffline()
 }
 
 func TestASubAgentsModelRunsLive(t *testing.T) {
 	a := newSmallAgent(t, "subagent")
 	assert.Equal(t, 2, a.runEdited(0, "agent.ts", "'Cancel ' + orderId", "'Please drop ' + orderId").Tiers["captured"])
 	assert.Contains(t, a.runEdited(1, "agent.ts", "'Worker.', tools:", "'Worker.', unused:").details(), "did not make the recorded call to cancel_order")
-	a.assertReplaysOffline("2 clean")
+	a.assertBothReplayOffline()
 }
 
 func TestTheHostResumesTheAISDK(t *testing.T) {
@@ -83,7 +83,7 @@ func TestTheHostResumesTheAISDK(t *testing.T) {
 	assert.Equal(t, 2, a.run(0).Passed)
 	deleted := a.runEdited(1, "agent.ts", "needsApproval: true, ", "")
 	assert.Equal(t, strings.Repeat("called cancel_order without the approval that production asked for\n", 2), deleted.details())
-	a.assertReplaysOffline("2 clean")
+	a.assertBothReplayOffline()
 }
 
 func TestAnEntryMayEndAtAPause(t *testing.T) {
@@ -96,7 +96,7 @@ func TestAnEntryMayEndAtAPause(t *testing.T) {
 func TestARetrieverThatRunsForRealIsReported(t *testing.T) {
 	a := newSmallAgent(t, "rag")
 	assert.Contains(t, a.Benchcol(0, "run", "--concurrency", "1").Stdout, "the retriever Docs is not wrapped, and ran for real")
-	a.assertReplaysOffline("2 clean")
+	a.assertBothReplayOffline()
 	a.Edit("agent.ts", "return [{ pageContent: 'Returns are free for 30 days.', metadata: { id: 'd1' } }]", "return []")
 	assert.Contains(t, a.Benchcol(1, "run", "--concurrency", "1").Stdout, "the recorded answer drew on Docs")
 }

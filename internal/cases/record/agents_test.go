@@ -62,18 +62,26 @@ var agentPlots = map[string][]string{
 	"openai-agents-py-openinference-undecided": {"get_order, asks refund, refund"},
 	"openai-agents-py-openinference-websearch": {"provider's web_search"},
 	"openai-agents-py-genai-websearch":         {"provider's web_search"},
+	"openai-agents-py-one-trace": {
+		"asks update_address, yes, update_address, update_address", "asks update_address, yes, update_address, update_address",
+		"sub(s: asks update_address, yes, update_address)", "sub(s: asks update_address, yes, update_address)",
+	},
 
 	"ai-sdk-js-shop":                     {"lookup_order, lookup_order", "asks cancel_order, yes, cancel_order", "asks cancel_order, no, cancel_order", "ask_warehouse(ask_warehouse: reserve_item)"},
 	"ai-sdk-js-parallel-approval-legacy": {"asks cancel_order, yes, lookup_order, cancel_order", "asks cancel_order, no, lookup_order, cancel_order"},
 	"ai-sdk-js-websearch":                {"provider's web_search"},
 	"ai-sdk-js-websearch-legacy":         {"provider's web_search"},
 
-	"mastra-js-shop":          {"lookup_order, lookup_order", "asks cancel_order, yes, cancel_order", "asks cancel_order, no, cancel_order", "agent-warehouse(Warehouse: reserve_item)"},
-	"mastra-js-shop-exporter": {"lookup_order, lookup_order", "asks cancel_order, yes, cancel_order", "asks cancel_order, no, cancel_order", "agent-warehouse(Warehouse: reserve_item)"},
-	"mastra-js-websearch":     {"provider's web_search"},
+	"mastra-js-shop":                   {"lookup_order, lookup_order", "asks cancel_order, yes, cancel_order", "asks cancel_order, no, cancel_order", "agent-warehouse(Warehouse: reserve_item)"},
+	"mastra-js-shop-exporter":          {"lookup_order, lookup_order", "asks cancel_order, yes, cancel_order", "asks cancel_order, no, cancel_order", "agent-warehouse(Warehouse: reserve_item)"},
+	"mastra-js-parallel-two-approvals": {"asks cancel_order, yes, asks cancel_order, no, lookup_order, cancel_order, cancel_order"},
+	"mastra-js-suspend":                {"asks within cancel_order, yes, cancel_order", "asks within cancel_order, no, cancel_order"},
+	"mastra-js-nested-approval":        {"agent-warehouse(Warehouse: asks reserve_item, yes, reserve_item)"},
+	"mastra-js-websearch":              {"provider's web_search"},
 
 	"pydantic-ai-py-native-edited":        {"get_order, asks refund, yes, refund"},
 	"pydantic-ai-py-native-inside-denied": {"get_order, asks within refund, no, refund"},
+	"pydantic-ai-py-inline":               {"asks update_address, no, update_address", "asks update_address, no, update_address"},
 	"pydantic-ai-py-native-undecided":     {"get_order, asks refund, refund"},
 	"pydantic-ai-py-native-delegation":    {"research_order(researcher: get_order)"},
 	"pydantic-ai-py-native-websearch":     {"provider's web_search"},
@@ -83,10 +91,15 @@ var agentPlots = map[string][]string{
 	"adk-py-nativelatest-inside-confirmed": {"get_order, asks within refund, yes, refund"},
 	"adk-py-nativelatest-agenttool":        {"researcher(researcher: get_order)"},
 
-	"langgraph-js-openinference-swarm":                 {"triage: transfer_to_billing to billing, get_order", "billing: refund_order"},
-	"langgraph-py-openinference-supervisor":            {"supervisor: transfer_to_billing to billing, get_order", "supervisor: transfer_to_billing to billing, refund_order"},
-	"langgraph-js-openinference-middleware-two":        {"get_order, asks refund_order, yes, asks refund_order, no, refund_order, refund_order"},
-	"langgraph-py-openinference-middleware-percall":    {"get_order, asks refund_order, yes, asks refund_order, no, refund_order, refund_order"},
+	"langgraph-js-openinference-swarm":              {"triage: transfer_to_billing to billing, get_order", "billing: refund_order"},
+	"langgraph-py-openinference-supervisor":         {"supervisor: transfer_to_billing to billing, get_order", "supervisor: transfer_to_billing to billing, refund_order"},
+	"langgraph-js-openinference-middleware-two":     {"get_order, asks refund_order, yes, asks refund_order, no, refund_order, refund_order"},
+	"langgraph-py-openinference-middleware-percall": {"get_order, asks refund_order, yes, asks refund_order, no, refund_order, refund_order"},
+	"langgraph-js-class-tool": {
+		"supervisor: transfer_to_billing to billing, asks within refund_order, yes, refund_order",
+		"supervisor: transfer_to_billing to billing, asks within close_account, yes, close_account",
+		"supervisor: transfer_to_shipping to shipping, change_city",
+	},
 	"langgraph-js-openinference-question":              {"asks, yes, get_order"},
 	"langgraph-py-openinference-review-node-denied":    {"get_order, asks refund_order, no, refund_order"},
 	"langgraph-py-openinference-static-denied":         {"get_order, asks refund_order, no, refund_order"},
@@ -140,6 +153,16 @@ func TestTheReplyToAQuestionIsADecisionAndNoMessage(t *testing.T) {
 	assert.JSONEq(t, `"Order A100"`, string(stepsOf(recording, benchmark.StepDecision)[0].Value))
 	sent := must(recording.Request(2))
 	assert.Equal(t, "Order A100", sent[len(sent)-1].Content.Text())
+}
+
+func TestAnAnswerThatAGuardrailStoppedIsNone(t *testing.T) {
+	recording := recordAgents(t, synthetic, "openai-agents-py-guardrail")[0]
+	assert.Len(t, stepsOf(recording, benchmark.StepAside), 1)
+	assert.Empty(t, recording.Answer())
+}
+
+func TestAnAgentThatAnOutputFunctionRunsIsNotAskedByTheUser(t *testing.T) {
+	assert.Contains(t, story(recordAgents(t, synthetic, "pydantic-ai-py-output-function")[0]), "outroute: please")
 }
 
 func TestACommandsUpdateHasSurrogates(t *testing.T) {

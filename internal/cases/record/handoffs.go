@@ -15,18 +15,18 @@ func findHandOffs(rounds []*round) {
 	for i, r := range rounds {
 		for _, use := range r.uses {
 			named, told := genai.HandOffTarget(use.asked.Tool), use.outcome()
-			confirmed := genai.ConfirmedHandOff(told)
+			confirmed, chosen := genai.ConfirmedHandOff(told), genai.HandOffChoice(use.asked.Tool, use.asked.Value.Text)
 			switch {
+			case chosen != "": // the model wrote it, so it counts only as the name of an agent that has a span
+				use.handsOffTo = agentAfter(rounds[i+1:], chosen)
 			case use.span != nil && use.span.HandOffTo() != "":
 				use.handsOffTo = use.span.HandOffTo()
 			case genai.IsIgnoredHandOff(told):
 				use.isVoid = true
 			case confirmed != "" && (use.span == nil && len(r.handOffs) > 0 || genai.PlainName(confirmed) == genai.PlainName(named)):
 				use.handsOffTo = confirmed
-			case named != "" && i+1 < len(rounds) && rounds[i+1].call != nil:
-				use.handsOffTo = rounds[i+1].call.agentNamed(named)
-			case use.span == nil || use.span.Executor() != "":
-				use.handsOffTo = genai.HandOffChoice(use.asked.Tool, use.asked.Value.Text)
+			case named != "":
+				use.handsOffTo = agentAfter(rounds[i+1:], named)
 			}
 		}
 		for _, n := range r.handOffs {
@@ -61,6 +61,14 @@ func (r *round) pairHandOff(n *node) {
 		}
 	}
 	r.uses = append(r.uses, &toolUse{asked: genai.Part{Tool: n.Tool}, handsOffTo: to})
+}
+
+// agentAfter gives the name of the next agent to call a model, if that is this one or runs it.
+func agentAfter(later []*round, name string) string {
+	if at := slices.IndexFunc(later, func(r *round) bool { return r.call != nil && !r.call.isAside() }); at >= 0 {
+		return later[at].call.agentNamed(name)
+	}
+	return ""
 }
 
 // agentNamed gives the name of the agent or graph node around a call, as it spells it, if that is this one.

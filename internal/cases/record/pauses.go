@@ -147,7 +147,7 @@ func (r *round) stopIfHeldBack(use *toolUse, next *modelCall) {
 	switch _, isDecided := r.decisionOn(use, next); {
 	case isDenial || use.span != nil || isDecided || slices.Contains(r.call.run.ApprovalRequests(), use.asked.CallID),
 		next != nil && r.call.GraphNode() != "", // a graph that interrupts before its tools
-		r.call.run.IsAgentsSDK() && !r.call.run.Failed() && !r.goesOn() && use.result == nil && !r.call.isAnswerCall(use.asked):
+		r.call.run.IsAgentsSDK() && !r.call.run.Failed() && !r.call.wasTripped() && !r.goesOn() && use.result == nil && !r.call.isAnswerCall(use.asked):
 		r.addStop(stop{uses: []*toolUse{use}}, next)
 	}
 }
@@ -225,7 +225,11 @@ func (r *round) stopAtSpans(next *modelCall) {
 
 func (r *round) useOf(n *node) *toolUse {
 	span := &toolSpan{node: n, ToolCall: n.ToolCall()}
-	for _, fits := range []spanMatch{byID, byArguments, func(u *toolUse, s *toolSpan) bool { return isNamed(s, u.asked.Tool) && len(u.waits) == 0 }} {
+	for _, fits := range []spanMatch{
+		byID, byArguments,
+		func(u *toolUse, s *toolSpan) bool { return isNamed(s, u.asked.Tool) && len(u.waits) == 0 },
+		func(u *toolUse, s *toolSpan) bool { return s.hasArgumentsOf(u) }, // a span named for its class
+	} {
 		if at := slices.IndexFunc(r.uses, func(u *toolUse) bool { return fits(u, span) }); at >= 0 {
 			return r.uses[at]
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/privacy/detect"
 	"github.com/benchcol/benchcol/internal/store"
+	"github.com/benchcol/benchcol/internal/telemetry/genai"
 )
 
 // Library keeps recordings, and what makes their surrogates agree.
@@ -257,6 +258,14 @@ func instructionsOf(t *trace) string {
 			for _, definition := range call.definitions() {
 				texts = append(texts, definition.Description, definition.Schema)
 			}
+		}
+	}
+	for _, n := range t.nodes {
+		if n.Role != genai.RoleModel || !n.inTool {
+			continue
+		}
+		if system, _ := n.Prompt().Text(); !seen[system] { // a sub-agent's
+			seen[system], texts = true, append(texts, system)
 		}
 	}
 	return strings.TrimSpace(strings.Join(texts, "\n\n"))

@@ -186,8 +186,7 @@ func place(n *node) {
 		}
 		n.model, n.outerModel, n.agent, n.tool, n.inTool = p.model, p.outerModel, p.agent, p.tool, p.inTool
 		n.inGuardrail = p.inGuardrail || p.IsGuardrail()
-		// Mastra puts a run that goes on after a pause under the one that paused.
-		if n.owner = p.owner; p.run != nil && (n.Role != genai.RoleAgent || p != p.run || n.start < p.end || p.start == p.end) {
+		if n.owner = p.owner; p.run != nil && !n.beginsRun() {
 			n.run = p.run
 		}
 		switch p.Role {
@@ -214,6 +213,13 @@ func place(n *node) {
 			n.tool.inner = append(n.tool.inner, n)
 		}
 	}
+}
+
+// beginsRun recognises a run under another's span. One trace of the Agents SDK may hold
+// several, and Mastra puts a run that goes on after a pause under the one that paused.
+func (n *node) beginsRun() bool {
+	p := n.parent
+	return n.Role == genai.RoleAgent && (n.IsAgentsSDK() || (p == p.run && n.start >= p.end && p.start < p.end))
 }
 
 // isUsers reports whether a tool's span is of the user's own tool, whether or not that ran to its end.

@@ -27,10 +27,12 @@ func (s *Step) Delegates() bool {
 	if s.SubAgent == nil || s.Retriever {
 		return false
 	}
+	if slices.ContainsFunc(s.SubAgent.Steps, func(step Step) bool { return step.Kind == StepTool || step.Kind == StepProvider }) {
+		return true
+	}
 	answer, result := strings.TrimSpace(s.SubAgent.Answer()), jsonvalue.Text(s.Result)
 	quoted := jsonvalue.Quote(answer)
-	return slices.ContainsFunc(s.SubAgent.Steps, func(step Step) bool { return step.Kind == StepTool || step.Kind == StepProvider }) ||
-		(answer != "" && (strings.Contains(result, answer) || strings.Contains(result, string(quoted[1:len(quoted)-1])) || sameJSON(result, answer)))
+	return answer != "" && (strings.Contains(result, answer) || strings.Contains(result, string(quoted[1:len(quoted)-1])) || sameJSON(result, answer))
 }
 
 func sameJSON(a, b string) bool {

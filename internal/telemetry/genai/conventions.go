@@ -1,9 +1,7 @@
 package genai
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 	"go.opentelemetry.io/collector/pdata/pcommon"
@@ -28,7 +26,7 @@ var conventions = dialect{
 			v.fill(&v.CallID, "gen_ai.tool.call.id")
 			fillFromSpanName(&v.Tool, v.name, "execute_tool ")
 		case RoleRetriever:
-			v.Tool = cmp.Or(v.text("traceloop.entity.name", "langsmith.trace.name", "gen_ai.data_source.id"), strings.TrimPrefix(v.name, "retrieval "))
+			v.Tool = v.retrieverName()
 		case RoleModel:
 			v.fill(&v.RequestModel, "gen_ai.request.model")
 			v.fill(&v.ResponseModel, "gen_ai.response.model")

@@ -1,10 +1,23 @@
 package genai
 
 import (
+	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
+
+var programmersName = regexp.MustCompile(`^[\w.:/-]{1,100}$`)
+
+// retrieverName is never redacted, so a span's name that may hold the query is not taken.
+func (v *View) retrieverName() string {
+	name := cmp.Or(v.text("traceloop.entity.name", "langsmith.trace.name", "gen_ai.data_source.id"), strings.TrimPrefix(v.name, "retrieval "))
+	if !programmersName.MatchString(name) {
+		return "retriever"
+	}
+	return name
+}
 
 // Retrieval decodes a retriever's span as a call: {"query"}, and the documents in the application's own form.
 func (v *View) Retrieval() ToolCall {

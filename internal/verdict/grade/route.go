@@ -5,11 +5,15 @@ import (
 	"slices"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/internal/telemetry/genai"
 	"github.com/benchcol/benchcol/internal/telemetry/observe"
 )
 
-func sameAgent(a, b string) bool { return genai.PlainName(a) == genai.PlainName(b) }
+// sameAgent allows for the digest that stands on a span for a name such as "Seats & Bags".
+func sameAgent(a, b string) bool {
+	return genai.PlainName(a) == genai.PlainName(b) || benchspan.Identifier(a) == b || a == benchspan.Identifier(b)
+}
 
 func hasAgent(agents []string, name string) bool {
 	return slices.ContainsFunc(agents, func(agent string) bool { return sameAgent(agent, name) })
@@ -29,7 +33,7 @@ func (e *evidence) routeTaken() (benchmark.Route, bool) {
 	seen := observe.ReadRoute(e.facts, slices.Concat(recorded.Via, e.checks.Route.Via, []string{recorded.Start}))
 	route := benchmark.Route{Start: recorded.Start, Via: seen.HandOffs, Returns: recorded.Returns}
 	// An entry may start with another agent than it is told to.
-	if seen.First != "" && recorded.Start != "" && !seen.Agents[genai.PlainName(recorded.Start)] {
+	if seen.First != "" && recorded.Start != "" && !seen.Agents[genai.PlainName(benchspan.Identifier(recorded.Start))] && !sameAgent(seen.First, recorded.Start) {
 		route.Start = seen.First
 	}
 	return route, seen.IsShown && !spansLost(e.facts)

@@ -143,7 +143,7 @@ export async function importFramework<Modules extends unknown[]>(names: string[]
 
 /** Whether a function's source calls `interrupt`, or a helper that is named for asking a person. */
 export function asksInside(fn: unknown): boolean {
-  return /(interrupt|approval|human|consent|(^|\W)(ask|confirm)(?!ation))\w*\)?\s*\(/i.test(String(fn).replace(/^[^(]*\(/, ""));
+  return /(interrupt|approval|human|consent|\b(ask|confirmWith)_?(for|user|person|manager|reviewer))\w*\)?\s*\(/i.test(String(fn).replace(/^[^(]*\(/, ""));
 }
 
 /** Whether a function came from `wrap` or `tracedTool`. */
