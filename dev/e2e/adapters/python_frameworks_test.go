@@ -62,6 +62,11 @@ func (f pythonFramework) gate(t *testing.T) {
 	assert.Contains(t, regressed.details(), "reserve_item")
 }
 
+func TestPythonOpenAIAgents(t *testing.T) {
+	t.Parallel()
+	pythonFramework{"openai_agents", "needs_approval=True", `return arguments["order_id"].startswith("D")`, ", WebSearchTool()", true}.gate(t)
+}
+
 func TestPythonPydanticAI(t *testing.T) {
 	t.Parallel()
 	pythonFramework{"pydantic_ai", "requires_approval=True", "raise ApprovalRequired", "NativeTool(WebSearchTool())", false}.gate(t)

@@ -122,7 +122,8 @@ def _invoker(tool: FunctionTool) -> Any:
         return invoker
     if hasattr(invoker, "_invoke_tool_impl"):
         # Inside the SDK's own invoker, so that the tool's approval and failure policies still apply.
-        invoker._invoke_tool_impl = _held(tool, invoker._invoke_tool_impl, invoker._get_wrapped_callable())
+        fn = getattr(invoker, "_get_wrapped_callable", lambda: invoker._invoke_tool_impl)()  # older versions lack it
+        invoker._invoke_tool_impl = _held(tool, invoker._invoke_tool_impl, fn)
     else:
         tool.on_invoke_tool = invoker = _held(tool, invoker, invoker)
     return invoker
