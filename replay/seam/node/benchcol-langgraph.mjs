@@ -84,7 +84,7 @@ export function recordedState(kept) {
     if (seam.active())
         keepInMemory(kept, isSaver);
     else if (isSaver)
-        watch(kept, "put", recordStart);
+        watchSaver(kept);
     else
         watch(kept, "batch", recordItems);
     return Object.defineProperty(kept, HELD, { value: true });
@@ -93,7 +93,6 @@ export function recordedState(kept) {
 const HELD = Symbol.for("benchcol.langgraph.held");
 const SHARED = Symbol.for("benchcol.langgraph");
 const HOST = Symbol.for("benchcol.host.v1");
-const CONFIGS = Symbol.for("ls:tracing_async_local_storage");
 const root = globalThis;
 const shared = (root[SHARED] ??= { cases: new WeakMap() });
 const STATE = "langgraph.state";
@@ -112,6 +111,9 @@ function caseOf() {
     const found = shared.cases.get(job) ?? { memories: new Map(), paused: new Map() };
     shared.cases.set(job, found);
     return found;
+}
+function newStorage() {
+    return new (process.getBuiltinModule("node:async_hooks").AsyncLocalStorage)();
 }
 // The turn
 async function startOf(graph, turn, given, config) {
@@ -175,7 +177,7 @@ async function replyTo(asked, waiting) {
         }
         return decisions.includes(undefined) ? undefined : { decisions };
     }
-    const named = waiting.filter(({ id }) => id && JSON.stringify(asked ?? null).includes(id));
+    const named = waiting.filter(({ name }) => JSON.stringify(asked ?? null).includes(`"${name}"`));
     const made = await decide(named.length > 0 ? named : waiting);
     return made?.value ?? made?.approved;
 }
@@ -255,21 +257,23 @@ function holdGraph(graph) {
     }
 }
 function heldCall(original) {
-    return function (input, ...rest) {
+    return function (input, given, ...rest) {
+        // A tool's spans would otherwise have the name of its class.
+        const config = { runName: this.name, ...(Array.isArray(given) || "addHandler" in Object(given) ? { callbacks: given } : given) };
         const fn = this.func ?? this._call;
         // tool() keeps the application's function in a closure.
         if (seam.isWrapped(fn) || seam.isWrapped(scopesOf(fn)[0]?.["func"]))
-            return original.call(this, input, ...rest);
-        const asked = callOf(this, input, rest[0]?.toolCall?.id);
+            return original.call(this, input, config, ...rest);
+        const asked = callOf(this, input, config.toolCall?.id);
         const hasArtifact = this.responseFormat === "content_and_artifact";
         const _call = async (...args) => {
-            const answer = await hold({ tool: this.name, args: asked.args }, () => this._call(...args), { id: asked.id, asks: asks(fn), hasArtifact });
+            const answer = await hold({ tool: this.name, args: asked.args }, () => this._call(...args), { id: asked.id, asks: asks(this), hasArtifact });
             if ("live" in answer)
                 return answer.live;
             const result = recordedResult(answer, asked, args[2]);
             return hasArtifact ? [result, undefined] : result;
         };
-        return original.call(standIn(this, { _call }), input, ...rest);
+        return original.call(standIn(this, { _call }), input, config, ...rest);
     };
 }
 function heldRunnableTool(original) {
@@ -288,7 +292,7 @@ function callOf({ name }, input, id) {
     return Object(input).type === "tool_call" ? { ...input, name } : { name, args: input, ...(id && { id }) };
 }
 function inLiveTool() {
-    return (shared.inLiveTool ??= new (process.getBuiltinModule("node:async_hooks").AsyncLocalStorage)());
+    return (shared.inLiveTool ??= newStorage());
 }
 /** Answers one call. A live one that pauses stays open, for LangGraph runs its function again on resuming. */
 async function hold(call, real, about = {}) {
@@ -373,10 +377,12 @@ function scopesOf(fn) {
     scopesByFunction.set(fn, scopes);
     return scopes;
 }
-/** Whether a function calls `interrupt`, itself or through others. A callee out of sight is judged by its name. */
-function asks(fn) {
+/** Whether a tool calls `interrupt`, itself or through other functions. One that is out of sight is judged by its name. */
+function asks(tool) {
+    const methods = tool.func ? [] : Object.values(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(tool))).map(({ value }) => value);
+    const fn = tool.func ?? tool._call;
     const search = () => {
-        const reached = new Set([fn]);
+        const reached = new Set([fn, ...methods.filter((method) => typeof method === "function" && method !== tool.constructor)]);
         for (const caller of reached) {
             const source = String(caller).replace(/^\s*\/\/.*|\/\*[^]*?\*\//gm, "").replace(/^[^(=]*\(/, "");
             for (const [site, name = "", member] of source.matchAll(/(?<![\w$])([\w$]+)(?:\.([\w$]+))?\)?\(/g)) {
@@ -402,6 +408,22 @@ function watch(kept, name, record) {
         return result;
     });
 }
+function watchSaver(saver) {
+    watch(saver, "put", recordStart);
+    // A store is not told the thread. But a running graph, whose config has a writer, reads its
+    // checkpoint and then starts the loop that serves its store.
+    patch(saver, "getTuple", (original) => (config, ...rest) => {
+        try {
+            const { thread_id: thread, checkpoint_ns: nested } = config.configurable;
+            if (config.writer && !nested)
+                (shared.invocation ??= newStorage()).enterWith({ session: String(thread), seen: new Set() });
+        }
+        catch {
+            // Some runtimes cannot, and there the store's values need a span around the turn.
+        }
+        return original.call(saver, config, ...rest);
+    });
+}
 /** A turn's first checkpoint has the state that the last turn left, and the new input. */
 async function recordStart(_, config, checkpoint, metadata) {
     if (metadata.source !== "input" || config.configurable["checkpoint_ns"])
@@ -417,16 +439,21 @@ async function recordStart(_, config, checkpoint, metadata) {
 }
 /** A key without a value is noted too: what it holds later in the turn is not what the turn began with. */
 async function recordItems(results, operations) {
-    const seen = operations.flatMap((operation, i) => {
+    const touched = operations.flatMap((operation, i) => {
         if ("key" in operation)
             return results[i] && !("value" in operation) ? results[i] : { namespace: operation.namespace, key: operation.key };
         return "namespacePrefix" in operation ? results[i] : [];
     });
-    const budget = new Budget();
-    const items = seen.map(({ namespace, key, value, score }) => ({ namespace, key, ...budget.encodeEach({ value, score }) }));
-    const thread = root[CONFIGS]?.getStore()?.extra?.[Symbol.for("lc:child_config")]?.configurable?.["thread_id"];
-    if (items.length > 0)
-        await seam.recordedValue(STORE, () => items, thread === undefined ? {} : { session: String(thread) });
+    // Each is recorded once, since spans of the same millisecond have no order.
+    const { session, seen } = shared.invocation?.getStore() ?? { seen: new Set() };
+    const [budget, fresh] = [new Budget(), touched.filter((item) => !seen.has(placeOf(item)) && seen.add(placeOf(item)))];
+    const items = fresh.map(({ namespace, key, value, score }) => ({ namespace, key, ...budget.encodeEach({ value, score }) }));
+    // A write outside any graph is no turn's.
+    if (items.some((item) => session || "value" in item))
+        await seam.recordedValue(STORE, () => items, session ? { session } : {});
+}
+function placeOf({ namespace, key }) {
+    return JSON.stringify([namespace, key]);
 }
 /** The room that is left in one recorded value. */
 class Budget {
@@ -566,7 +593,6 @@ async function recordedItems() {
 /** A store that holds each item as the recorded turn first saw it, over those that were loaded. */
 async function newStore(loaded) {
     const [store, first] = [new lc.InMemoryStore(), new Map()];
-    const placeOf = ({ namespace, key }) => JSON.stringify([namespace, key]);
     const items = [...(await (caseOf().items ??= recordedItems())), ...loaded];
     for (const item of items)
         if (!first.has(placeOf(item)))

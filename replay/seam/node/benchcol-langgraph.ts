@@ -4,6 +4,7 @@
 //
 // Outside a run it changes nothing, but that recordedState puts state on spans.
 
+import type { AsyncLocalStorage } from "node:async_hooks";
 import type * as Documents from "@langchain/core/documents";
 import type * as Messages from "@langchain/core/messages";
 import type { BaseRetriever } from "@langchain/core/retrievers";
@@ -85,7 +86,7 @@ export function recordedState<Kept extends langgraph.BaseCheckpointSaver | langg
   if (!isSaver && !("listNamespaces" in Object(kept))) throw new TypeError("benchcol: recordedState() takes a checkpointer or a store");
   if (HELD in kept) return kept;
   if (seam.active()) keepInMemory(kept, isSaver);
-  else if (isSaver) watch(kept, "put", recordStart);
+  else if (isSaver) watchSaver(kept);
   else watch(kept, "batch", recordItems);
   return Object.defineProperty(kept, HELD, { value: true });
 }
@@ -138,11 +139,9 @@ interface Case {
 const HELD = Symbol.for("benchcol.langgraph.held");
 const SHARED: unique symbol = Symbol.for("benchcol.langgraph");
 const HOST: unique symbol = Symbol.for("benchcol.host.v1");
-const CONFIGS: unique symbol = Symbol.for("ls:tracing_async_local_storage");
 const root = globalThis as {
-  [CONFIGS]?: { getStore(): { extra?: Record<symbol, RunnableConfig> } | undefined };
   [HOST]?: { job(): object | undefined };
-  [SHARED]?: { cases: WeakMap<object, Case>; holdsAll?: boolean; inLiveTool?: import("node:async_hooks").AsyncLocalStorage<boolean> };
+  [SHARED]?: { cases: WeakMap<object, Case>; holdsAll?: boolean; inLiveTool?: AsyncLocalStorage<boolean>; invocation?: AsyncLocalStorage<{ session: string; seen: Set<string> }> };
 };
 const shared = (root[SHARED] ??= { cases: new WeakMap() });
 
@@ -165,6 +164,10 @@ function caseOf(): Case {
   const found = shared.cases.get(job) ?? { memories: new Map(), paused: new Map() };
   shared.cases.set(job, found);
   return found;
+}
+
+function newStorage<T>(): AsyncLocalStorage<T> {
+  return new (process.getBuiltinModule("node:async_hooks").AsyncLocalStorage)();
 }
 
 // The turn
@@ -222,7 +225,7 @@ async function replyTo(asked: unknown, waiting: Call[]): Promise<unknown> {
     }
     return decisions.includes(undefined) ? undefined : { decisions };
   }
-  const named = waiting.filter(({ id }) => id && JSON.stringify(asked ?? null).includes(id));
+  const named = waiting.filter(({ name }) => JSON.stringify(asked ?? null).includes(`"${name}"`));
   const made = await decide(named.length > 0 ? named : waiting);
   return made?.value ?? made?.approved;
 }
@@ -309,19 +312,21 @@ function holdGraph(graph: Graph): void {
 }
 
 function heldCall(original: Method): Method {
-  return function (this: Tool, input: unknown, ...rest: [config?: { toolCall?: Call }]) {
+  return function (this: Tool, input: unknown, given?: object, ...rest: unknown[]) {
+    // A tool's spans would otherwise have the name of its class.
+    const config: { runName: string; toolCall?: Call } = { runName: this.name, ...(Array.isArray(given) || "addHandler" in Object(given) ? { callbacks: given } : given) };
     const fn = this.func ?? this._call;
     // tool() keeps the application's function in a closure.
-    if (seam.isWrapped(fn) || seam.isWrapped(scopesOf(fn)[0]?.["func"])) return original.call(this, input, ...rest);
-    const asked = callOf(this, input, rest[0]?.toolCall?.id);
+    if (seam.isWrapped(fn) || seam.isWrapped(scopesOf(fn)[0]?.["func"])) return original.call(this, input, config, ...rest);
+    const asked = callOf(this, input, config.toolCall?.id);
     const hasArtifact = this.responseFormat === "content_and_artifact";
     const _call = async (...args: [unknown, unknown, RunnableConfig]) => {
-      const answer = await hold({ tool: this.name, args: asked.args }, () => this._call(...args), { id: asked.id, asks: asks(fn), hasArtifact });
+      const answer = await hold({ tool: this.name, args: asked.args }, () => this._call(...args), { id: asked.id, asks: asks(this), hasArtifact });
       if ("live" in answer) return answer.live;
       const result = recordedResult(answer, asked, args[2]);
       return hasArtifact ? [result, undefined] : result;
     };
-    return original.call(standIn(this, { _call }), input, ...rest);
+    return original.call(standIn(this, { _call }), input, config, ...rest);
   };
 }
 
@@ -355,8 +360,8 @@ interface Grant {
   report(outcome: Promise<unknown>): Promise<unknown>;
 }
 
-function inLiveTool() {
-  return (shared.inLiveTool ??= new (process.getBuiltinModule("node:async_hooks").AsyncLocalStorage)<boolean>());
+function inLiveTool(): AsyncLocalStorage<boolean> {
+  return (shared.inLiveTool ??= newStorage());
 }
 
 /** Answers one call. A live one that pauses stays open, for LangGraph runs its function again on resuming. */
@@ -441,10 +446,12 @@ function scopesOf(fn: object): Fields[] {
   return scopes;
 }
 
-/** Whether a function calls `interrupt`, itself or through others. A callee out of sight is judged by its name. */
-function asks(fn: Method): boolean {
+/** Whether a tool calls `interrupt`, itself or through other functions. One that is out of sight is judged by its name. */
+function asks(tool: Tool): boolean {
+  const methods = tool.func ? [] : Object.values(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(tool))).map(({ value }) => value);
+  const fn = tool.func ?? tool._call;
   const search = (): boolean => {
-    const reached = new Set<Method>([fn]);
+    const reached = new Set<Method>([fn, ...methods.filter((method) => typeof method === "function" && method !== tool.constructor)]);
     for (const caller of reached) {
       const source = String(caller).replace(/^\s*\/\/.*|\/\*[^]*?\*\//gm, "").replace(/^[^(=]*\(/, "");
       for (const [site, name = "", member] of source.matchAll(/(?<![\w$])([\w$]+)(?:\.([\w$]+))?\)?\(/g)) {
@@ -484,6 +491,21 @@ function watch(kept: object, name: string, record: Method): void {
   });
 }
 
+function watchSaver(saver: object): void {
+  watch(saver, "put", recordStart);
+  // A store is not told the thread. But a running graph, whose config has a writer, reads its
+  // checkpoint and then starts the loop that serves its store.
+  patch(saver, "getTuple", (original) => (config, ...rest) => {
+    try {
+      const { thread_id: thread, checkpoint_ns: nested } = config.configurable;
+      if (config.writer && !nested) (shared.invocation ??= newStorage()).enterWith({ session: String(thread), seen: new Set() });
+    } catch {
+      // Some runtimes cannot, and there the store's values need a span around the turn.
+    }
+    return original.call(saver, config, ...rest);
+  });
+}
+
 /** A turn's first checkpoint has the state that the last turn left, and the new input. */
 async function recordStart(_: unknown, config: Config, checkpoint: langgraph.Checkpoint, metadata: langgraph.CheckpointMetadata): Promise<void> {
   if (metadata.source !== "input" || config.configurable["checkpoint_ns"]) return;
@@ -497,14 +519,20 @@ async function recordStart(_: unknown, config: Config, checkpoint: langgraph.Che
 
 /** A key without a value is noted too: what it holds later in the turn is not what the turn began with. */
 async function recordItems(results: unknown[], operations: langgraph.Operation[]): Promise<void> {
-  const seen = operations.flatMap((operation, i) => {
+  const touched = operations.flatMap((operation, i) => {
     if ("key" in operation) return results[i] && !("value" in operation) ? results[i] : { namespace: operation.namespace, key: operation.key };
     return "namespacePrefix" in operation ? results[i] : [];
   }) as StoredItem[];
-  const budget = new Budget();
-  const items = seen.map(({ namespace, key, value, score }) => ({ namespace, key, ...budget.encodeEach({ value, score }) }));
-  const thread = root[CONFIGS]?.getStore()?.extra?.[Symbol.for("lc:child_config")]?.configurable?.["thread_id"];
-  if (items.length > 0) await seam.recordedValue(STORE, () => items, thread === undefined ? {} : { session: String(thread) });
+  // Each is recorded once, since spans of the same millisecond have no order.
+  const { session, seen } = shared.invocation?.getStore() ?? { seen: new Set() };
+  const [budget, fresh] = [new Budget(), touched.filter((item) => !seen.has(placeOf(item)) && seen.add(placeOf(item)))];
+  const items = fresh.map(({ namespace, key, value, score }) => ({ namespace, key, ...budget.encodeEach({ value, score }) }));
+  // A write outside any graph is no turn's.
+  if (items.some((item) => session || "value" in item)) await seam.recordedValue(STORE, () => items, session ? { session } : {});
+}
+
+function placeOf({ namespace, key }: StoredItem): string {
+  return JSON.stringify([namespace, key]);
 }
 
 /** The room that is left in one recorded value. */
@@ -642,7 +670,6 @@ async function recordedItems(): Promise<StoredItem[]> {
 /** A store that holds each item as the recorded turn first saw it, over those that were loaded. */
 async function newStore(loaded: StoredItem[]): Promise<langgraph.InMemoryStore> {
   const [store, first] = [new lc.InMemoryStore(), new Map<string, StoredItem>()];
-  const placeOf = ({ namespace, key }: StoredItem) => JSON.stringify([namespace, key]);
   const items = [...(await (caseOf().items ??= recordedItems())), ...loaded];
   for (const item of items) if (!first.has(placeOf(item))) first.set(placeOf(item), item);
   const batch: Method = store.batch.bind(store);

@@ -12,6 +12,7 @@ import copy
 import functools
 import inspect
 import json
+import pickle
 import re
 import sys
 import threading
@@ -29,7 +30,6 @@ from langchain_core.runnables.config import ensure_config, merge_configs
 from langchain_core.tools import BaseTool
 from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple, empty_checkpoint
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.errors import GraphBubbleUp, GraphInterrupt
 from langgraph.pregel import Pregel
 from langgraph.store.base import BaseStore, Item, Op, PutOp, Result, SearchItem, SearchOp
@@ -149,7 +149,7 @@ class _Turn:
         active = [node for node in graph.nodes if agent and _letters(node) == _letters(agent)]
         if active and "active_agent" in graph.channels:
             values["active_agent"] = active[0]
-        self.saver.begin(self.config["configurable"]["thread_id"], values)
+        self.saver.begin(str(self.config["configurable"]["thread_id"]), values)
         if "messages" in graph.channels:
             self.input = {**(given if isinstance(given, dict) else {}), "messages": messages, **(self.input or {})}
         elif self.input is None and given is None:
@@ -226,7 +226,7 @@ def _reply(asked: Any, waiting: list[ToolCall]) -> Any:
         allowed = {review["action_name"]: review["allowed_decisions"] for review in fields.get("review_configs", ())}
         reviews = [_review(request, allowed.get(request["name"], ())) for request in fields["action_requests"]]
         return _UNDECIDED if _UNDECIDED in reviews else {"decisions": reviews}
-    named = [call for call in waiting if call["id"] and call["id"] in repr(asked)]
+    named = [call for call in waiting if repr(call["name"]) in repr(asked)]
     if (made := _decide(named or waiting)) is None:
         return _UNDECIDED
     return made.approved if made.value is None else made.value
@@ -548,7 +548,7 @@ def _record_items(items: list[dict[str, Any]]) -> None:
         fields = budget.encode_each({name: item[name] for name in ("value", "score") if item.get(name) is not None})
         kept.append({"namespace": list(item["namespace"]), "key": str(item["key"]), **fields})
     thread = ensure_config()["configurable"].get("thread_id")
-    if kept:
+    if kept and (thread is not None or "value" in kept[0]):  # a write outside any graph is no turn's
         seam.recorded_value(_STORE, lambda: kept, session=None if thread is None else str(thread))
 
 
@@ -654,24 +654,20 @@ def _recorded_start() -> tuple[dict[str, Any], Any]:
     return _decode(start.get("values", {})), _decode(start.get("input"))
 
 
-class _Serializer(JsonPlusSerializer):
-    """Keeps what cannot be serialized as it is, since production may have no checkpointer."""
+class _Serializer:
+    """Takes any state, since production may have no checkpointer. Nothing here leaves the process."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.objects: list[Any] = []
+        self.objects: dict[bytes, Any] = {}
 
     def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
-        try:
-            return super().dumps_typed(obj)
-        except TypeError:
-            self.objects.append(obj)
-            return "object", str(id(obj)).encode()
+        with contextlib.suppress(Exception):
+            return "pickle", pickle.dumps(obj)
+        self.objects[key := str(id(obj)).encode()] = obj
+        return "object", key
 
     def loads_typed(self, data: tuple[str, bytes]) -> Any:
-        if data[0] == "object":
-            return next(obj for obj in self.objects if id(obj) == int(data[1]))
-        return super().loads_typed(data)
+        return pickle.loads(data[1]) if data[0] == "pickle" else self.objects.get(data[1])
 
 
 class _CaseSaver(InMemorySaver):
@@ -715,8 +711,7 @@ class _CaseStore(InMemoryStore):
         first: dict[tuple[tuple[str, ...], str], dict[str, Any]] = {}
         for item in case.items:
             first.setdefault((tuple(item["namespace"]), item["key"]), item)
-        loaded = [kept, _NO_CASE.memory(kept)] if case is not _NO_CASE else []
-        for store in loaded:
+        for store in _NO_CASE.memories.get(id(kept), [kept]):
             if isinstance(store, InMemoryStore):
                 everything: Any = InMemoryStore.batch(store, [SearchOp((), limit=sys.maxsize)])[0]
                 for found in everything:
