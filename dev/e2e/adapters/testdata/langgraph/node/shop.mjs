@@ -9,7 +9,7 @@ import { createAgent, createMiddleware, humanInTheLoopMiddleware, tool, ToolMess
 import { z } from "zod";
 import { DatabaseSaver, DatabaseStore, real } from "./backend.mjs";
 
-const model = new ChatOpenAI({ model: "gpt-4.1-mini" });
+export const model = new ChatOpenAI({ model: "gpt-4.1-mini" });
 
 const getOrder = tool(
   ({ order_id }) => {
@@ -19,12 +19,20 @@ const getOrder = tool(
   { name: "get_order", description: "Read an order.", schema: z.object({ order_id: z.string() }) },
 );
 
-const findCustomer = tool(
+export const findCustomer = tool(
   ({ email }, { toolCall }) => {
     real("find_customer");
     return new Command({ update: { customer: { email, tier: "gold" }, messages: [new ToolMessage({ content: "Found.", tool_call_id: toolCall.id })] } });
   },
   { name: "find_customer", description: "Find out who is writing.", schema: z.object({ email: z.string() }) },
+);
+
+const addVoucher = tool(
+  () => {
+    real("add_voucher");
+    return "Added.";
+  },
+  { name: "add_voucher", description: "Give a customer a voucher.", schema: z.object({ email: z.string() }) },
 );
 
 const refundOrder = tool(
@@ -77,7 +85,7 @@ const triagePrompt = createMiddleware({
 });
 
 const handOffs = [createHandoffTool({ agentName: "billing" }), createHandoffTool({ agentName: "shipping" })];
-const triage = createAgent({ model, tools: [findCustomer, askClerk, ...handOffs], middleware: [triagePrompt], name: "triage" });
+const triage = createAgent({ model, tools: [findCustomer, addVoucher, askClerk, ...handOffs], middleware: [triagePrompt], name: "triage" });
 const billing = createAgent({
   model,
   tools: [refundOrder, closeAccount],
@@ -86,7 +94,7 @@ const billing = createAgent({
   name: "billing",
 });
 
-class HelpPages extends BaseRetriever {
+export class HelpPages extends BaseRetriever {
   lc_namespace = ["shop"];
 
   async _getRelevantDocuments() {

@@ -1,3 +1,4 @@
+from backend import DatabaseSaver, DatabaseStore, real
 from langchain.agents import AgentState, create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware, dynamic_prompt
 from langchain.tools import ToolRuntime, tool
@@ -12,8 +13,6 @@ from langgraph_swarm import SwarmState, create_handoff_tool, create_swarm
 from pydantic import BaseModel
 
 import telemetry  # noqa: F401
-
-from backend import DatabaseSaver, DatabaseStore, real  # isort: skip
 
 model = ChatOpenAI(model="gpt-4.1-mini")
 
@@ -44,6 +43,13 @@ def find_customer(email: str, runtime: ToolRuntime):
     real("find_customer")
     found = ToolMessage("Found.", tool_call_id=runtime.tool_call_id)
     return Command(update={"customer": Customer(email=email, tier="gold"), "messages": [found]})
+
+
+@tool
+def add_voucher(email: str):
+    """Give a customer a voucher."""
+    real("add_voucher")
+    return "Added."
 
 
 @tool
@@ -93,7 +99,11 @@ def triage_prompt(request):
 
 hand_offs = [create_handoff_tool(agent_name="billing"), create_handoff_tool(agent_name="shipping")]
 triage = create_agent(
-    model, [find_customer, ask_clerk, *hand_offs], middleware=[triage_prompt], state_schema=TriageState, name="triage"
+    model,
+    [find_customer, add_voucher, ask_clerk, *hand_offs],
+    middleware=[triage_prompt],
+    state_schema=TriageState,
+    name="triage",
 )
 billing = create_agent(
     model,
