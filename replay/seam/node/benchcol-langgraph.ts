@@ -678,8 +678,8 @@ async function newStore(loaded: StoredItem[]): Promise<langgraph.InMemoryStore> 
     // There are no embeddings here, so a search gives the recorded scores.
     async batch(operations: langgraph.Operation[]) {
       const results = await batch(operations);
-      for (const found of operations.flatMap((operation, i) => ("namespacePrefix" in operation ? results[i] : []))) {
-        found.score = items.find((item) => item.score !== undefined && placeOf(item) === placeOf(found))?.score;
+      for (const found of operations.flatMap((operation, i) => ("query" in operation && operation.query ? results[i] : []))) {
+        found.score = items.find((item) => item.score !== undefined && placeOf(item) === placeOf(found))?.score ?? 1;
       }
       return results;
     },

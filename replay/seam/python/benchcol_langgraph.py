@@ -721,10 +721,11 @@ class _CaseStore(InMemoryStore):
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
         """There are no embeddings here, so a search gives the recorded scores."""
-        results = super().batch(ops)
-        for found in _leaves(results):
-            if isinstance(found, SearchItem):
-                found.score = self.scores.get((found.namespace, found.key))
+        results = super().batch(ops := list(ops))
+        for op, result in zip(ops, results):
+            if isinstance(op, SearchOp) and op.query:
+                for found in _leaves(result):
+                    found.score = self.scores.get((found.namespace, found.key), 1.0)
         return results
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:

@@ -19,8 +19,10 @@ export class DatabaseSaver extends MemorySaver {
 export class DatabaseStore extends BaseStore {
   #rows = new InMemoryStore();
 
-  batch(operations) {
+  async batch(operations) {
     real("store");
-    return this.#rows.batch(operations);
+    const results = await this.#rows.batch(operations);
+    for (const found of results[0] ?? []) found.score = found.key === "stale" ? 0.25 : 0.75;
+    return results;
   }
 }

@@ -4,6 +4,7 @@ import { Command } from "@langchain/langgraph";
 import { graph, store } from "./shop.mjs";
 import { provider } from "./telemetry.mjs";
 
+await store.put(["notes", "gold"], "stale", { text: "Returns cost extra." });
 await store.put(["notes", "gold"], "perks", { text: "Returns are free for 45 days." });
 for (const [thread, conversation] of JSON.parse(process.argv[2]).entries()) {
   for (const step of conversation) {

@@ -78,7 +78,8 @@ const triagePrompt = createMiddleware({
   async wrapModelCall(request, next) {
     const { customer } = request.state;
     if (!customer) return next({ ...request, systemPrompt: "You are triage." });
-    const notes = (await request.runtime.store.search(["notes", customer.tier])).map((item) => item.value.text);
+    const found = await request.runtime.store.search(["notes", customer.tier], { query: "perks" });
+    const notes = found.filter((item) => item.score > 0.5).map((item) => item.value.text);
     await request.runtime.store.put(["notes", customer.tier], "seen", { text: "Has been here." });
     return next({ ...request, systemPrompt: `You are triage. On file: ${customer.email}, ${customer.tier}. ${notes.join(" ")}` });
   },

@@ -28,7 +28,10 @@ class DatabaseStore(BaseStore):
 
     def batch(self, ops):
         real("store")
-        return self.rows.batch(ops)
+        results = self.rows.batch(ops)
+        for found in results[0] or ():
+            found.score = 0.25 if found.key == "stale" else 0.75
+        return results
 
     async def abatch(self, ops):
         return self.batch(ops)

@@ -6,6 +6,7 @@ import sys
 from langgraph.types import Command
 from shop import graph, store
 
+store.put(("notes", "gold"), "stale", {"text": "Returns cost extra."})
 store.put(("notes", "gold"), "perks", {"text": "Returns are free for 45 days."})
 for thread, conversation in enumerate(json.loads(sys.argv[1])):
     for step in conversation:

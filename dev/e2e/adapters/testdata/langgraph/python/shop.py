@@ -92,7 +92,8 @@ def ask_clerk(request: str):
 def triage_prompt(request):
     if not (customer := request.state.get("customer")):
         return "You are triage."
-    notes = [item.value["text"] for item in request.runtime.store.search(("notes", customer.tier))]
+    found = request.runtime.store.search(("notes", customer.tier), query="perks")
+    notes = [item.value["text"] for item in found if item.score > 0.5]
     request.runtime.store.put(("notes", customer.tier), "seen", {"text": "Has been here."})
     return f"You are triage. On file: {customer.email}, {customer.tier}. {' '.join(notes)}"
 
