@@ -11,6 +11,7 @@ import (
 var (
 	orderID     = regexp.MustCompile(`\b[A-Z]-\d{4}\b`)
 	refundLimit = regexp.MustCompile(`up to \$(\d+)`)
+	handOff     = regexp.MustCompile(`Hand refunds to (\w+)`)
 	newAddress  = regexp.MustCompile(`(?i)address.* to (.+?)\.?$`)
 )
 
@@ -24,6 +25,7 @@ type order struct {
 type turn struct {
 	limitCents int
 	isLiteral  bool     // the prompt asks for figures as the tools give them
+	refundsTo  string   // the agent to which the prompt hands refunds
 	request    string   // the user's messages since the last tool call before this turn
 	orderIDs   []string // the orders that the user named last
 	results    []string // this turn's tool results
@@ -39,6 +41,9 @@ func read(messages []message) turn {
 				dollars, _ := strconv.Atoi(match[1]) // digits, by the pattern
 				t.limitCents = dollars * 100
 			}
+			if match := handOff.FindStringSubmatch(text); match != nil {
+				t.refundsTo = match[1]
+			}
 			t.isLiteral = t.isLiteral || strings.Contains(text, "exactly as the tools give them")
 		case "user":
 			if len(t.results) > 0 {
@@ -49,6 +54,9 @@ func read(messages []message) turn {
 				t.orderIDs = ids
 			}
 		case "tool":
+			if strings.HasPrefix(text, "Transferred to ") {
+				continue
+			}
 			var blocks content // an MCP result's, which clients pass on as JSON
 			if strings.HasPrefix(text, "[") && json.Unmarshal([]byte(text), &blocks) == nil {
 				text = string(blocks)
@@ -61,6 +69,9 @@ func read(messages []message) turn {
 
 // next looks the orders up, acts on the first if asked to, and reports back.
 func (t turn) next() message {
+	if t.refundsTo != "" && strings.Contains(strings.ToLower(t.request), "refund") {
+		return message{Role: "assistant", ToolCalls: []toolCall{call("transfer_to_"+t.refundsTo, map[string]any{})}}
+	}
 	if len(t.orderIDs) == 0 {
 		return say("Which order is this about?")
 	}

@@ -1,6 +1,6 @@
 // Package standin is a rule-based stand-in for a model, so that the examples
 // run without a key. It is not a model: it knows one shop's support tasks, and
-// of a system prompt it honours only the refund limit.
+// of a system prompt it honours only the refund limit and whom to hand refunds to.
 package standin
 
 import (
