@@ -33,7 +33,7 @@ const nodeEarlierTurn = `{"role": "user", "content": [{"type": "text", "text": "
 	{"role": "assistant", "content": "A teapot."},`
 
 // runNodeShapes runs the agents of testdata/node-shapes under plain Node. Each
-// of held must get the recorded result, and each of refused must end with its error.
+// of held must get the recorded result, and each of refused must fail, and log why.
 func runNodeShapes(t *testing.T, f nodeFramework, held []string, refused map[string]string) (requests []scripted.Request) {
 	a := f.newApp(t)
 	a.Copy("dev/e2e/adapters/testdata/node-shapes")
@@ -86,7 +86,8 @@ func TestNodeShapesOfTheAISDK(t *testing.T) {
 
 func TestNodeShapesOfOpenAIAgents(t *testing.T) {
 	t.Parallel()
-	requests := runNodeShapes(t, nodeOpenAIAgents, []string{"an MCP server", "a run inside a tool"}, map[string]string{
+	requests := runNodeShapes(t, nodeOpenAIAgents, []string{"an MCP server", "a connected MCP server", "a run inside a tool"}, map[string]string{
+		"a guardrail":                       "the turn has no answer: Input guardrail triggered",
 		"a shell after a hand-off":          "the tools of Admin cannot be held: shell acts on this machine",
 		"the provider's MCP in a sub-agent": "the tools of Warehouse cannot be held: the provider would call the MCP server stock",
 	})

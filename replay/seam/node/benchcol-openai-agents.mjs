@@ -21,18 +21,32 @@ export function entry(agent, options = {}) {
         const stored = ["session", "conversationId", "previousResponseId"].find((option) => settings[option]);
         if (stored)
             throw new Error(`benchcol: leave out the option ${stored}: a case brings its own messages`);
-        const runner = new sdk.Runner(settings);
-        let result = await runner.run(start, toOpenAI(input.messages).flatMap(itemsOf), settings);
-        while (result.interruptions.length > 0 && (await decide(result)))
-            result = await runner.run(start, result.state, settings);
+        const answer = await converse(sdk, start, toOpenAI(input.messages).flatMap(itemsOf), settings);
         if (refusal)
             throw refusal;
-        return result.interruptions.length > 0 ? null : result.finalOutput;
+        return answer;
     };
+}
+/** Runs the turn, and resumes it with the recorded decisions. */
+async function converse(sdk, agent, items, settings) {
+    const runner = new sdk.Runner(settings);
+    try {
+        let result = await runner.run(agent, items, settings);
+        while (await decide(result))
+            result = await runner.run(agent, result.state, settings);
+        return result.interruptions.length > 0 ? null : result.finalOutput;
+    }
+    catch (error) {
+        if (!(error instanceof sdk.InputGuardrailTripwireTriggered))
+            throw error;
+        console.error(`benchcol: the turn has no answer: ${error.message}`); // which is right if production's had none
+        return null;
+    }
 }
 /** Kept for the turn's end, since the SDK shows a sub-agent's error to the model and goes on. */
 let refusal;
 const held = new WeakSet();
+const connections = new WeakMap();
 /** Every run asks its agent for its tools, those of MCP servers too. */
 async function holdEveryTool(agent) {
     const fits = (sdk) => !agent || agent instanceof sdk.Agent;
@@ -45,6 +59,7 @@ async function holdEveryTool(agent) {
     held.add(prototype);
     const { getAllTools } = prototype;
     prototype.getAllTools = async function (...args) {
+        await Promise.all(this.mcpServers.map(connect));
         const tools = await getAllTools.apply(this, args);
         check(this, tools);
         // Only asTool() gives a tool `on`. Its agent runs, and comes here for its own tools.
@@ -54,6 +69,12 @@ async function holdEveryTool(agent) {
         return tools;
     };
     return sdk;
+}
+/** Production may connect a server in code that the entry does not run. */
+async function connect(server) {
+    if (!connections.has(server))
+        connections.set(server, server.listTools().catch(() => server.connect()));
+    await connections.get(server);
 }
 function hold(sdk, tool) {
     const { name, invoke: real, outputSchema, errorFunction } = tool;
@@ -97,19 +118,20 @@ function teamOf(first) {
 function plain(name) {
     return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 }
-/** Gives each interruption its recorded decision, and says whether all had one. */
+/** Gives each interruption its recorded decision, and says whether any had one. */
 async function decide({ interruptions, state }) {
-    let all = true;
+    let resumes = false;
     for (const item of interruptions) {
         const decided = await decision({ tool: item.name ?? "", args: parse(item.arguments || "{}") });
         if (!decided)
-            all = false;
-        else if (decided.approved)
+            continue;
+        resumes = true;
+        if (decided.approved)
             state.approve(item);
         else
             state.reject(item, decided.reason ? { message: decided.reason } : {});
     }
-    return all;
+    return resumes;
 }
 function parse(json) {
     try {

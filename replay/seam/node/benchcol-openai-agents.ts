@@ -27,17 +27,30 @@ export function entry(agent: OfTurn<Agent>, options: OfTurn<Options> = {}) {
     const settings = { ...(await ofTurn(options, input, context)), signal: context.signal };
     const stored = (["session", "conversationId", "previousResponseId"] as const).find((option) => settings[option]);
     if (stored) throw new Error(`benchcol: leave out the option ${stored}: a case brings its own messages`);
-    const runner = new sdk.Runner(settings);
-    let result = await runner.run(start, toOpenAI<ChatMessage>(input.messages).flatMap(itemsOf), settings);
-    while (result.interruptions.length > 0 && (await decide(result))) result = await runner.run(start, result.state, settings);
+    const answer = await converse(sdk, start, toOpenAI<ChatMessage>(input.messages).flatMap(itemsOf), settings);
     if (refusal) throw refusal;
-    return result.interruptions.length > 0 ? null : result.finalOutput;
+    return answer;
   };
+}
+
+/** Runs the turn, and resumes it with the recorded decisions. */
+async function converse(sdk: Sdk, agent: Agent, items: Agents.AgentInputItem[], settings: Options): Promise<unknown> {
+  const runner = new sdk.Runner(settings);
+  try {
+    let result = await runner.run(agent, items, settings);
+    while (await decide(result)) result = await runner.run(agent, result.state, settings);
+    return result.interruptions.length > 0 ? null : result.finalOutput;
+  } catch (error) {
+    if (!(error instanceof sdk.InputGuardrailTripwireTriggered)) throw error;
+    console.error(`benchcol: the turn has no answer: ${error.message}`); // which is right if production's had none
+    return null;
+  }
 }
 
 /** Kept for the turn's end, since the SDK shows a sub-agent's error to the model and goes on. */
 let refusal: Error | undefined;
 const held = new WeakSet<object>();
+const connections = new WeakMap<object, Promise<unknown>>();
 
 /** Every run asks its agent for its tools, those of MCP servers too. */
 async function holdEveryTool(agent?: unknown): Promise<Sdk> {
@@ -49,6 +62,7 @@ async function holdEveryTool(agent?: unknown): Promise<Sdk> {
   held.add(prototype);
   const { getAllTools } = prototype;
   prototype.getAllTools = async function (...args) {
+    await Promise.all(this.mcpServers.map(connect));
     const tools = await getAllTools.apply(this, args);
     check(this, tools);
     // Only asTool() gives a tool `on`. Its agent runs, and comes here for its own tools.
@@ -56,6 +70,12 @@ async function holdEveryTool(agent?: unknown): Promise<Sdk> {
     return tools;
   };
   return sdk;
+}
+
+/** Production may connect a server in code that the entry does not run. */
+async function connect(server: Agents.MCPServer): Promise<void> {
+  if (!connections.has(server)) connections.set(server, server.listTools().catch(() => server.connect()));
+  await connections.get(server);
 }
 
 function hold(sdk: Sdk, tool: Agents.FunctionTool): void {
@@ -97,16 +117,17 @@ function plain(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 }
 
-/** Gives each interruption its recorded decision, and says whether all had one. */
+/** Gives each interruption its recorded decision, and says whether any had one. */
 async function decide({ interruptions, state }: Agents.RunResult<unknown, Agent>): Promise<boolean> {
-  let all = true;
+  let resumes = false;
   for (const item of interruptions) {
     const decided = await decision({ tool: item.name ?? "", args: parse(item.arguments || "{}") });
-    if (!decided) all = false;
-    else if (decided.approved) state.approve(item);
+    if (!decided) continue;
+    resumes = true;
+    if (decided.approved) state.approve(item);
     else state.reject(item, decided.reason ? { message: decided.reason } : {});
   }
-  return all;
+  return resumes;
 }
 
 function parse(json: unknown): unknown {
