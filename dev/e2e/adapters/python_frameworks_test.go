@@ -17,8 +17,8 @@ type pythonFramework struct {
 	// approval is the setting that makes update_address wait, and asking the code that makes cancel_order wait.
 	approval, asking string
 	// search lets the provider search.
-	search string
-	handsOff         bool
+	search   string
+	handsOff bool
 }
 
 // gate goes from traces to green with the entry that init drafts, and then catches regressions.
@@ -31,8 +31,8 @@ func (f pythonFramework) gate(t *testing.T) {
 	})
 	require.Subset(t, a.produce("python3", "-B", "main.py"), []string{"get A-100", "get Z-900", "update A-100", "cancel D-400", "reserve T-7"})
 	a.model.Follow(pythonShop{}.answer)
-	a.adopt()
-	a.goGreen(pythonShopTurns)
+	assert.Contains(t, a.adopt().Stdout, "are held: cancel_order, get_order, reserve_item, update_address")
+	assert.Zero(t, a.goGreen(pythonShopTurns).Tiers["miss"])
 	assert.ElementsMatch(t, transcripts(production), transcripts(a.model.Drain()), "each model sees what it saw in production")
 
 	// Each change is to conversations of its own, so one run shows several.
