@@ -118,9 +118,9 @@ func (r report) details() (text string) {
 }
 
 // run runs the cases. No real tool may run, and no span may reach production.
-func (a *app) run(status int, flags ...string) (r report) {
+func (a *app) run(status int) (r report) {
 	a.t.Helper()
-	a.Benchcol(status, append([]string{"run", "--json", "--concurrency", "1"}, flags...)...).JSON(&r)
+	a.Benchcol(status, "run", "--json", "--concurrency", "1").JSON(&r)
 	assert.Empty(a.t, a.drainRealCalls(), "a real tool ran")
 	assert.Empty(a.t, a.backend.Drain(), "a run's spans reached production")
 	return r

@@ -173,7 +173,9 @@ func TestPinWarnsOfAnMCPServerThatTheProviderCalls(t *testing.T) {
 	p := projecttest.New(t).WithRepeater(`{}`)
 	output := `{"output": [{"type": "web_search_call", "id": "w", "action": {"query": "A-1"}}, {"type": "mcp_call", "id": "m", "name": "cancel_order", "arguments": "{}"},
 		{"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Cancelled."}]}]}`
-	attribute := func(key, value string) string { return fmt.Sprintf(`{"key": %q, "value": {"stringValue": %q}}`, key, value) }
+	attribute := func(key, value string) string {
+		return fmt.Sprintf(`{"key": %q, "value": {"stringValue": %q}}`, key, value)
+	}
 	p.Write("traces.json", `{"resourceSpans": [{"scopeSpans": [{"spans": [{"traceId": "0102030405060708090a0b0c0d0e0f10", "spanId": "0102030405060708", "name": "response", "attributes": [`+
 		attribute("openinference.span.kind", "LLM")+","+attribute("input.value", `[{"role": "user", "content": "Cancel A-1."}]`)+","+attribute("output.value", output)+`]}]}]}]}`)
 	p.Benchcol(0, "record", "traces.json")

@@ -51,7 +51,7 @@ func TestNodeHostLoads(t *testing.T) {
 		"TypeScript in a package of its own": {`{"module": "./apps/bot/agent.ts"}`, map[string]string{
 			"apps/bot/tsconfig.json": `{"compilerOptions": {"paths": {"@/*": ["./lib/*"]}}}`,
 			"apps/bot/lib/ids.ts":    `export enum Ids { First = "A" }`,
-			"apps/bot/agent.ts": `import { Ids } from "@/ids"; import { tracedTool } from "../../benchcol-seam.mjs";
+			"apps/bot/agent.ts": `import { Ids } from "@/ids"; import { tracedTool } from "../../benchcol-seam";
 				export default () => tracedTool("lookupOrder", async (_: object) => process.exit(3))({ id: Ids.First });`,
 		}},
 		"with nodeArgs": {`{"module": "./agent.mjs", "nodeArgs": ["--env-file=test.env"]}`, map[string]string{
