@@ -59,6 +59,9 @@ func countToolCalls(steps []benchmark.Step) (count int) {
 		if step.Kind == benchmark.StepTool {
 			count++
 		}
+		if step.SubAgent != nil {
+			count += countToolCalls(step.SubAgent.Steps)
+		}
 	}
 	return count
 }

@@ -27,6 +27,8 @@ type Ask struct {
 	Twin int
 	// Unchecked says that the pause is inside a tool whose seam could not tell whether it still asks.
 	Unchecked bool
+	// Again says that production made the call without asking, once a person had approved its tool.
+	Again bool
 }
 
 // Decision is what a person said in production.
@@ -74,6 +76,10 @@ func (w *World) askFor(p *pause, r request) *recordedCall {
 
 func (p *pause) isBare() bool { return p.asks[0].tool == nil }
 
+func (p *pause) isFor(t *tool) bool {
+	return slices.ContainsFunc(p.asks, func(ask *recordedCall) bool { return ask.tool == t })
+}
+
 func (p *pause) callOf(ask *recordedCall) benchmark.PlacedStep {
 	for _, call := range p.Calls {
 		if call.CallID == ask.step.CallID {
@@ -98,7 +104,8 @@ func (w *World) Pause(calls []Call) (*Decision, []Ask, error) {
 	defer w.mu.Unlock()
 	p, asks, err := w.takePause(calls)
 	if p == nil && len(calls) == 1 && w.wasAlwaysApproved(calls[0]) {
-		return &Decision{Approved: true}, nil, err
+		asks[0].Again = true
+		return &Decision{Approved: true}, asks, err
 	}
 	if p == nil || p.Decision == nil {
 		return nil, asks, err
@@ -148,6 +155,11 @@ func (w *World) takePause(calls []Call) (taken *pause, asks []Ask, err error) {
 		}
 	}
 	if taken != nil {
+		for i, r := range open {
+			if r.tool != nil && !w.everPausedFor(r.tool) && w.find(r).twin != nil {
+				asks = append(asks, w.evidenceOf(calls[i], r, nil))
+			}
+		}
 		return taken, asks, nil
 	}
 	// A pause that names no call on either side goes by its order.
@@ -167,6 +179,10 @@ func (w *World) takePause(calls []Call) (taken *pause, asks []Ask, err error) {
 	return nil, asks, nil
 }
 
+func (w *World) everPausedFor(t *tool) bool {
+	return slices.ContainsFunc(w.pauses, func(p *pause) bool { return p.isFor(t) })
+}
+
 // AwaitsPause reports whether production paused where this case run has not said that it did.
 func (w *World) AwaitsPause() bool {
 	w.mu.Lock()
@@ -174,18 +190,17 @@ func (w *World) AwaitsPause() bool {
 	return slices.ContainsFunc(w.pauses, func(p *pause) bool { return !p.taken && !w.isHidden(p.asks[0]) })
 }
 
-// EndAtPause takes it that the turn ended while these calls waited for a person, or, if there are none,
-// at a pause before no call. It reports whether production went on from there.
-func (w *World) EndAtPause(calls []Call) (asks []Ask, wentOn bool) {
+// EndAtPause takes it that the turn ended while these calls waited for a person, or, if a span
+// shows an interrupt, at a pause before no call. It reports whether production went on from there.
+func (w *World) EndAtPause(calls []Call, interrupted bool) (asks []Ask, wentOn bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	// A call that no pause was recorded for may have ended the turn in another way.
 	named := slices.DeleteFunc(slices.Clone(calls), func(call Call) bool {
-		return !slices.ContainsFunc(w.pauses, func(p *pause) bool {
-			return !p.taken && slices.ContainsFunc(p.asks, func(ask *recordedCall) bool { return ask.tool == w.tool(call.Tool) })
-		})
+		return !slices.ContainsFunc(w.pauses, func(p *pause) bool { return !p.taken && p.isFor(w.tool(call.Tool)) })
 	})
-	if len(named) == 0 && !slices.ContainsFunc(w.pauses, func(p *pause) bool { return !p.taken && p.isBare() }) {
+	due := slices.IndexFunc(w.pauses, func(p *pause) bool { return !p.taken })
+	if len(named) == 0 && (!interrupted || due < 0 || !w.pauses[due].isBare()) {
 		return nil, false
 	}
 	p, asks, _ := w.takePause(named) // what does not parse was no call
@@ -283,13 +298,19 @@ func (w *World) DeniedCalls() []benchmark.Step {
 	return w.deniedCalls(true)
 }
 
-// SkippedPauses lists the recorded pause steps that this case run did not make.
-func (w *World) SkippedPauses() (steps []benchmark.PlacedStep) {
+// SkippedPauses lists the steps of the turn at which, or inside which, this case run did not make a recorded pause.
+func (w *World) SkippedPauses() (steps []int) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, p := range w.pauses {
-		if !p.taken && !w.isHidden(p.asks[0]) {
-			steps = append(steps, p.Asks...)
+		if p.taken || w.isHidden(p.asks[0]) {
+			continue
+		}
+		for _, step := range p.asks {
+			for step.within != nil {
+				step = step.within
+			}
+			steps = append(steps, step.index)
 		}
 	}
 	return steps

@@ -11,19 +11,32 @@ import (
 
 // learnRole completes a tool from what its recorded calls show it to be.
 func (w *World) learnRole(t *tool, names []string) {
-	var calls, writes int
+	var answered, shown, writes int
 	for _, step := range w.steps {
-		if step.Kind != benchmark.StepTool || (step.SubAgent == nil && !step.Retriever) || !slices.Contains(names, step.Tool) {
+		if step.Kind != benchmark.StepTool || !slices.Contains(names, step.Tool) {
 			continue
 		}
-		if calls++; StepWrites(*step.Step, w.manifest) {
+		if step.Result != nil {
+			answered++
+		}
+		if !step.Retriever && (step.SubAgent == nil || len(step.SubAgent.Steps) == 0) {
+			continue
+		}
+		if shown++; StepWrites(*step.Step, w.manifest) {
 			writes++
 		}
-		if t.delegates = t.delegates || step.Delegates(); step.Retriever && w.manifest.Tools[names[0]].Kind == "" {
+		// A tool that is named for an effect and only asks a model has that effect itself.
+		t.delegates = t.delegates || (step.Delegates() && (step.SubAgent.UsesTools() || kindOfVerb(t.words) != benchmark.Write))
+		if step.Retriever && w.manifest.Tools[names[0]].Kind == "" {
 			t.Kind = benchmark.Retrieval
 		}
 	}
-	t.writes = t.writes && (calls == 0 || writes > 0)
+	t.writes = t.writes && (shown == 0 || writes > 0)
+	if declared := w.manifest.Tools[names[0]].Kind; declared == benchmark.Agent {
+		t.delegates, t.mayOpen = true, shown > 0 || answered == 0
+	} else {
+		t.mayOpen = t.delegates && declared != benchmark.Write && declared != benchmark.NeverFakeable
+	}
 }
 
 // noteOpen takes it that the sub-agents around a call are at work.
@@ -55,7 +68,7 @@ func (w *World) skipSubAgent(call *recordedCall) {
 // isOpen reports whether the sub-agent's own calls stand in the place of this one.
 func (c *recordedCall) isOpen() bool {
 	t := c.tool
-	return !t.heldWhole && t.Kind != benchmark.NeverFakeable && (t.Kind == benchmark.Agent || (t.ranOpen && c.step.Delegates()))
+	return t.mayOpen && !t.heldWhole && (t.Kind == benchmark.Agent || (t.ranOpen && c.step.Delegates()))
 }
 
 // isHidden reports whether the call belongs to a sub-agent that this case run had no way to let work.
@@ -78,9 +91,10 @@ func (w *World) providerCalls() []*recordedCall {
 }
 
 // RecordedCalls lists what production's agent was told by tools, as this case run held them.
-func (w *World) RecordedCalls() (steps []benchmark.Step) {
+func (w *World) RecordedCalls() []benchmark.Step {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	steps := []benchmark.Step{}
 	for _, call := range slices.Concat(w.dueCalls(), w.providerCalls()) {
 		if call.tool == nil || call.tool.Kind != benchmark.HandOff {
 			steps = append(steps, call.step)

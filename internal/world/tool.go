@@ -25,6 +25,8 @@ type tool struct {
 	// delegates says that it passes work on to a sub-agent. heldWhole and ranOpen are what this case run
 	// did about that: it took the tool's answer from the world, or let the sub-agent work.
 	delegates, heldWhole, ranOpen bool
+	// mayOpen says that the sub-agent's own calls can stand for it: they are recorded, and it has no effect of its own.
+	mayOpen bool
 }
 
 func newTool(name string, declared benchmark.Tool) *tool {

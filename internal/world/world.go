@@ -150,11 +150,6 @@ func (w *World) tool(name string) *tool {
 	return w.tools[name]
 }
 
-// Call answers one tool call of a seam that says nothing more about it.
-func (w *World) Call(name string, rawArgs jsontext.Value) (Answer, error) {
-	return w.Answer(Call{Tool: name, Args: rawArgs})
-}
-
 // Answer answers one tool call. On the Live tier, and on no other, the caller
 // runs its own function and then tells Finish.
 func (w *World) Answer(call Call) (Answer, error) {
@@ -175,7 +170,7 @@ func (w *World) Answer(call Call) (Answer, error) {
 		found.twin.served, answer.Twin = w.calls, found.twin.index
 		w.noteOpen(found.twin)
 	}
-	if call.HoldsAll && w.manifest.Tools[call.Tool].Kind == benchmark.Agent {
+	if call.HoldsAll && w.manifest.Tools[call.Tool].Kind == benchmark.Agent && r.tool.mayOpen {
 		answer.Tier, answer.Delegates, answer.RecordedIndex, r.tool.ranOpen = Live, true, answer.Twin, true
 		w.running[answer.Index] = liveCall{request: r, delegates: true}
 		return answer, nil

@@ -26,6 +26,10 @@ const shopManifest = `{"manifestVersion": 1, "entry": {"command": ["agent"]}, "t
   "searchWiki":  {"kind": "retrieval", "index": {"snapshot": "june"}}
 }}`
 
+func (w *World) Call(name string, args jsontext.Value) (Answer, error) {
+	return w.Answer(Call{Tool: name, Args: args})
+}
+
 // parseCall reads `tool args -> outcome`.
 func parseCall(line string) (tool string, args jsontext.Value, outcome string) {
 	call, outcome, _ := strings.Cut(line, " -> ")

@@ -36,7 +36,8 @@ type replayFile struct {
 // version, or none. The warnings name steps by number, and hold no case text.
 func replayFiles(recording *benchmark.Recording, version string) (files []replayFile, warnings []string, _ error) {
 	places := map[string]int{}
-	for i, step := range recording.Steps {
+	for _, placed := range recording.AllSteps() {
+		i, step := placed.Index, *placed.Step
 		if step.Kind != benchmark.StepTool {
 			continue
 		}

@@ -190,6 +190,16 @@ func TestASubAgentsStepsHaveSurrogates(t *testing.T) {
 	assert.Contains(t, string(inner.Result), recording.Redaction.Surrogates[0])
 }
 
+func TestAnAgentThatIsNamedForACustomerHasSurrogates(t *testing.T) {
+	const address = "ida.lovell@mail.example"
+	traces := strings.NewReplacer("Triage", "Desk of "+address, "Warehouse", "Store of "+address).Replace(unpacked(t, "openai-agents-js-shop"))
+	_, recordings := newLibrary(t).record(Options{}, traces)
+	require.Contains(t, recordings[0].Agent, "Desk of ")
+	for _, recording := range recordings {
+		assert.NotContains(t, string(recording.Bytes), address)
+	}
+}
+
 func TestDocumentsInThePromptAreNoPartOfTheUsersMessage(t *testing.T) {
 	traces := unpacked(t, "langgraph-js-openinference-retriever")
 	recording := recordOne(t, synthetic, traces)
@@ -235,8 +245,10 @@ func TestAValueInATraceOfItsOwnJoinsItsSessionsNextTurn(t *testing.T) {
 func TestOnlyTheFrameworksWordMakesAHandOffInAChatLog(t *testing.T) {
 	recording := recordOne(t, synthetic, chat(user("Move my savings."),
 		asks("a", "transfer_to_billing", "{}"), answers("a", `{"assistant": "Billing"}`),
-		asks("b", "transfer_to_account", `{"id": "X1"}`), answers("b", "Transfer successful"), assistant("Done.")))
-	assert.Equal(t, "transfer_to_billing to Billing, transfer_to_account", plot(recording.Steps))
+		asks("b", "transfer_to_account", `{"id": "X1"}`), answers("b", "Transfer successful"),
+		asks("c", "transfer_to_savings", `{"amount": 50}`), answers("c", "Successfully transferred to savings"),
+		asks("d", "transfer_to_sales", `{"task_description": "Upsell."}`), answers("d", "Successfully transferred to sales"), assistant("Done.")))
+	assert.Equal(t, "transfer_to_billing to Billing, transfer_to_account, transfer_to_savings, transfer_to_sales to sales", plot(recording.Steps))
 }
 
 func TestATurnThatWasStoredWithoutItsHandOffIsNotStoredTwice(t *testing.T) {

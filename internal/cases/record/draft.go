@@ -40,7 +40,7 @@ func (w rewriter) draft(d *draft) *draft {
 	for _, name := range slices.Sorted(maps.Keys(d.Context)) {
 		out.Context[name] = w.named(name, d.Context[name])
 	}
-	out.Steps = w.steps(d.Steps)
+	out.Agent, out.Steps = w.agent(d.Agent), w.steps(d.Steps)
 	return &out
 }
 
@@ -59,9 +59,9 @@ func (w rewriter) step(step *benchmark.Step) {
 	for i, tool := range step.Tools {
 		step.Tools[i].Description, step.Tools[i].Schema = w.plain(tool.Description), w.json(tool.Schema)
 	}
-	step.Command = w.json(step.Command)
+	step.Command, step.To = w.json(step.Command), w.agent(step.To)
 	if sub := step.SubAgent; sub != nil {
-		step.SubAgent = &benchmark.SubAgent{Name: sub.Name, Messages: w.messages(sub.Messages), Steps: w.steps(sub.Steps), Incomplete: sub.Incomplete}
+		step.SubAgent = &benchmark.SubAgent{Name: w.agent(sub.Name), Messages: w.messages(sub.Messages), Steps: w.steps(sub.Steps), Incomplete: sub.Incomplete}
 	}
 	if step.Input != nil {
 		step.Input = &benchmark.ModelInput{Shared: step.Input.Shared, Messages: w.messages(step.Input.Messages)}
@@ -101,6 +101,13 @@ func (w rewriter) plain(text string) string {
 		return ""
 	}
 	return w.text(text)
+}
+
+func (w rewriter) agent(name string) string {
+	if benchmark.IsCodeName(name) {
+		return name
+	}
+	return w.text(name)
 }
 
 func (w rewriter) json(raw jsontext.Value) jsontext.Value {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/telemetry/genai"
@@ -15,7 +17,7 @@ func findHandOffs(rounds []*round) {
 	for i, r := range rounds {
 		for _, use := range r.uses {
 			named, told := genai.HandOffTarget(use.asked.Tool), use.outcome()
-			confirmed, chosen := genai.ConfirmedHandOff(told), genai.HandOffChoice(use.asked.Tool, use.asked.Value.Text)
+			confirmed, chosen := genai.ConfirmedHandOff(use.asked.Value.Text, told), genai.HandOffChoice(use.asked.Tool, use.asked.Value.Text)
 			switch {
 			case chosen != "": // the model wrote it, so it counts only as the name of an agent that has a span
 				use.handsOffTo = agentAfter(rounds[i+1:], chosen)
@@ -25,7 +27,8 @@ func findHandOffs(rounds []*round) {
 				use.isVoid = true
 			case confirmed != "" && (use.span == nil && len(r.handOffs) > 0 || genai.PlainName(confirmed) == genai.PlainName(named)):
 				use.handsOffTo = confirmed
-			case named != "":
+			// The agent Savings may well have a tool transfer_to_savings.
+			case named != "" && (r.call == nil || r.call.agentNamed(named) == "" || genai.OnlyBriefs(gjson.Parse(use.asked.Value.Text))):
 				use.handsOffTo = agentAfter(rounds[i+1:], named)
 			}
 		}
@@ -113,7 +116,7 @@ func (d *draft) noteAgent(t *turnCalls, main *modelCall, before *draft) {
 
 func confirmsHandOff(message benchmark.Message) bool {
 	return slices.ContainsFunc(message.Content, func(part benchmark.Part) bool {
-		return part.Output != nil && (genai.OffersHandOff(part.ToolName, "") || genai.ConfirmedHandOff(jsonvalue.Text(part.Output.Value)) != "")
+		return part.Output != nil && (genai.OffersHandOff(part.ToolName, "") || genai.ConfirmedHandOff("", jsonvalue.Text(part.Output.Value)) != "")
 	})
 }
 
@@ -124,7 +127,7 @@ func markHandOffs(steps []benchmark.Step) {
 		if named == "" {
 			continue
 		}
-		if to := genai.ConfirmedHandOff(jsonvalue.Text(step.Result)); genai.PlainName(to) == genai.PlainName(named) {
+		if to := genai.ConfirmedHandOff(string(step.Args), jsonvalue.Text(step.Result)); genai.PlainName(to) == genai.PlainName(named) {
 			steps[i].Kind, steps[i].To = benchmark.StepHandOff, to
 		}
 	}

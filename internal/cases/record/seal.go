@@ -80,7 +80,7 @@ func (r *recorder) report(sealed *benchmark.Sealed, source fragment) {
 	if sealed.Output == nil && (sealed.Unfinished || sealed.Steps[len(sealed.Steps)-1].Kind == benchmark.StepTool) && !isWaiting(sealed.Recording) {
 		r.result.Unfinished++
 	}
-	if sealed.LossyMessages || slices.ContainsFunc(sealed.Steps, func(s benchmark.Step) bool { return s.LossyArgs || s.LossyResult || s.LossyResponse }) {
+	if sealed.LossyMessages || slices.ContainsFunc(sealed.AllSteps(), func(s benchmark.PlacedStep) bool { return s.LossyArgs || s.LossyResult || s.LossyResponse }) {
 		r.lossy, r.firstLossy = r.lossy+1, cmp.Or(r.firstLossy, sealed.ID)
 	}
 	r.sealed = append(r.sealed, sealedID{source.offset, sealed.ID})

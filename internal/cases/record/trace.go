@@ -151,7 +151,7 @@ func complete(span, piece ptrace.Span) {
 }
 
 // adoptAgents puts an agent that was run as a tool under that tool's span, where
-// some instrumentations leave it beside. The two last almost equally long.
+// some instrumentations leave it beside. The two last almost equally long, or have one name.
 func adoptAgents(nodes []*node) {
 	for i, agent := range nodes {
 		if agent.Role != genai.RoleAgent || agent.parent == nil || agent.start == agent.end {
@@ -159,7 +159,7 @@ func adoptAgents(nodes []*node) {
 		}
 		for _, tool := range nodes[max(0, i-mostParallel):min(len(nodes), i+mostParallel)] {
 			if tool.Role == genai.RoleTool && tool.parent != agent && tool.start <= agent.start && agent.end <= tool.end &&
-				agent.end-agent.start >= (tool.end-tool.start)/10*9 {
+				(agent.end-agent.start >= (tool.end-tool.start)/10*9 || (tool.Tool == agent.Agent && tool.Tool != "")) {
 				agent.parent = tool
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/telemetry/genai"
 	"github.com/benchcol/benchcol/internal/world"
 )
 
@@ -59,8 +60,6 @@ func (u *Usage) kindOf(name string) benchmark.ToolKind {
 var (
 	handOffName = regexp.MustCompile(`^(?:transfer|hand_?off|hand_?over)_(?:back_)?to_(.+)`)
 	person      = regexp.MustCompile(`(^|_)(human|person|operator|live|representative)s?(_|$)`)
-	// briefing are the last words of the arguments that a hand-off may take.
-	briefing = strings.Fields("reason task description instructions instruction context summary request query input message note")
 )
 
 // offersHandOff is strict, since a hand-off runs for real: transfer_to_savings(amount) is
@@ -70,14 +69,12 @@ func (u *Usage) offersHandOff(name string) bool {
 	if target == nil || person.MatchString(target[1]) {
 		return false
 	}
-	parameters := gjson.GetBytes(u.tools[name].definition.Schema, "properties").Map()
+	parameters := gjson.GetBytes(u.tools[name].definition.Schema, "properties")
 	if name == "transfer_to_agent" { // ADK's one tool for every hand-off
-		return len(u.agents) > 0 && len(parameters) == 1 && parameters["agent_name"].Exists()
+		return len(u.agents) > 0 && len(parameters.Map()) == 1 && parameters.Get("agent_name").Exists()
 	}
-	for key := range parameters {
-		if !slices.Contains(briefing, last(world.Words(key))) {
-			return false
-		}
+	if !genai.OnlyBriefs(parameters) {
+		return false
 	}
 	return u.agents[fold(target[1])] || u.agents[fold(target[1])+"agent"] && strings.Contains(strings.ToLower(u.tools[name].definition.Description), "agent")
 }

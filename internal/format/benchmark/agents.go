@@ -1,6 +1,7 @@
 package benchmark
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,13 +22,18 @@ type SubAgent struct {
 // Answer returns the text that ended the sub-agent's turn, or "".
 func (s *SubAgent) Answer() string { return (&Recording{Steps: s.Steps}).Answer() }
 
+// UsesTools reports whether the sub-agent did more than answer.
+func (s *SubAgent) UsesTools() bool {
+	return slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Kind == StepTool || step.Kind == StepProvider })
+}
+
 // Delegates reports whether a tool step only passed work on to its sub-agent. A tool that
 // asks a model on the way to an effect of its own does not.
 func (s *Step) Delegates() bool {
 	if s.SubAgent == nil || s.Retriever {
 		return false
 	}
-	if slices.ContainsFunc(s.SubAgent.Steps, func(step Step) bool { return step.Kind == StepTool || step.Kind == StepProvider }) {
+	if s.SubAgent.UsesTools() {
 		return true
 	}
 	answer, result := strings.TrimSpace(s.SubAgent.Answer()), jsonvalue.Text(s.Result)
@@ -44,6 +50,12 @@ func sameJSON(a, b string) bool {
 func (s Step) isOfAgents() bool {
 	return slices.Contains([]StepKind{StepHandOff, StepProvider, StepPause, StepDecision}, s.Kind) || s.Retriever || s.Command != nil || s.SubAgent != nil
 }
+
+var codeName = regexp.MustCompile(`^[\pL_-]*\d{0,3}$`)
+
+// IsCodeName reports whether an agent's name is one word, as code gives it. Any
+// other may have been made for a customer, and is text like the rest.
+func IsCodeName(agent string) bool { return codeName.MatchString(agent) }
 
 // TopLevel is the Within of the turn's own steps.
 const TopLevel = -1

@@ -32,9 +32,10 @@ func textsOf(recording *benchmark.Recording) ([]string, error) {
 	}
 	context, err := json.Marshal(recording.Context, jsonvalue.Lenient)
 	texts := []string{string(context), string(recording.Trigger), string(recording.Output)}
+	agents := []string{recording.Agent}
 	for _, step := range recording.AllSteps() {
-		if step.SubAgent != nil {
-			messages = append(messages, step.SubAgent.Messages...)
+		if agents = append(agents, step.To); step.SubAgent != nil {
+			messages, agents = append(messages, step.SubAgent.Messages...), append(agents, step.SubAgent.Name)
 		}
 		texts = append(texts, step.System, string(step.Args), string(step.FilledArgs), string(step.Result), step.Error, string(step.Value), string(step.Command))
 		if step.Input != nil {
@@ -52,6 +53,7 @@ func textsOf(recording *benchmark.Recording) ([]string, error) {
 			}
 		}
 	}
+	texts = append(texts, slices.DeleteFunc(agents, benchmark.IsCodeName)...)
 	slices.Sort(texts)
 	return slices.Compact(texts), err
 }

@@ -21,6 +21,18 @@ func HandOffTarget(tool string) string {
 	return ""
 }
 
+var briefing = regexp.MustCompile(`(?i:reason|task|description|instructions?|context|summary|request|query|input|message|note)$`)
+
+// OnlyBriefs reports whether the keys of an object are all such as a hand-off takes to brief the next agent.
+func OnlyBriefs(object gjson.Result) bool {
+	for key := range object.Map() {
+		if !briefing.MatchString(key) {
+			return false
+		}
+	}
+	return true
+}
+
 // IsHandBack recognises the call by which LangGraph's supervisor notes that a worker is done.
 func IsHandBack(tool string) bool { return strings.HasPrefix(tool, "transfer_back_to_") }
 
@@ -47,10 +59,11 @@ func HandOffChoice(tool, args string) string {
 	return parseObject(args).str("agent_name", "agentName")
 }
 
-// ConfirmedHandOff names the agent of which a framework's result says that it has taken over, or gives "".
-func ConfirmedHandOff(result string) string {
+// ConfirmedHandOff names the agent of which a framework's result says that it has taken over, or
+// gives "". A bank may say LangGraph's words too, and so they count only for a call with no arguments of its own.
+func ConfirmedHandOff(args, result string) string {
 	for _, words := range []string{"Successfully transferred to ", "Successfully transferred back to "} { // LangGraph
-		if agent, ok := strings.CutPrefix(result, words); ok {
+		if agent, ok := strings.CutPrefix(result, words); ok && OnlyBriefs(gjson.Parse(args)) {
 			return agent
 		}
 	}

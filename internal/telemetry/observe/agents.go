@@ -15,9 +15,10 @@ import (
 type Route struct {
 	// HandOffs are the agents that were handed off to, in order.
 	HandOffs []string
-	// Agents has the plain names of all agents and graph nodes that have a span, and First is that of the first model call.
+	// Agents has the plain names of all agents and graph nodes that have a span.
 	Agents map[string]bool
-	First  string
+	// First made the first model call, and Last the last one, if that asked for no tool.
+	First, Last string
 	// IsShown is false if nothing could have shown a hand-off.
 	IsShown bool
 }
@@ -51,7 +52,9 @@ func ReadRoute(facts []benchspan.Facts, known []string) (route Route) {
 				requested = append(requested, genai.HandOffTarget(tool))
 			}
 		}
-		route.First = cmp.Or(route.First, call.agent())
+		if route.First, route.Last = cmp.Or(route.First, call.agent()), ""; len(call.list(benchspan.RequestedTools)) == 0 {
+			route.Last = call.agent()
+		}
 	}
 	for _, targets := range [][]string{requested, called, spanned} {
 		if len(targets) > 0 {

@@ -34,9 +34,14 @@ func expectPauses(e *evidence) (outcomes []Outcome) {
 		}
 		outcomes = append(outcomes, found.as(kind, "approvals", id))
 	}
+	// The person may have approved a tool for good, which no trace shows.
+	certain := pausedBefore(slices.DeleteFunc(slices.Clone(paired.extra), func(pause benchspan.Facts) bool { return pause.Bool(benchspan.Unchecked) }))
 	for _, tool := range pausedBefore(paired.extra) {
-		found := fail("stopped for a person where the %s does not", e.source())
-		outcomes = append(outcomes, found.as(Effect, "approvals", "no_new_approval:"+tool))
+		found, kind := fail("stopped for a person where the %s does not", e.source()), Effect
+		if !slices.Contains(certain, tool) {
+			found, kind = fail("asked again for approval of %s, which the %s asks for only once", tool, e.source()), Path
+		}
+		outcomes = append(outcomes, found.as(kind, "approvals", "no_new_approval:"+tool))
 	}
 	return outcomes
 }

@@ -33,10 +33,22 @@ func (e *evidence) routeTaken() (benchmark.Route, bool) {
 	seen := observe.ReadRoute(e.facts, slices.Concat(recorded.Via, e.checks.Route.Via, []string{recorded.Start}))
 	route := benchmark.Route{Start: recorded.Start, Via: seen.HandOffs, Returns: recorded.Returns}
 	// An entry may start with another agent than it is told to.
-	if seen.First != "" && recorded.Start != "" && !seen.Agents[genai.PlainName(benchspan.Identifier(recorded.Start))] && !sameAgent(seen.First, recorded.Start) {
+	if seen.First != "" && recorded.Start != "" && !hasSpan(seen, recorded.Start) && !sameAgent(seen.First, recorded.Start) {
 		route.Start = seen.First
 	}
+	if last := len(route.Via) - 1; last >= 0 && seen.Last != "" {
+		switch target := route.Via[last]; {
+		case sameAgent(seen.Last, target):
+			route.Returns = false
+		case !hasSpan(seen, target) && (sameAgent(seen.Last, route.Start) || hasAgent(route.Via, seen.Last)):
+			route.Via = route.Via[:last] // it was asked for, and did not happen
+		}
+	}
 	return route, seen.IsShown && !spansLost(e.facts)
+}
+
+func hasSpan(seen observe.Route, agent string) bool {
+	return seen.Agents[genai.PlainName(agent)] || seen.Agents[genai.PlainName(benchspan.Identifier(agent))]
 }
 
 // expectRoute asks who ends the turn, and only reports the way there. Where that is the agent

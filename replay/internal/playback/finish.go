@@ -75,9 +75,9 @@ func (p *Playback) settleStrays() {
 func callPath(tool string) string { return suite.PathCalls + "." + tool }
 
 func (p *Playback) noteMissing() {
-	for _, pause := range p.world.SkippedPauses() {
-		if pause.Within == benchmark.TopLevel && pause.Index < min(p.progress, p.forkAt) && !p.isSubAgent {
-			p.note(pause.Index, suite.MissingCall, suite.PathApprovals)
+	for _, step := range p.world.SkippedPauses() {
+		if step < min(p.progress, p.forkAt) && !p.isSubAgent {
+			p.note(step, suite.MissingCall, suite.PathApprovals)
 		}
 	}
 	for i, step := range p.steps[:p.progress] {

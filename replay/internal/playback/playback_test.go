@@ -72,7 +72,7 @@ func (a agent) loop(t *testing.T, p *Playback, answers *world.World) jsontext.Va
 			reply.Content = a.calls(append(benchmark.Content{}, reply.Content...))
 		}
 		for _, call := range reply.Content {
-			answer, err := answers.Call(call.ToolName, call.Input)
+			answer, err := answers.Answer(world.Call{Tool: call.ToolName, Args: call.Input})
 			require.NoError(t, err)
 			result := p.Call(call.Input, answer).Result
 			if a.result != nil {

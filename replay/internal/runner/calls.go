@@ -52,7 +52,7 @@ func (t *tracedCalls) Pause(calls []world.Call) (*world.Decision, error) {
 
 func (r *caseRun) tracePauses(ctx context.Context, asks []world.Ask) {
 	for _, ask := range asks {
-		_, span := r.startSpan(ctx, benchspan.KindPause, attribute.String(benchspan.PauseDigest, ask.Digest), attribute.Bool(benchspan.Unchecked, ask.Unchecked))
+		_, span := r.startSpan(ctx, benchspan.KindPause, attribute.String(benchspan.PauseDigest, ask.Digest), attribute.Bool(benchspan.Unchecked, ask.Unchecked || ask.Again))
 		if ask.Tool != "" {
 			if r.invented(ask.Tool) {
 				ask.Tool = observe.UnknownTool

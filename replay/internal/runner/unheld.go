@@ -46,9 +46,9 @@ func (r *caseRun) readUnheld(ctx context.Context) (seen unheld, _ error) {
 	for _, span := range spans {
 		seen.reads = append(seen.reads, r.unheldReads(span.View)...)
 	}
-	if waiting, isPaused := waitingCalls(spans); isPaused && r.world.AwaitsPause() {
+	if r.world.AwaitsPause() {
 		var asks []world.Ask
-		asks, seen.notResumed = r.world.EndAtPause(waiting)
+		asks, seen.notResumed = r.world.EndAtPause(waitingCalls(spans))
 		r.tracePauses(ctx, asks)
 		if seen.notResumed && r.playback != nil {
 			r.playback.EndAtPause(asks[0].Twin)
@@ -108,8 +108,8 @@ func (r *caseRun) unheldReads(span *genai.View) (reads []benchmark.Step) {
 	return reads
 }
 
-// waitingCalls gives the calls of the last answer, to which the model was told nothing. With
-// none, the turn is paused only if a span after that answer says so.
+// waitingCalls gives the calls of the last answer, to which the model was told nothing,
+// and whether a span after that answer says that it paused.
 func waitingCalls(spans []agentSpan) (calls []world.Call, isPaused bool) {
 	for _, span := range slices.Backward(spans) {
 		if isPaused = isPaused || span.Paused(); span.Role != genai.RoleModel {
@@ -123,7 +123,7 @@ func waitingCalls(spans []agentSpan) (calls []world.Call, isPaused bool) {
 			break
 		}
 	}
-	return calls, isPaused || len(calls) > 0
+	return calls, isPaused
 }
 
 func asJSON(value genai.Value) jsontext.Value {
