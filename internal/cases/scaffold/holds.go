@@ -67,7 +67,9 @@ func (s *setup) toolsWithCode() []string {
 		names[i] = s.manifest.Names(name)[0]
 	}
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return s.manifest.Tools[name].Kind == benchmark.HandOff })
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		return s.manifest.Tools[name].Kind == benchmark.HandOff || s.isOnlyASchema(name)
+	})
 }
 
 // isBuiltInShape tells a provider's web_search from a function of that name, which has parameters.

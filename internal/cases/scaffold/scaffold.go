@@ -79,6 +79,7 @@ func (s *setup) run() error {
 	s.result.Holds = s.holds()
 	s.adviseOnHolds(parts)
 	s.adviseOnManifest()
+	s.adviseOnState()
 	s.next("`benchcol pin`, then `benchcol run`")
 	return nil
 }

@@ -22,6 +22,8 @@ type Usage struct {
 	starters map[string]int
 	// phrases are the longest line of each distinct system prompt, to a limit.
 	phrases []string
+	// hasGraphState is whether any has what recorded_state records.
+	hasGraphState bool
 }
 
 type toolUsage struct {
@@ -89,6 +91,8 @@ func (u *Usage) add(recording *benchmark.Recording) {
 			u.agents[fold(step.To)] = true
 		case benchmark.StepProvider:
 			u.tool(step.Tool, caller).isProviders = true
+		case benchmark.StepValue:
+			u.hasGraphState = u.hasGraphState || strings.HasPrefix(step.Name, "langgraph.")
 		}
 	}
 	for _, pause := range benchmark.PausesIn(steps) {
