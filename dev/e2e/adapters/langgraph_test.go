@@ -28,6 +28,8 @@ type graphLanguage struct {
 	forgetCustomer [2]string
 	// tutorial is a second app, which has no benchcol in it.
 	tutorial, tutorialEntry string
+	// direct make the node of the app of that name call its tools' own functions.
+	direct [][2]string
 }
 
 var graphLanguages = []graphLanguage{
@@ -42,6 +44,11 @@ var graphLanguages = []graphLanguage{
 		forgetCustomer: [2]string{`state.get("customer")`, `state.get("client")`},
 		tutorial:       "tutorial.py",
 		tutorialEntry:  "from benchcol_langgraph import entry\nfrom tutorial import graph\nrun_turn = entry(graph)",
+		direct: [][2]string{
+			{`.invoke({"item": "teapot"})`, `.func("teapot", config)`},
+			{`.ainvoke({"day": "Monday"})`, `.coroutine(day="Monday")`},
+			{`.invoke({"cents": 5})`, `.func(5)`},
+		},
 	},
 	{
 		seam: "node", program: "node", extension: ".mjs", editKey: "editedAction", wrapState: "recordedState",
@@ -54,6 +61,7 @@ var graphLanguages = []graphLanguage{
 		forgetCustomer: [2]string{`const { customer } =`, `const { client: customer } =`},
 		tutorial:       "tutorial.cjs",
 		tutorialEntry:  `import { entry } from "./benchcol-langgraph.mjs"; import app from "./tutorial.cjs"; export const run_turn = entry(app.graph);`,
+		direct:         [][2]string{{"Stock.invoke", "Stock.func"}, {"Hours.invoke", "Hours.func"}, {"Price.invoke", "Price.func"}},
 	},
 }
 
@@ -216,6 +224,17 @@ func TestLangGraphSwarm(t *testing.T) {
 		assert.Contains(t, astray.details(), "drew on get_order")
 		assert.Equal(t, 2, strings.Count(astray.details(), "did not make the recorded call to add_voucher"))
 		assert.Equal(t, swarmTurns-4, astray.Passed)
+
+		a.Write(shop, strings.ReplaceAll(good, `"billing"`, `"accounts"`))
+		a.Edit(benchmark.ManifestName, `"tools": {`, `"tools": {"transfer_to_accounts": {"kind": "handoff"},`)
+		a.model.Follow(func(r scripted.Request) scripted.Answer {
+			if r.Offers("transfer_to_accounts") && (strings.HasPrefix(r.User(), "Refund") || strings.HasPrefix(r.User(), "Close")) {
+				return scripted.Use("transfer_to_accounts", nil)
+			}
+			return swarmModel("Please look up order ")(r)
+		})
+		a.Benchcol(0, "pin")
+		assert.Contains(t, a.acceptRenamedAgent(swarmTurns, "accounts", "Close my account."), "You are triage")
 	})
 }
 
@@ -270,6 +289,30 @@ func TestLangGraphStateInAnEntryWrittenByHand(t *testing.T) {
 		assert.Contains(t, a.Logs(), "the recorded state lacks archive, photo")
 
 		assert.Equal(t, 2, strings.Count(a.runEdited(1, module, `interrupt("Give it?")`, "").details(), "called add_voucher without the approval"))
+	})
+}
+
+func TestLangGraphNodeReadsAStoreAndCallsToolsFunctions(t *testing.T) {
+	forEachGraphLanguage(t, func(t *testing.T, l graphLanguage) {
+		a, module := l.newAppWithMore(t), "direct"+l.extension
+		assert.Subset(t, a.produce(l.program, module), []string{"get_stock", "get_hours"})
+		a.adopt("--seam", l.seam)
+		a.Write(benchmark.ManifestName, `{"manifestVersion": 1, "entry": {"module": "./`+module+`", "export": "run_turn"},
+			"tools": {"calculate_price": {"kind": "live"}}}`)
+		a.Benchcol(0, "pin")
+		check := func() {
+			assert.Equal(t, map[string]int{"captured": 4, "live": 2}, a.run(0).Tiers)
+			requests := a.model.Drain()
+			require.Len(t, requests, 2)
+			for _, request := range requests {
+				assert.Equal(t, "You are triage. 7 left, 9 to 5, 15. Returns are free.", request.System)
+			}
+		}
+		check()
+		for _, edit := range l.direct {
+			a.Edit(module, edit[0], edit[1])
+		}
+		check()
 	})
 }
 

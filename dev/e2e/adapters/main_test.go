@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -132,6 +133,22 @@ func (a *app) runEdited(status int, name, old, replacement string) report {
 	defer a.Write(name, a.Read(name))
 	a.Edit(name, old, replacement)
 	return a.run(status)
+}
+
+// acceptRenamedAgent requires that the cases fail only for an agent's new name, and pass once that is accepted.
+// It returns the system prompt with which the turn of this message began.
+func (a *app) acceptRenamedAgent(cases int, name, message string) (system string) {
+	a.t.Helper()
+	a.model.Drain()
+	renamed := a.run(1)
+	assert.Contains(a.t, renamed.details(), "ended with the agent "+name)
+	assert.NotContains(a.t, renamed.details(), "ended with an error")
+	a.Benchcol(0, "accept", renamed.RunID, "--cause", "agent", "--reason", "Renamed")
+	assert.Equal(a.t, cases, a.run(0).Passed)
+	requests := a.model.Drain()
+	first := slices.IndexFunc(requests, func(r scripted.Request) bool { return r.User() == message })
+	require.GreaterOrEqual(a.t, first, 0)
+	return requests[first].System
 }
 
 func (a *app) drainRealCalls() (calls []string) {

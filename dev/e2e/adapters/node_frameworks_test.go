@@ -81,6 +81,11 @@ func TestNodeOpenAIAgents(t *testing.T) {
 	misrouted := a.run(1)
 	assert.Equal(t, 3, misrouted.Passed, "the second turn begins at the order desk, and the teapots belong with sales")
 	assert.Contains(t, misrouted.details(), "Order desk")
+
+	a.model.Follow(nodeShop{}.answer)
+	a.Edit("src/agents.ts", `name: "Order desk"`, `name: "Parcels"`)
+	a.Edit("src/agents.ts", "[orders, ", `[handoff(orders, { toolNameOverride: "transfer_to_Order_desk" }), `)
+	assert.Equal(t, "You help with orders.", a.acceptRenamedAgent(nodeShopTurns, "Parcels", "Please cancel the first one."))
 }
 
 func TestNodeMastra(t *testing.T) {

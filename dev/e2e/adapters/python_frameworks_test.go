@@ -1,6 +1,7 @@
 package adapters
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -75,6 +76,36 @@ func TestPythonPydanticAI(t *testing.T) {
 func TestPythonADK(t *testing.T) {
 	t.Parallel()
 	pythonFramework{"adk", "require_confirmation=True", `tool_context.request_confirmation(hint="Cancel it?")`, "", true}.gate(t)
+}
+
+func TestPythonTurnOfARenamedAgent(t *testing.T) {
+	t.Parallel()
+	for title, c := range map[string]struct{ framework, name, handOff, begins string }{
+		"with its hand-off": {"openai_agents", "Order desk", "transfer_to_parcels", "You greet"},
+		"alone":             {"openai_agents", "Order desk", "transfer_to_orders", "You look after orders"},
+		"adk":               {"adk", "orders", "transfer_to_agent", "You greet"},
+	} {
+		t.Run(title, func(t *testing.T) {
+			t.Parallel()
+			a := newPythonApp(t, pythonShop{}.answer, "python-"+c.framework)
+			a.produce("python3", "-B", "main.py")
+			a.adopt()
+			a.Benchcol(0, "pin")
+			a.Write("app.py", strings.NewReplacer(`name="`+c.name+`"`, `name="parcels"`, "transfer_to_orders", c.handOff).Replace(a.Read("app.py")))
+			a.model.Follow(func(r scripted.Request) scripted.Answer {
+				answer := pythonShop{}.answer(r)
+				if len(answer.Calls) == 1 && strings.HasPrefix(answer.Calls[0].Name, "transfer_to_") {
+					return scripted.Use(c.handOff, scripted.Args{"agent_name": "parcels"})
+				}
+				// ADK quotes what was done under the old name, and the shop's script skips quotations.
+				if len(answer.Calls) == 1 && answer.Calls[0].Args["order_id"] == "" && strings.Contains(string(r.Body), "A-100") {
+					answer.Calls[0].Args["order_id"] = "A-100"
+				}
+				return answer
+			})
+			assert.Contains(t, a.acceptRenamedAgent(pythonShopTurns, "parcels", "Move the first one to Leeds."), c.begins)
+		})
+	}
 }
 
 func TestPythonADKGetsItsStateBackAndLeavesALoop(t *testing.T) {

@@ -5,6 +5,7 @@
 // Outside a run it changes nothing, but that recordedState puts state on spans.
 
 import type { AsyncLocalStorage } from "node:async_hooks";
+import type { Session } from "node:inspector";
 import type * as Documents from "@langchain/core/documents";
 import type * as Messages from "@langchain/core/messages";
 import type { BaseRetriever } from "@langchain/core/retrievers";
@@ -52,6 +53,8 @@ export async function holdTools(): Promise<void> {
   const required = Object.values(process.getBuiltinModule("node:module").createRequire(process.execPath).cache);
   const copies = required.filter((module) => /@langchain[\\/](core|langgraph)[\\/]dist[\\/](\w+[\\/]index|runnables[\\/]base)\.cjs$/.test(module?.filename ?? ""));
   for (const classes of [lc, ...copies.map((module) => module?.exports)]) {
+    // func is a field of each tool, so a prototype cannot hold it.
+    if (classes.StructuredTool && !(HELD in classes.StructuredTool.prototype.call)) instancesOf<Tool>(classes.StructuredTool.prototype).forEach(holdFunction);
     patch(classes.StructuredTool?.prototype, "call", heldCall);
     patch(classes.RunnableToolLike?.prototype, "invoke", heldRunnableTool);
     patch(classes.BaseRetriever?.prototype, "invoke", heldRetrieval);
@@ -106,6 +109,7 @@ interface Runnable {
 interface Graph extends Runnable {
   nodes: Record<string, { bound?: { tools?: Tool[] }; subgraphs?: Graph[] }>;
   channels: Fields;
+  builder?: { branches?: Record<string, Record<string, { path?: { func?: Method } }>> };
   checkpointer?: langgraph.BaseCheckpointSaver | boolean;
   store?: langgraph.BaseStore;
   cache?: unknown;
@@ -180,6 +184,8 @@ async function startOf(graph: Graph, turn: seam.TurnInput, given: unknown, confi
   const { values, input } = await recordedStart();
   const active = Object.keys(graph.nodes).find((node) => turn.agent && letters(node) === letters(turn.agent));
   for (const channel of ["activeAgent", "active_agent"]) if (active && channel in graph.channels) values[channel] = active;
+  // An agent that has been renamed or removed gives way to the default one.
+  if (isSwarm(graph) && !(String(values["activeAgent"]) in graph.nodes)) delete values["activeAgent"];
   await (await saverOf(graph)).begin(config.configurable.thread_id, values);
   if ("messages" in graph.channels) return { ...input, messages: toLangChain(turn.messages), ...Object(given) };
   if (given === undefined && !input) throw new TypeError('benchcol: the graph has no "messages": give entry() an input, or use recordedState()');
@@ -273,6 +279,11 @@ function answerOf(output: unknown): unknown {
   return structuredResponse ?? (pauses ? rest : output);
 }
 
+/** Only there is activeAgent known to name a node. */
+function isSwarm({ builder }: Graph): boolean {
+  return Object.values(builder?.branches?.["__start__"] ?? {}).some(({ path }) => path?.func?.name === "routeToActiveAgent");
+}
+
 function letters(name: string): string {
   return name.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
 }
@@ -307,6 +318,7 @@ function holdGraph(graph: Graph): void {
       const reachesBase = base && base !== tool && (["invoke", "call"] as const).every((name) => tool[name] === base[name] || inherited(tool[name]));
       if (!reachesBase) throw new TypeError(`benchcol: ${tool.name} has an invoke() or call() of its own, and would run for real: make it with tool()`);
       patch(base, "call", heldCall);
+      holdFunction(tool);
     }
   }
 }
@@ -315,19 +327,38 @@ function heldCall(original: Method): Method {
   return function (this: Tool, input: unknown, given?: object, ...rest: unknown[]) {
     // A tool's spans would otherwise have the name of its class.
     const config: { runName: string; toolCall?: Call } = { runName: this.name, ...(Array.isArray(given) || "addHandler" in Object(given) ? { callbacks: given } : given) };
-    const fn = this.func ?? this._call;
-    // tool() keeps the application's function in a closure.
-    if (seam.isWrapped(fn) || seam.isWrapped(scopesOf(fn)[0]?.["func"])) return original.call(this, input, config, ...rest);
+    const tool = this.func && HELD in this.func ? standIn(this, { func: this.func[HELD] }) : this;
+    if (isWrappedByHand(tool.func ?? tool._call)) return original.call(tool, input, config, ...rest);
     const asked = callOf(this, input, config.toolCall?.id);
     const hasArtifact = this.responseFormat === "content_and_artifact";
     const _call = async (...args: [unknown, unknown, RunnableConfig]) => {
-      const answer = await hold({ tool: this.name, args: asked.args }, () => this._call(...args), { id: asked.id, asks: asks(this), hasArtifact });
+      const answer = await hold({ tool: this.name, args: asked.args }, () => tool._call(...args), { id: asked.id, asks: asks(tool), hasArtifact });
       if ("live" in answer) return answer.live;
       const result = recordedResult(answer, asked, args[2]);
       return hasArtifact ? [result, undefined] : result;
     };
     return original.call(standIn(this, { _call }), input, config, ...rest);
   };
+}
+
+/** tool() keeps the application's function in a closure. */
+function isWrappedByHand(fn: Method): boolean {
+  return seam.isWrapped(fn) || seam.isWrapped(scopesOf(fn)[0]?.["func"]);
+}
+
+/** Holds func, which code can call without going through call(). */
+function holdFunction(tool: Tool): void {
+  const func: unknown = Object.getOwnPropertyDescriptor(tool, "func")?.value;
+  if (typeof func !== "function" || HELD in func) return;
+  const held = async (...args: unknown[]) => {
+    const [asked, hasArtifact] = [{ name: tool.name, args: args[0] }, tool.responseFormat === "content_and_artifact"];
+    const answer = await hold({ tool: asked.name, args: asked.args }, () => func.apply(tool, args), { asks: asks(standIn(tool, { func })), hasArtifact });
+    if ("live" in answer) return answer.live;
+    const result = recordedResult(answer, asked);
+    return hasArtifact ? [result, undefined] : result;
+  };
+  const choose = (...args: unknown[]) => (isWrappedByHand(func as Method) ? func.apply(tool, args) : held(...args));
+  Reflect.set(tool, "func", Object.assign(choose, { [HELD]: func }));
 }
 
 function heldRunnableTool(original: Method): Method {
@@ -429,21 +460,39 @@ function scopesOf(fn: object): Fields[] {
   const known = scopesByFunction.get(fn);
   if (known) return known;
   const probe: { fn: object; scopes: { object: Fields }[] } = { fn, scopes: [] };
-  const path = 'globalThis[Symbol.for("benchcol.langgraph")].probe';
-  const session = new (process.getBuiltinModule("node:inspector").Session)();
-  session.connect();
-  Object.assign(shared, { probe });
-  // A session on the same thread answers before post() returns.
-  session.post("Runtime.evaluate", { expression: `${path}.fn` }, (_, { result }) =>
-    session.post("Runtime.getProperties", { objectId: result.objectId ?? "", ownProperties: true }, (_, { internalProperties }) => {
-      const objectId = internalProperties?.find(({ name }) => name === "[[Scopes]]")?.value?.objectId;
-      if (objectId) session.post("Runtime.callFunctionOn", { objectId, functionDeclaration: `function () { ${path}.scopes = Array.from(this); }` });
-    }),
+  inspect(probe, (session, path) =>
+    session.post("Runtime.evaluate", { expression: `${path}.fn` }, (_, { result }) =>
+      session.post("Runtime.getProperties", { objectId: result.objectId ?? "", ownProperties: true }, (_, { internalProperties }) => {
+        const objectId = internalProperties?.find(({ name }) => name === "[[Scopes]]")?.value?.objectId;
+        if (objectId) session.post("Runtime.callFunctionOn", { objectId, functionDeclaration: `function () { ${path}.scopes = Array.from(this); }` });
+      }),
+    ),
   );
-  session.disconnect();
   const scopes = probe.scopes.slice(0, -1).map(({ object }) => object);
   scopesByFunction.set(fn, scopes);
   return scopes;
+}
+
+/** Every object that inherits from a prototype. Only the inspector shows them. */
+function instancesOf<T>(prototype: object): T[] {
+  const probe: { prototype: object; found: T[] } = { prototype, found: [] };
+  inspect(probe, (session, path) =>
+    session.post("Runtime.evaluate", { expression: `${path}.prototype` }, (_, { result }) =>
+      session.post("Runtime.queryObjects", { prototypeObjectId: result.objectId ?? "" }, (_, { objects }) =>
+        session.post("Runtime.callFunctionOn", { objectId: objects.objectId, functionDeclaration: `function () { ${path}.found = this; }` }),
+      ),
+    ),
+  );
+  return probe.found;
+}
+
+/** Lets the inspector reach probe by a path. A session on the same thread answers before post() returns. */
+function inspect(probe: object, use: (session: Session, path: string) => void): void {
+  const session = new (process.getBuiltinModule("node:inspector").Session)();
+  session.connect();
+  Object.assign(shared, { probe });
+  use(session, 'globalThis[Symbol.for("benchcol.langgraph")].probe');
+  session.disconnect();
 }
 
 /** Whether a tool calls `interrupt`, itself or through other functions. One that is out of sight is judged by its name. */

@@ -16,12 +16,13 @@ export function entry(agent, options = {}) {
         const sdk = await holdEveryTool(first);
         const team = teamOf(first);
         team.forEach((member) => check(member, member.tools));
-        const start = team.find(({ name }) => name === input.agent) ?? team.find(({ name }) => plain(name) === plain(input.agent ?? "")) ?? first;
+        const items = toOpenAI(input.messages).flatMap(itemsOf);
+        const start = (input.agent && activeAgent(team, input.agent, items)) || first;
         const settings = { ...(await ofTurn(options, input, context)), signal: context.signal };
         const stored = ["session", "conversationId", "previousResponseId"].find((option) => settings[option]);
         if (stored)
             throw new Error(`benchcol: leave out the option ${stored}: a case brings its own messages`);
-        const answer = await converse(sdk, start, toOpenAI(input.messages).flatMap(itemsOf), settings);
+        const answer = await converse(sdk, start, items, settings);
         if (refusal)
             throw refusal;
         return answer;
@@ -114,6 +115,12 @@ function teamOf(first) {
         for (const next of member.handoffs)
             team.add("agentName" in next ? next.agent : next);
     return [...team];
+}
+/** A renamed one is found by the hand-off that led to it, whose onHandoff must not run again. */
+function activeAgent(team, active, items) {
+    const used = items.flatMap((item) => (item.type === "function_call_result" && plain(Object(item.output).text) === plain(`assistant${active}`) ? item.name : []));
+    const ledTo = team.flatMap(({ handoffs }) => handoffs).flatMap((way) => ("agentName" in way && used.includes(way.toolName) ? way.agent : []));
+    return team.find(({ name }) => name === active) ?? team.find(({ name }) => plain(name) === plain(active)) ?? ledTo[0];
 }
 function plain(name) {
     return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");

@@ -23,11 +23,12 @@ export function entry(agent: OfTurn<Agent>, options: OfTurn<Options> = {}) {
     const sdk = await holdEveryTool(first);
     const team = teamOf(first);
     team.forEach((member) => check(member, member.tools));
-    const start = team.find(({ name }) => name === input.agent) ?? team.find(({ name }) => plain(name) === plain(input.agent ?? "")) ?? first;
+    const items = toOpenAI<ChatMessage>(input.messages).flatMap(itemsOf);
+    const start = (input.agent && activeAgent(team, input.agent, items)) || first;
     const settings = { ...(await ofTurn(options, input, context)), signal: context.signal };
     const stored = (["session", "conversationId", "previousResponseId"] as const).find((option) => settings[option]);
     if (stored) throw new Error(`benchcol: leave out the option ${stored}: a case brings its own messages`);
-    const answer = await converse(sdk, start, toOpenAI<ChatMessage>(input.messages).flatMap(itemsOf), settings);
+    const answer = await converse(sdk, start, items, settings);
     if (refusal) throw refusal;
     return answer;
   };
@@ -111,6 +112,13 @@ function teamOf(first: Agent): Agent[] {
   const team = new Set([first]);
   for (const member of team) for (const next of member.handoffs) team.add("agentName" in next ? next.agent : next);
   return [...team];
+}
+
+/** A renamed one is found by the hand-off that led to it, whose onHandoff must not run again. */
+function activeAgent(team: Agent[], active: string, items: Agents.AgentInputItem[]): Agent | undefined {
+  const used = items.flatMap((item) => (item.type === "function_call_result" && plain(Object(item.output).text) === plain(`assistant${active}`) ? item.name : []));
+  const ledTo = team.flatMap(({ handoffs }) => handoffs).flatMap((way) => ("agentName" in way && used.includes(way.toolName) ? way.agent : []));
+  return team.find(({ name }) => name === active) ?? team.find(({ name }) => plain(name) === plain(active)) ?? ledTo[0];
 }
 
 function plain(name: string): string {

@@ -238,7 +238,7 @@ def _named(root: Any, name: str) -> str:
             return str(agent.name)
     if not isinstance(root, BaseAgent):
         return name  # a workflow does its own routing
-    raise LookupError(f'benchcol: the turn began with "{name}", which is not among the sub_agents of "{root.name}"')
+    return _first_speaker(root)  # it has been renamed or removed since the recording
 
 
 def _plain(name: str) -> str:

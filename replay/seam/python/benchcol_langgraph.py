@@ -27,7 +27,8 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolCall, ToolMessag
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.runnables import Runnable, RunnableConfig
 from langchain_core.runnables.config import ensure_config, merge_configs
-from langchain_core.tools import BaseTool
+from langchain_core.tools import BaseTool, StructuredTool, Tool
+from langchain_core.tools.base import _get_runnable_config_param
 from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple, empty_checkpoint
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.errors import GraphBubbleUp, GraphInterrupt
@@ -86,6 +87,9 @@ def hold_tools() -> None:
     if not seam.active():
         return
     _redirect(BaseTool, ("run", "arun"), _tool_stand_in)
+    for kind in (StructuredTool, Tool):
+        for name in ("func", "coroutine"):
+            setattr(kind, name, _HeldFunction(name))
     _redirect(BaseRetriever, ("invoke", "ainvoke"), _retriever_stand_in)
     _redirect(Pregel, ("stream", "astream", "get_state", "aget_state", "update_state", "aupdate_state"), _isolate)
 
@@ -149,6 +153,8 @@ class _Turn:
         active = [node for node in graph.nodes if agent and _letters(node) == _letters(agent)]
         if active and "active_agent" in graph.channels:
             values["active_agent"] = active[0]
+        elif _is_swarm(graph) and values.get("active_agent") not in graph.nodes:
+            values.pop("active_agent", None)  # it has been renamed or removed, so the default agent starts
         self.saver.begin(str(self.config["configurable"]["thread_id"]), values)
         if "messages" in graph.channels:
             self.input = {**(given if isinstance(given, dict) else {}), "messages": messages, **(self.input or {})}
@@ -270,6 +276,11 @@ def _answer(output: Any) -> Any:
     return {key: value for key, value in output.items() if key != "__interrupt__"} if _pending(output) else output
 
 
+def _is_swarm(graph: Any) -> bool:
+    """Only there is active_agent known to name a node."""
+    return "route_to_active_agent" in getattr(getattr(graph, "builder", None), "branches", {}).get("__start__", ())
+
+
 def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()
 
@@ -339,6 +350,7 @@ def _case() -> _Case:
 # Tools and retrievers
 
 _in_live_tool = ContextVar("benchcol_in_live_tool", default=False)
+_live_functions = ContextVar[tuple[Any, ...]]("benchcol_live_functions", default=())
 
 
 def _redirect(kind: type, names: Iterable[str], choose: Callable[..., Any]) -> None:
@@ -351,11 +363,6 @@ def _redirect(kind: type, names: Iterable[str], choose: Callable[..., Any]) -> N
         seam.intercept(kind, name, around)
 
 
-def _marked(method: Any, wrapper: Callable[..., Any]) -> Callable[..., Any]:
-    setattr(functools.wraps(method)(wrapper), seam._WRAPPED, True)
-    return wrapper
-
-
 def _refuse_unheld_classes() -> None:
     for kind in _subclasses(BaseTool):
         for name in ("invoke", "ainvoke", "run", "arun"):
@@ -366,8 +373,14 @@ def _refuse_unheld_classes() -> None:
 
 def _stand_in(real: _T, names: tuple[str, str], hold: Callable[..., _Held | None]) -> _T:
     """A copy whose sync and async methods are held. LangChain validates and traces its calls as ever."""
-    method, amethod = (getattr(real, name) for name in names)
+    stand_in = copy.copy(real)
+    for name, is_async in zip(names, (False, True)):
+        vars(stand_in)[name] = method = _holding(getattr(real, name), hold, is_async=is_async)
+        setattr(method, seam._WRAPPED, True)
+    return stand_in
 
+
+def _holding(method: Callable[..., Any], hold: Callable[..., _Held | None], *, is_async: bool) -> Callable[..., Any]:
     def returning(*args: Any, **kwargs: Any) -> Any:
         if (held := hold(args, kwargs)) is None:
             return method(*args, **kwargs)
@@ -376,13 +389,35 @@ def _stand_in(real: _T, names: tuple[str, str], hold: Callable[..., _Held | None
 
     async def awaiting(*args: Any, **kwargs: Any) -> Any:
         if (held := hold(args, kwargs)) is None:
-            return await amethod(*args, **kwargs)
+            return await method(*args, **kwargs)
         with held.running():
-            return held.keep(held.call, await amethod(*args, **kwargs)) if held.call.live else held.answer(held.call)
+            return held.keep(held.call, await method(*args, **kwargs)) if held.call.live else held.answer(held.call)
 
-    stand_in = copy.copy(real)
-    vars(stand_in).update(zip(names, (_marked(method, returning), _marked(amethod, awaiting))))
-    return stand_in
+    return functools.wraps(method)(awaiting if is_async else returning)
+
+
+class _HeldFunction:
+    """A tool's func or coroutine, which code can call without going through run."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __set__(self, tool: BaseTool, fn: Any) -> None:
+        vars(tool)[self.name] = fn
+
+    def __get__(self, tool: BaseTool | None, _: type | None = None) -> Any:
+        if tool is None or self.name not in vars(tool):
+            raise AttributeError(self.name)  # or Pydantic takes this for a subclass's default
+        if (fn := vars(tool)[self.name]) is None or seam.is_wrapped(fn):
+            return fn
+
+        def hold(args: tuple[Any, ...], kwargs: dict[str, Any]) -> _Held | None:
+            if inspect.unwrap(fn) in _live_functions.get():
+                return None
+            named = seam._arguments(fn, args, kwargs, [_get_runnable_config_param(fn) or ""])
+            return _hold_tool(tool, tool._filter_injected_args(named))
+
+        return _holding(fn, hold, is_async=self.name == "coroutine")
 
 
 class _Held:
@@ -397,7 +432,9 @@ class _Held:
         *,
         call_id: str | None = None,
         asks: bool | None = None,
+        functions: Iterable[Any] = (),
     ) -> None:
+        self.functions = tuple(map(inspect.unwrap, functions))
         self.answer, self.keep, self.key = answer, keep, repr((name, call_id or args))
         holds_all = seam._holds_langchain(BaseTool)
         paused = _case().paused.pop(self.key, None)
@@ -406,6 +443,7 @@ class _Held:
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
         token = _in_live_tool.set(not self.call.delegates)
+        allowed = _live_functions.set(self.functions)
         try:
             yield
         except GraphInterrupt:
@@ -417,18 +455,27 @@ class _Held:
         else:
             self.call.__exit__(None, None, None)
         finally:
+            _live_functions.reset(allowed)
             _in_live_tool.reset(token)
 
 
+def _functions(tool: BaseTool) -> list[Any]:
+    return [fn for name in ("func", "coroutine") if (fn := vars(tool).get(name) or getattr(tool, name, None))]
+
+
 def _tool_stand_in(tool: BaseTool, tool_input: Any, *_: Any, tool_call_id: str | None = None, **__: Any) -> BaseTool:
-    functions = [fn for fn in (getattr(tool, "func", None), getattr(tool, "coroutine", None)) if fn]
+    functions = _functions(tool)
     if seam.is_wrapped(tool._run) or (functions and all(map(seam.is_wrapped, functions))):
         return tool
     if isinstance(tool_input, dict):
         args = tool._filter_injected_args(tool_input)
     else:
         args = {next(iter(tool.args), "input"): tool_input}
-    has_artifact = tool.response_format == "content_and_artifact"
+    return _stand_in(tool, ("_run", "_arun"), lambda *_: _hold_tool(tool, args, tool_call_id))
+
+
+def _hold_tool(tool: BaseTool, args: Any, tool_call_id: str | None = None) -> _Held:
+    functions, has_artifact = _functions(tool), tool.response_format == "content_and_artifact"
 
     def answer(call: seam.Call) -> Any:
         if tool_call_id is not None:
@@ -443,10 +490,7 @@ def _tool_stand_in(tool: BaseTool, tool_input: Any, *_: Any, tool_call_id: str |
         seam._keep_message(call, returned[0] if has_artifact else returned)
         return returned
 
-    def hold(*_: Any) -> _Held:
-        return _Held(tool.name, args, answer, keep, call_id=tool_call_id, asks=seam._tool_asks(tool))
-
-    return _stand_in(tool, ("_run", "_arun"), hold)
+    return _Held(tool.name, args, answer, keep, call_id=tool_call_id, asks=seam._tool_asks(tool), functions=functions)
 
 
 def _typed_update(answer: Any) -> Any:
@@ -711,11 +755,10 @@ class _CaseStore(InMemoryStore):
         first: dict[tuple[tuple[str, ...], str], dict[str, Any]] = {}
         for item in case.items:
             first.setdefault((tuple(item["namespace"]), item["key"]), item)
-        for store in _NO_CASE.memories.get(id(kept), [kept]):
-            if isinstance(store, InMemoryStore):
-                everything: Any = InMemoryStore.batch(store, [SearchOp((), limit=sys.maxsize)])[0]
-                for found in everything:
-                    first.setdefault((found.namespace, found.key), {"value": found.value})
+        if isinstance(loaded := _NO_CASE.memories.get(id(kept), [kept])[-1], InMemoryStore):
+            everything: Any = InMemoryStore.batch(loaded, [SearchOp((), limit=sys.maxsize)])[0]
+            for found in everything:
+                first.setdefault((found.namespace, found.key), {"value": found.value})
         self.scores = {(tuple(i["namespace"]), i["key"]): i["score"] for i in reversed(case.items) if "score" in i}
         super().batch([PutOp(*place, _decode(item.get("value"))) for place, item in first.items()])
 

@@ -69,7 +69,7 @@ def entry(
                     await server.connect()  # type: ignore[no-untyped-call]
             # Outside a trace that is still open, OpenInference drops the spans of a resumed run.
             with trace("Agent workflow"):
-                return await _answer(_active_agent(root, turn.get("agent")), _items(turn["messages"]), given)
+                return await _answer(_active_agent(root, turn), _items(turn["messages"]), given)
 
     return run_turn
 
@@ -182,11 +182,22 @@ def _sub_agent(tool: Any) -> Any:
     return getattr(tool, "_agent_instance", None)
 
 
-def _active_agent(root: Agent[Any], name: str | None) -> Agent[Any]:
-    for agent in _team(root):
-        if not name or _plain(agent.name) == _plain(name):
-            return agent
-    raise LookupError(f'benchcol: the turn began with "{name}", and no hand-off leads there from "{root.name}"')
+def _active_agent(root: Agent[Any], turn: dict[str, Any]) -> Agent[Any]:
+    """A renamed one is found by the hand-off that led to it, whose on_handoff must not run again. Else the root."""
+    if not (name := turn.get("agent")):
+        return root
+    team = _team(root)
+    results = [part for message in turn["messages"] for part in seam._parts(message, "tool-result")]
+    used = [
+        part.get("toolName")
+        for part in results
+        if _plain(seam._text(part["output"]["value"])) == _plain(f"assistant{name}")
+    ]
+    led_to = [
+        _target(way) for agent in team for way in agent.handoffs if isinstance(way, Handoff) and way.tool_name in used
+    ]
+    named = [agent for agent in team if _plain(agent.name) == _plain(name)]
+    return next(filter(None, [*named, *led_to]), root)
 
 
 def _plain(name: str) -> str:
