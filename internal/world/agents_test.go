@@ -111,3 +111,21 @@ func TestASubAgentsSkippedPauseBelongsToItsCall(t *testing.T) {
 	w := agentWorld(t, ``, thinks, calls(`desk {} -> "Refunded."`, thinks, pausesFor(refund), approves, refund, says("Refunded.")))
 	assert.Equal(t, []int{1}, w.SkippedPauses())
 }
+
+func TestAPauseWithOtherArgumentsGetsTheRecordedDecision(t *testing.T) {
+	refund := calls(`refund {"id":1,"amount":5} -> "ok"`)
+	w := agentWorld(t, ``, thinks, pausesFor(refund), approves, refund)
+	decision, asks, err := w.Pause([]Call{asMade(calls(`refund {"id":1,"amount":6}`))})
+	require.NoError(t, err)
+	assert.True(t, decision.Approved)
+	assert.Equal(t, -1, asks[0].Twin)
+	assert.NotEqual(t, w.Checks().Pauses[0].Digest, asks[0].Digest)
+}
+
+func TestAToolThatIsOnlyASchemaRoutes(t *testing.T) {
+	asks := says("")
+	asks.Response.Content = benchmark.Content{{Type: benchmark.PartToolCall, ToolName: "ToFlights"}, {Type: benchmark.PartToolCall, ToolName: "get_seat"}}
+	w := agentWorld(t, ``, asks, benchmark.Step{Kind: benchmark.StepHandOff, Tool: "ToFlights", To: "update_flight"}, calls(`get_seat {} -> 1`))
+	assert.Equal(t, map[string]string{"ToFlights": "update_flight"}, w.Checks().Route.By)
+	assert.Equal(t, []string{"ToFlights"}, w.Toolless())
+}

@@ -162,6 +162,13 @@ func (w *World) takePause(calls []Call) (taken *pause, asks []Ask, err error) {
 		}
 		return taken, asks, nil
 	}
+	// With other arguments the case fails, but it goes on, so that there is a whole turn to accept.
+	for _, p := range w.pauses {
+		if !p.taken && len(calls) == 1 && len(p.asks) == 1 && p.isFor(requests[0].tool) && w.find(requests[0]).twin == nil {
+			p.taken = true
+			return p, []Ask{w.evidenceOf(calls[0], requests[0], nil)}, nil
+		}
+	}
 	// A pause that names no call on either side goes by its order.
 	if at := slices.IndexFunc(w.pauses, func(p *pause) bool { return !p.taken && (p.isBare() || len(calls) == 0) }); at >= 0 {
 		w.pauses[at].taken = true

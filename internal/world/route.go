@@ -56,6 +56,12 @@ func (w *World) expectedRoute(abortsAt int) *benchmark.Route {
 			return nil
 		default:
 			route.Via, first, chosen = append(route.Via, target), cmp.Or(first, last), ""
+			if step.Tool != "" && genai.HandOffTarget(step.Tool) == "" && genai.HandOffChoice(step.Tool, string(step.Args)) == "" {
+				if route.By == nil {
+					route.By = map[string]string{}
+				}
+				route.By[w.tool(step.Tool).name] = target
+			}
 		}
 	}
 	if route.Start == "" && route.Via == nil {
@@ -64,4 +70,21 @@ func (w *World) expectedRoute(abortsAt int) *benchmark.Route {
 	route.Via = slices.Compact(route.Via)
 	route.Returns = route.Via != nil && last == first && chosen != "" && chosen != last
 	return &route
+}
+
+// Toolless names what the recording's models asked for as a tool although no function stands behind it: a hand-off, or the form of an answer.
+func (w *World) Toolless() (names []string) {
+	called := map[string]bool{}
+	for _, step := range w.steps {
+		switch {
+		case step.Kind == benchmark.StepModel && step.Response != nil:
+			for _, part := range step.Response.Content {
+				names = append(names, part.ToolName)
+			}
+		case step.Kind == benchmark.StepTool && w.manifest.Tools[step.Tool].Kind != benchmark.HandOff:
+			called[step.Tool] = true
+		}
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" || called[name] })
 }

@@ -138,7 +138,8 @@ func (r *recorder) absorb(outlines []*outline, tools strays, interludes []interl
 		o.fragments = append(slices.Clip(o.fragments), tools.take(t)...)
 	}
 	for _, i := range absorbInterludes(outlines, interludes) {
-		r.skips.addPlain(r.reason(i.fragments, errors.New("it only records a value or waits for a person, and the input has no model call of that turn")))
+		r.skips.addPlain(r.reason(i.fragments, errors.New("it only records a value or waits for a person, and the input has no model call of that turn; "+
+			"put one span around the value and the turn, or give the turn's spans the same session.id")))
 	}
 	left := slices.Concat(slices.Collect(maps.Values(tools))...)
 	slices.SortFunc(left, func(a, b stray) int { return cmp.Compare(a.fragments[0].offset, b.fragments[0].offset) })

@@ -57,6 +57,14 @@ var agentPlots = map[string][]string{
 		"Triage: transfer_to_Order_desk to Order desk, asks cancel_order, no, cancel_order",
 		"Triage: send_to_sales to Sales, ask_warehouse(Warehouse: reserve_item)",
 	},
+	"langgraph-py-routing-schemas": {
+		"fetch_user_flight_information",
+		"primary_assistant: fetch_user_flight_information, ToFlightBookingAssistant to update_flight, search_flights",
+		"update_flight: fetch_user_flight_information, asks update_ticket_to_new_flight, yes, update_ticket_to_new_flight",
+		"update_flight: fetch_user_flight_information, asks cancel_ticket, no, cancel_ticket, fetch_user_flight_information",
+		"update_flight: fetch_user_flight_information, CompleteOrEscalate to primary_assistant, lookup_policy",
+	},
+	"adk-py-single-turn":                       {"helper(helper: reserve_item)", "helper(helper: reserve_item)"},
 	"openai-agents-py-genai-handoff":           {"Triage Agent: transfer_to_billing_agent to Billing Agent, get_order", "Billing Agent: refund"},
 	"openai-agents-py-genai-rejected-reason":   {"get_order, asks refund, no, refund"},
 	"openai-agents-py-openinference-undecided": {"get_order, asks refund, refund"},
@@ -145,6 +153,30 @@ func TestAnEditedCallKeepsWhatWasAskedAndWhatRan(t *testing.T) {
 	recording := recordAgents(t, synthetic, "pydantic-ai-py-native-edited")[0]
 	assert.JSONEq(t, `{"order_id": "A-100", "amount": 40}`, string(stepsOf(recording, benchmark.StepPause)[0].Args))
 	assert.JSONEq(t, `{"order_id": "A-100", "amount": 25}`, string(stepsOf(recording, benchmark.StepTool)[1].Args))
+}
+
+func TestAnEditOfAToolsOneArgumentKeepsItsName(t *testing.T) {
+	var edits int
+	for _, recording := range recordAgents(t, synthetic, "langgraph-js-edit-one-argument") {
+		for _, step := range stepsOf(recording, benchmark.StepTool) {
+			assert.Equal(t, "{", step.Args.Kind().String(), step.Tool)
+			if asks := stepsOf(recording, benchmark.StepPause); len(asks) > 0 && string(asks[0].Args) != string(step.Args) {
+				edits++
+			}
+		}
+	}
+	assert.Equal(t, 1, edits)
+}
+
+func TestAHandOffBesideAGuardrailIsRecordedOnce(t *testing.T) {
+	assert.Equal(t, "Triage Agent: transfer_to_seat_agent to Seat Agent", plots(recordAgents(t, synthetic, "openai-agents-py-parallel-guardrail"))[0])
+}
+
+func TestAGraphsOwnLoopIsOneTurn(t *testing.T) {
+	recordings := recordAgents(t, synthetic, "langgraph-py-rewrite-loop")
+	require.Len(t, recordings, 2)
+	assert.Equal(t, []string{"How long can I send things back?"}, textsOf(recordings[1]))
+	assert.Len(t, stepsOf(recordings[1], benchmark.StepTool), 2)
 }
 
 func TestTheReplyToAQuestionIsADecisionAndNoMessage(t *testing.T) {

@@ -27,6 +27,8 @@ func findHandOffs(rounds []*round) {
 				use.isVoid = true
 			case confirmed != "" && (use.span == nil && len(r.handOffs) > 0 || genai.PlainName(confirmed) == genai.PlainName(named)):
 				use.handsOffTo = confirmed
+			case use.span == nil && r.call != nil && genai.IsRoutingName(use.asked.Tool) && r.call.GraphNode() != "" && named == "":
+				use.handsOffTo = nodeAfter(rounds[i+1:], r.call)
 			// The agent Savings may well have a tool transfer_to_savings.
 			case named != "" && (r.call == nil || r.call.agentNamed(named) == "" || genai.OnlyBriefs(gjson.Parse(use.asked.Value.Text))):
 				use.handsOffTo = agentAfter(rounds[i+1:], named)
@@ -68,10 +70,25 @@ func (r *round) pairHandOff(n *node) {
 
 // agentAfter gives the name of the next agent to call a model, if that is this one or runs it.
 func agentAfter(later []*round, name string) string {
-	if at := slices.IndexFunc(later, func(r *round) bool { return r.call != nil && !r.call.isAside() }); at >= 0 {
-		return later[at].call.agentNamed(name)
+	if next := nextCall(later); next != nil {
+		return next.agentNamed(name)
 	}
 	return ""
+}
+
+// nodeAfter gives the graph's next node to call a model, if that is another than the asker's.
+func nodeAfter(later []*round, asker *modelCall) string {
+	if next := nextCall(later); next != nil && next.GraphNode() != asker.GraphNode() {
+		return next.GraphNode()
+	}
+	return ""
+}
+
+func nextCall(later []*round) *modelCall {
+	if at := slices.IndexFunc(later, func(r *round) bool { return r.call != nil && !r.call.isAside() }); at >= 0 {
+		return later[at].call
+	}
+	return nil
 }
 
 // agentNamed gives the name of the agent or graph node around a call, as it spells it, if that is this one.

@@ -107,7 +107,7 @@ func (d *draft) retell(messages []benchmark.Message) {
 }
 
 func quotesDocument(text string, documents jsontext.Value) (found bool) {
-	const shortest = 20
+	const shortest = 12
 	for _, document := range gjson.ParseBytes(documents).Array() {
 		document.ForEach(func(_, field gjson.Result) bool {
 			found = found || (len(field.Str) >= shortest && strings.Contains(text, strings.TrimSpace(field.Str)))

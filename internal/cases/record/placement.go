@@ -131,7 +131,13 @@ func placeAmong(calls []*modelCall, n *node) {
 		c := calls[i]
 		return c.start > n.start || (c.start == n.start && c.end > n.end && n.model != c.node)
 	})
+	asker := next - 1
+	for asker > 0 && calls[asker].isAside() {
+		asker--
+	}
 	switch {
+	case asker < next-1 && n.Role == genai.RoleTool && calls[asker].asksForTools(): // a guardrail ran beside it
+		calls[asker].after = append(calls[asker].after, n)
 	case next == 0:
 		calls[0].before = append(calls[0].before, n)
 	case next < len(calls) && !calls[next-1].asksForTools(): // it prepares the next call, which may open a turn

@@ -77,11 +77,27 @@ func continuesTurn(turn []*modelCall, call *modelCall) bool {
 	}
 	followsUp := resumedAt(request).loose == previous.leavesAt().loose || (previous.asksForTools() && repeatsPrompt(request, previous))
 	anotherTask := sameSystem(call, first) && userText(request) != userText(first.request().List)
+	if graph := call.graphRun(); !followsUp && graph != nil && graph == first.graphRun() {
+		return true // a loop of the graph's own, as when it rewrites a query
+	}
 	if call.Role == genai.RoleModel && call.agent != nil && previous.agent != nil && (call.agent == previous.agent || call.agent.agent != nil) {
 		isRerun := sameSystem(call, first) && (followsUp || (anotherTask && call.agent != previous.agent))
 		return !isRerun || isFrameworksPrompt(call, previous)
 	}
 	return !followsUp && !anotherTask && call.link().Previous == ""
+}
+
+// graphRun is the span of the outermost LangGraph graph around a call, or nil.
+func (c *modelCall) graphRun() (graph *node) {
+	if c.GraphNode() == "" {
+		return nil
+	}
+	for n := c.node; n != nil; n = n.parent {
+		if n.GraphNode() != "" {
+			graph = n.parent
+		}
+	}
+	return graph
 }
 
 // sharesInputWith reports whether one span, with an input of its own, is around both calls.

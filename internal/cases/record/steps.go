@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ func (d *draft) addRound(r *round) error {
 			calls = append(calls, benchmark.Part{Type: benchmark.PartToolCall, ToolCallID: step.CallID, ToolName: step.Tool, Input: step.Args})
 		}
 		if asked[use] = step; use.isEdited {
-			step.Args, step.FilledArgs = argsJSON(use.span.Args), nil
+			step.Args, step.FilledArgs = namedLike(step.Args, argsJSON(use.span.Args)), nil
 		}
 		if use.reason != "" && (step.LossyResult || (step.Result == nil && step.Error == "")) {
 			step.Result, step.LossyResult, step.Error = nil, false, use.reason
@@ -106,6 +107,9 @@ func (u *toolUse) step(spareID string) benchmark.Step {
 	if span.Args.Visibility > args.Visibility || (u.isWritten && span.Args.Visibility == genai.Shown) {
 		args = span.Args
 	}
+	if args.Visibility == genai.Hidden && u.span != nil && span.TookNoArguments() {
+		args = genai.Value{Text: "{}", Visibility: genai.Shown}
+	}
 	step := benchmark.Step{
 		Kind: benchmark.StepTool, Tool: u.asked.Tool, CallID: cmp.Or(seen.CallID, u.asked.CallID, span.CallID, spareID),
 		Args: argsJSON(args), LossyArgs: args.Visibility != genai.Shown,
@@ -129,6 +133,14 @@ func (u *toolUse) step(spareID string) benchmark.Step {
 		step.Command = commandOf(span)
 	}
 	return step
+}
+
+// namedLike gives its name back to the one argument of a tool, which LangChain logs bare.
+func namedLike(asked, ran jsontext.Value) jsontext.Value {
+	if names := slices.Collect(maps.Keys(gjson.ParseBytes(asked).Map())); len(names) == 1 && ran.Kind() != '{' {
+		return slices.Concat([]byte("{"), jsonvalue.Quote(names[0]), []byte(":"), ran, []byte("}"))
+	}
+	return ran
 }
 
 // filledArgs gives what a tool ran with, if that is what the model asked for and

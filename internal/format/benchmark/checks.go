@@ -33,6 +33,8 @@ type Route struct {
 	Start string `json:"start,omitzero"`
 	// Via lists the agents that were handed off to.
 	Via []string `json:"via,omitzero"`
+	// By maps each tool that hands off, and is not named for its agent, to that agent.
+	By map[string]string `json:"by,omitzero"`
 	// Returns says that the turn ends with its first agent, as with a supervisor, and not with the last of Via.
 	Returns bool `json:"returns,omitzero"`
 }

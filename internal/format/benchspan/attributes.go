@@ -69,6 +69,8 @@ const (
 // On a pause span, which may also have Tool, Twin and Args.
 const (
 	PauseDigest = Prefix + "pause_digest"
+	// Toolless lists what the model may ask for as a tool with no function behind it.
+	Toolless = Prefix + "toolless"
 	// Unchecked marks a pause that proves nothing: one inside a tool whose seam could not say
 	// whether it is still there, or one for a tool that the person may have approved for good.
 	Unchecked = Prefix + "unchecked"

@@ -33,6 +33,11 @@ func OnlyBriefs(object gjson.Result) bool {
 	return true
 }
 
+var routingName = regexp.MustCompile(`^(To\p{Lu}|[cC]omplete_?[oO]r_?[eE]scalate$)`)
+
+// IsRoutingName recognises how LangGraph's guides name a tool that is only a schema, for an edge to route by.
+func IsRoutingName(tool string) bool { return routingName.MatchString(tool) }
+
 // IsHandBack recognises the call by which LangGraph's supervisor notes that a worker is done.
 func IsHandBack(tool string) bool { return strings.HasPrefix(tool, "transfer_back_to_") }
 

@@ -106,6 +106,11 @@ var openInference = dialect{
 	showTools:  "unset OPENINFERENCE_HIDE_INPUTS and OPENINFERENCE_HIDE_LLM_TOOLS",
 }
 
+// TookNoArguments recognises a graph's tool by the empty input that OpenInference leaves out. One that it hides has a mark.
+func (v *View) TookNoArguments() bool {
+	return v.has("openinference.span.kind") && !v.has("input.value") && v.has("output.value") && !v.LostAttributes() && v.GraphNode() != ""
+}
+
 // describeOpenInferenceCall sorts out llm.model_name, which is the requested
 // model in some instrumentations and the resolved one in others.
 func describeOpenInferenceCall(v *View) {

@@ -24,8 +24,9 @@ type Route struct {
 }
 
 // ReadRoute goes by the surest sign that there is: a hand-off's span, its call to the world, or the
-// model's request. A request counts if it is for an agent that has a span, or for one of known.
-func ReadRoute(facts []benchspan.Facts, known []string) (route Route) {
+// model's request. A request counts if it is for an agent that has a span, or for one of known,
+// or if by has the agent that its tool leads to.
+func ReadRoute(facts []benchspan.Facts, known []string, by map[string]string) (route Route) {
 	t := newTree(facts)
 	route.Agents = t.agentNames()
 	agents := maps.Clone(route.Agents)
@@ -48,7 +49,9 @@ func ReadRoute(facts []benchspan.Facts, known []string) (route Route) {
 			continue
 		}
 		for _, tool := range call.list(benchspan.RequestedTools) {
-			if isHandOff(tool, agents) {
+			if by[tool] != "" {
+				requested = append(requested, by[tool])
+			} else if isHandOff(tool, agents) {
 				requested = append(requested, genai.HandOffTarget(tool))
 			}
 		}

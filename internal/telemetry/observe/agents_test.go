@@ -23,7 +23,7 @@ func TestARouteLeavesOutWhatOnlyLooksLikeAHandOff(t *testing.T) {
 	r.asks(r.agent(desk, 210, 300, "Desk"), 220, "transfer_to_clerk")
 	r.asks(r.agent(desk, 300, 400, "Clerk"), 310)
 
-	route := observe.ReadRoute(r.facts, nil)
+	route := observe.ReadRoute(r.facts, nil, nil)
 	assert.Equal(t, []string{"billing"}, route.HandOffs)
 	assert.Equal(t, "Triage", route.First)
 }
@@ -35,7 +35,7 @@ func TestAHandOffOfAnyNameIsNoUnseenTool(t *testing.T) {
 	r.span(triage, 20, 21, attrs{benchspan.Role: "tool", benchspan.Executor: "framework", benchspan.HandOffTo: "Sales"})
 	r.asks(r.agent(top, 100, 200, "Sales"), 110)
 	assert.Empty(t, observe.Read(r.facts).UnseenTools)
-	assert.Equal(t, []string{"Sales"}, observe.ReadRoute(r.facts, nil).HandOffs)
+	assert.Equal(t, []string{"Sales"}, observe.ReadRoute(r.facts, nil, nil).HandOffs)
 }
 
 func TestAPauseExcusesOnlyASpanThatWaited(t *testing.T) {

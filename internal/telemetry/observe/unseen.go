@@ -17,6 +17,10 @@ func (t *tree) unseenTools(calls []*modelCall) (unseen []string) {
 	}
 	world, spans, agents := t.worldCalls(), t.toolSpans(), t.agentNames()
 	handOffs := slices.DeleteFunc(slices.Clone(t.nodes), func(n *node) bool { return n.Str(benchspan.HandOffTo) == "" })
+	var toolless []string
+	for _, f := range t.runner {
+		toolless = append(toolless, f.Strs(benchspan.Toolless)...)
+	}
 	for i, call := range calls[:len(calls)-1] {
 		// A hand-off's span does not bear the name that the model knows it by.
 		if len(call.list(benchspan.RequestedTools)) == 1 && slices.ContainsFunc(handOffs, func(n *node) bool {
@@ -25,7 +29,7 @@ func (t *tree) unseenTools(calls []*modelCall) (unseen []string) {
 			continue
 		}
 		for _, name := range call.list(benchspan.RequestedTools) {
-			if !world.knows(name) && spans[name] == nil && world.pauses[genai.PlainName(name)] == 0 && !isHandOff(name, agents) {
+			if !world.knows(name) && spans[name] == nil && world.pauses[genai.PlainName(name)] == 0 && !isHandOff(name, agents) && !slices.Contains(toolless, name) {
 				if LooksInvented(name, nil) {
 					name = UnknownTool
 				}

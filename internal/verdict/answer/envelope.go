@@ -15,7 +15,7 @@ const maxNesting = 12
 
 // holders are the members under which frameworks put an answer, the likeliest first.
 var holders = strings.Fields(`structuredResponse structured_response finalOutput final_output output_text choices candidates
-	messages answer reply response text content parts message output kwargs result data body completion`)
+	messages answer reply response text content parts message output kwargs result data body completion generation`)
 
 var codeFence = regexp.MustCompile("(?s)```(?i:json)?\\s*([\\[{].*?[\\]}])\\s*```")
 
@@ -115,7 +115,24 @@ func (o opener) openObject(object gjson.Result) string {
 	if isEnvelope || isBlank {
 		return held
 	}
-	return object.Raw
+	return o.withoutEchoes(object)
+}
+
+// withoutEchoes keeps a state's documents from speaking for an answer that lacks what they say.
+func (o opener) withoutEchoes(object gjson.Result) string {
+	var kept []string
+	var isChanged bool
+	for key, member := range object.ForEach {
+		if echoes[key.Str] && member.IsArray() && !o.structure.Exists() {
+			isChanged = true
+		} else {
+			kept = append(kept, key.Raw+":"+member.Raw)
+		}
+	}
+	if !isChanged {
+		return object.Raw
+	}
+	return "{" + strings.Join(kept, ",") + "}"
 }
 
 func (o opener) heldBy(members map[string]gjson.Result) (held string, isEnvelope bool) {
@@ -133,7 +150,7 @@ func (o opener) heldBy(members map[string]gjson.Result) (held string, isEnvelope
 }
 
 // echoes are members that hold what an answer was made from.
-var echoes = setOf("input question query prompt instructions system context reasoning reasoning_content")
+var echoes = setOf("input question query prompt instructions system context reasoning reasoning_content documents docs chunks passages")
 
 func (o opener) isTheStructure(members map[string]gjson.Result) bool {
 	var has int

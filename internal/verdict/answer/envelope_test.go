@@ -17,6 +17,7 @@ var (
 		`WHOLE`,
 		`{"text":WHOLE}`,
 		`{"sessionId":"s-77123","input":"My kettle from order A-1001 leaks","output":WHOLE,"error":null}`,
+		`{"question":"My kettle leaks","documents":[{"page_content":"Your refund of $1,200 for order A-1001 reaches your card."}],"generation":WHOLE}`,
 		`{"status":200,"data":{"reply":WHOLE},"cost":"$0.003"}`,
 		`{"id":"chatcmpl-9911","created":1716000000,"choices":[{"index":0,"message":{"role":"assistant","content":WHOLE,"refusal":null}}],"usage":{"total_tokens":412}}`,
 		`{"id":"msg_0133","type":"message","role":"assistant","content":[{"type":"thinking","thinking":"$77 perhaps"},{"type":"text","text":HEAD},{"type":"text","text":TAIL}]}`,
@@ -76,6 +77,7 @@ func TestTheAnswerInsideAnEnvelopeIsCompared(t *testing.T) {
 		}
 	}
 	assert.Empty(t, refund.failures(t, jsontext.Value(`{"ticket":"T-90210","utterance":"Your refund for the order reaches your card."}`)))
+	assert.NotEmpty(t, refund.failures(t, jsontext.Value(`{"documents":[`+string(jsonvalue.Quote(refund.recorded))+`],"utterance":"asdf"}`)))
 	assert.Empty(t, refund.failures(t, jsonvalue.Quote("data: Your refund is on\n\ndata:  its way to your card.\n\n")))
 }
 

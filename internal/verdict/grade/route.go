@@ -30,7 +30,7 @@ func lastAgent(route benchmark.Route) string {
 // routeTaken reports false if the agent's spans cannot show it.
 func (e *evidence) routeTaken() (benchmark.Route, bool) {
 	recorded := cmp.Or(e.recorded.Route, e.checks.Route)
-	seen := observe.ReadRoute(e.facts, slices.Concat(recorded.Via, e.checks.Route.Via, []string{recorded.Start}))
+	seen := observe.ReadRoute(e.facts, slices.Concat(recorded.Via, e.checks.Route.Via, []string{recorded.Start}), recorded.By)
 	route := benchmark.Route{Start: recorded.Start, Via: seen.HandOffs, Returns: recorded.Returns}
 	// An entry may start with another agent than it is told to.
 	if seen.First != "" && recorded.Start != "" && !hasSpan(seen, recorded.Start) && !sameAgent(seen.First, recorded.Start) {

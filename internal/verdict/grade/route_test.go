@@ -35,6 +35,7 @@ func TestTheAgentThatEndsTheTurn(t *testing.T) {
 		"a hand-off that breaks":         {benchmark.Route{Start: "Triage", Via: []string{"Billing"}}, asksInVain, "failed route: did not hand off to Billing"},
 		"a supervisor has the last word": {returns, slices.Concat(handOff("Billing"), answeredBy("Triage")), "passed"},
 		"a worker has the last word":     {returns, handOff("Billing"), "failed route: the turn ended with the agent Billing, and not with Triage"},
+		"a tool that is a schema":        {benchmark.Route{Via: []string{"flights"}, By: map[string]string{"ToFlights": "flights"}}, []span{model(1, 1).with(benchspan.RequestedTools, []any{"ToFlights"})}, "passed"},
 		"a new hand-off":                 {benchmark.Route{Start: "Triage"}, handOff("Sales"), "failed route: the turn ended with the agent Sales, and not with Triage"},
 	} {
 		run := stored(t, benchmark.Checks{Route: &c.route}, c.spans...)

@@ -191,7 +191,10 @@ func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 	if err == nil {
 		seen, err = r.readUnheld(ctx)
 	}
-	if seen.notResumed {
+	if names := r.world.Toolless(); len(names) > 0 {
+		root.SetAttributes(attribute.StringSlice(benchspan.Toolless, names))
+	}
+	if seen.notResumed && outcome.Error == nil {
 		outcome.Warnings = append(outcome.Warnings, benchspan.NotResumed)
 	}
 	if len(outcome.Warnings) > 0 {
