@@ -66,6 +66,11 @@ func TestAWriteThatAsksAModelIsStillOwed(t *testing.T) {
 		w.SawDelegate(c.step.Tool)
 		assert.Equal(t, c.want, owedWrites(w), c.tools)
 	}
+	w := agentWorld(t, `"desk": {"kind": "write"}`, thinks, desk)
+	w.TrustAgent("desk")
+	w.SawDelegate("desk")
+	assert.Equal(t, []string{"reserve"}, owedWrites(w))
+
 	answer, err := agentWorld(t, ``, thinks, send).Call("send_email", jsontext.Value(`{"to":"Flat 4 Oxford Road"}`))
 	require.NoError(t, err)
 	assert.Equal(t, -1, answer.RecordedIndex, "its arguments are no task in other words")

@@ -53,6 +53,15 @@ func (w *World) SawDelegate(name string) {
 	w.tool(name).ranOpen = true
 }
 
+// TrustAgent takes an adapter's word that a framework made this tool of an agent. Such a
+// tool has no code of its own, and so no effect, whatever its name suggests.
+func (w *World) TrustAgent(name string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	t := w.tool(name)
+	t.mayOpen = t.mayOpen || (t.Kind != benchmark.NeverFakeable && t.Kind != benchmark.Agent)
+}
+
 // skipSubAgent counts the writes of a call that was answered whole as made.
 func (w *World) skipSubAgent(call *recordedCall) {
 	if call.step.SubAgent == nil {

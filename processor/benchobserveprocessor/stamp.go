@@ -107,6 +107,10 @@ func (b *batch) read(view *genai.View, attrs pcommon.Map, reporter string) *note
 		}
 	case genai.RoleRetriever:
 		found.add(benchspan.ToolName, benchspan.Identifier(view.Tool))
+	default:
+		if view.IsGuardrail() {
+			found.add(benchspan.Guardrail, "true")
+		}
 	}
 	return found
 }

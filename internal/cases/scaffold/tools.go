@@ -23,8 +23,6 @@ var (
 	// agentWords end the name of a tool that is a sub-agent, and delegating start it.
 	agentWords = strings.Fields("agent subagent assistant specialist expert desk team worker researcher")
 	delegating = strings.Fields("ask delegate consult")
-	// fetching are the reads that go outside the process.
-	fetching = strings.Fields("browse crawl download fetch find get list load look lookup query read retrieve scrape search")
 )
 
 // draftTools has the tools that were called, and the hand-offs that were only offered.
@@ -79,8 +77,8 @@ func (u *Usage) offersHandOff(name string) bool {
 	return u.agents[fold(target[1])] || u.agents[fold(target[1])+"agent"] && strings.Contains(strings.ToLower(u.tools[name].definition.Description), "agent")
 }
 
-// actsItself reports whether the name of a tool with a model inside says that its own code
-// does something too, which would then be done for real.
+// actsItself reports whether a tool with a model inside may do something by its own code too, which
+// would then be done for real. Where that model has no tools, nothing is lost by answering it whole.
 func (t *toolUsage) actsItself(words []string) bool {
 	if len(words) == 0 || slices.Contains(agentWords, last(words)) || slices.Contains(delegating, words[0]) {
 		return false
@@ -89,8 +87,7 @@ func (t *toolUsage) actsItself(words []string) bool {
 		return world.IsVerb(word) && world.KindOf(word, &benchmark.Manifest{}) == benchmark.Write
 	})
 	isRead := world.KindOf(strings.Join(words, "_"), &benchmark.Manifest{}) == benchmark.Read
-	fetches := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(fetching, word) })
-	return !isRead && (writes || sendsOrCharges(words)) || fetches && !t.hasInnerTools
+	return !t.hasInnerTools || (!isRead && (writes || sendsOrCharges(words)))
 }
 
 // sendsOrCharges tells send_invoice and create_payment from update_email.

@@ -87,13 +87,12 @@ func TestOnlyAToolThatJustDelegatesIsASubAgent(t *testing.T) {
 		benchmark.Agent: {
 			delegation("cancellations_desk", `"It is off."`, "It is off.", inner),
 			delegation("email_agent", `{"text":"Said \"hi\"."}`, `Said "hi".`),
-			delegation("triage", `{"urgent":true}`, `{ "urgent": true }`),
-			delegation("translate_to_french", `"Bonjour"`, "Bonjour"),
+			delegation("ask_triage", `{"urgent":true}`, `{ "urgent": true }`),
 			delegation("find_flights", `"None."`, "None.", call("search", `{}`, `[]`)),
 		},
 		benchmark.NeverFakeable: {delegation("send_email", `"Sent: Dear Ida"`, "Dear Ida")},
 		benchmark.Write:         {delegation("refund_order", `"Refunded."`, "Refunded.", inner), delegation("warehouse", `"Shipped."`, "Ship it.")},
-		benchmark.Read:          {delegation("fetch_page", `"A summary."`, "A summary.")},
+		benchmark.Read:          {delegation("fetch_page", `"A summary."`, "A summary."), delegation("summarizeTicket", `"Late."`, "Late.")},
 	} {
 		for _, step := range steps {
 			assert.Equal(t, want, kinds(usageOf(step))[step.Tool], step.Tool)

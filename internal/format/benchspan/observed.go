@@ -25,6 +25,8 @@ const (
 	Role      = Prefix + "role" // model, tool, retriever, agent, chain or tool_list
 	Dialect   = Prefix + "dialect"
 	AgentName = Prefix + "agent_name"
+	// Guardrail marks a span inside which the model answers no user.
+	Guardrail = Prefix + "guardrail"
 	// Reporter is a digest of the instrumentation, and CallKey one of the id of
 	// the response or tool call. They tell two reports of one call from two calls.
 	Reporter = Prefix + "reporter"

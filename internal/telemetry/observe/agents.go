@@ -45,7 +45,7 @@ func ReadRoute(facts []benchspan.Facts, known []string, by map[string]string) (r
 		}
 	}
 	for _, call := range t.modelCalls() {
-		if route.IsShown = true; call.reports[0].inSubAgent() {
+		if route.IsShown = true; call.reports[0].inSubAgent() || call.reports[0].inGuardrail {
 			continue
 		}
 		for _, tool := range call.list(benchspan.RequestedTools) {

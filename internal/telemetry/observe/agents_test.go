@@ -28,6 +28,14 @@ func TestARouteLeavesOutWhatOnlyLooksLikeAHandOff(t *testing.T) {
 	assert.Equal(t, "Triage", route.First)
 }
 
+func TestAGuardrailsAgentIsNotOnTheRoute(t *testing.T) {
+	r := newRun()
+	triage := r.agent(top, 0, 100, "Triage")
+	r.asks(r.agent(r.span(triage, 1, 20, attrs{benchspan.Guardrail: "true"}), 2, 19, "Relevance"), 5)
+	r.asks(triage, 10)
+	assert.Equal(t, "Triage", observe.ReadRoute(r.facts, nil, nil).First)
+}
+
 func TestAHandOffOfAnyNameIsNoUnseenTool(t *testing.T) {
 	r := newRun()
 	triage := r.agent(top, 0, 100, "Triage")

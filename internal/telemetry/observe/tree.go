@@ -33,6 +33,7 @@ type node struct {
 	// and again below each tool call.
 	inAgent     bool
 	inRetriever bool
+	inGuardrail bool
 	// firstTool is when the first tool call directly below the node started.
 	firstTool pcommon.Timestamp
 }
@@ -117,6 +118,7 @@ func (n *node) inherit() {
 	if p := n.parent; p != nil {
 		n.root, n.above, n.tool, n.agent, n.inAgent = p.root, p.above, p.tool, p.agent, p.inAgent
 		n.inRetriever = p.inRetriever || p.role == genai.RoleRetriever
+		n.inGuardrail = p.inGuardrail || p.Str(benchspan.Guardrail) != ""
 		if p.isAgent || p.role == genai.RoleModel || p.role == genai.RoleTool {
 			n.above = p
 		}

@@ -50,6 +50,8 @@ func (t *tracedCalls) Pause(calls []world.Call) (*world.Decision, error) {
 	return decision, err
 }
 
+func (t *tracedCalls) TrustAgent(tool string) { t.run.world.TrustAgent(tool) }
+
 func (r *caseRun) tracePauses(ctx context.Context, asks []world.Ask) {
 	for _, ask := range asks {
 		_, span := r.startSpan(ctx, benchspan.KindPause, attribute.String(benchspan.PauseDigest, ask.Digest), attribute.Bool(benchspan.Unchecked, ask.Unchecked || ask.Again))

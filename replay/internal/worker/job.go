@@ -41,6 +41,8 @@ type Tools interface {
 	Call(call world.Call) (world.Answer, error)
 	// Pause gives the decision on calls that wait for a person, or nil.
 	Pause(calls []world.Call) (*world.Decision, error)
+	// TrustAgent names a tool that a framework made of an agent.
+	TrustAgent(tool string)
 	// Finish takes a live call's outcome, and reports whether it was running.
 	Finish(call int, outcome Outcome) bool
 	Value(name string) jsontext.Value

@@ -47,6 +47,7 @@ func (w *Worker) routes(token string) http.Handler {
 	mux.HandleFunc("POST /v1/jobs/{id}/calls", jobRoute(w, w.serveCall))
 	mux.HandleFunc("POST /v1/jobs/{id}/calls/{n}", jobRoute(w, serveLiveOutcome))
 	mux.HandleFunc("POST /v1/jobs/{id}/pauses", jobRoute(w, w.servePause))
+	mux.HandleFunc("POST /v1/jobs/{id}/agents", jobRoute(w, w.serveAgents))
 	mux.HandleFunc("POST /v1/jobs/{id}/values", jobRoute(w, serveValue))
 	mux.HandleFunc("POST /v1/jobs/{id}/done", jobRoute(w, serveDone))
 
@@ -174,6 +175,17 @@ func (w *Worker) servePause(job *activeJob, body pauseBody, _ *http.Request) (_ 
 		reply.Decision, err = job.Tools.Pause(body.Calls)
 	}
 	return reply, err
+}
+
+type agentBody struct {
+	Tool string `json:"tool"`
+}
+
+func (w *Worker) serveAgents(job *activeJob, body agentBody, _ *http.Request) (_ any, err error) {
+	if err = w.admit(job, world.Call{Tool: body.Tool}); err == nil {
+		job.Tools.TrustAgent(body.Tool)
+	}
+	return nil, err
 }
 
 func (w *Worker) serveCall(job *activeJob, body callBody, r *http.Request) (any, error) {

@@ -280,7 +280,7 @@ function heldCall(original) {
             const answer = await hold({ tool: this.name, args: asked.args }, () => tool._call(...args), { id: asked.id, asks: asks(tool), hasArtifact });
             if ("live" in answer)
                 return answer.live;
-            const result = recordedResult(answer, asked, args[2]);
+            const result = recordedResult(asReturned(answer, tool), asked, args[2]);
             return hasArtifact ? [result, undefined] : result;
         };
         return original.call(standIn(this, { _call }), input, config, ...rest);
@@ -300,7 +300,7 @@ function holdFunction(tool) {
         const answer = await hold({ tool: asked.name, args: asked.args }, () => func.apply(tool, args), { asks: asks(standIn(tool, { func })), hasArtifact });
         if ("live" in answer)
             return answer.live;
-        const result = recordedResult(answer, asked);
+        const result = recordedResult(asReturned(answer, standIn(tool, { func })), asked);
         return hasArtifact ? [result, undefined] : result;
     };
     const choose = (...args) => (isWrappedByHand(func) ? func.apply(tool, args) : held(...args));
@@ -367,6 +367,13 @@ async function lastOf(returned) {
 function toldOf(returned) {
     const message = lc.isCommand(returned) ? Object(returned.update).messages?.at?.(-1) : returned;
     return lc.BaseMessage.isInstance(message) || message !== returned ? message?.content : message;
+}
+/** A span shows a text of JSON just as it shows an object, so only the tool's code can tell which it returned. */
+function asReturned(answer, tool) {
+    const fn = tool.func ?? tool._call;
+    const stringifies = (code) => /(\breturn|=>)\s*JSON\.stringify\(/.test(String(code));
+    const isText = typeof answer.result === "object" && (stringifies(fn) || stringifies(scopesOf(fn)[0]?.["func"]));
+    return isText ? { ...answer, result: JSON.stringify(answer.result) } : answer;
 }
 function recordedResult({ result, command, error }, { id, name }, config) {
     if (id === undefined) {

@@ -334,7 +334,7 @@ function heldCall(original: Method): Method {
     const _call = async (...args: [unknown, unknown, RunnableConfig]) => {
       const answer = await hold({ tool: this.name, args: asked.args }, () => tool._call(...args), { id: asked.id, asks: asks(tool), hasArtifact });
       if ("live" in answer) return answer.live;
-      const result = recordedResult(answer, asked, args[2]);
+      const result = recordedResult(asReturned(answer, tool), asked, args[2]);
       return hasArtifact ? [result, undefined] : result;
     };
     return original.call(standIn(this, { _call }), input, config, ...rest);
@@ -354,7 +354,7 @@ function holdFunction(tool: Tool): void {
     const [asked, hasArtifact] = [{ name: tool.name, args: args[0] }, tool.responseFormat === "content_and_artifact"];
     const answer = await hold({ tool: asked.name, args: asked.args }, () => func.apply(tool, args), { asks: asks(standIn(tool, { func })), hasArtifact });
     if ("live" in answer) return answer.live;
-    const result = recordedResult(answer, asked);
+    const result = recordedResult(asReturned(answer, standIn(tool, { func })), asked);
     return hasArtifact ? [result, undefined] : result;
   };
   const choose = (...args: unknown[]) => (isWrappedByHand(func as Method) ? func.apply(tool, args) : held(...args));
@@ -435,6 +435,14 @@ async function lastOf(returned: unknown): Promise<unknown> {
 function toldOf(returned: unknown): unknown {
   const message = lc.isCommand(returned) ? Object(returned.update).messages?.at?.(-1) : returned;
   return lc.BaseMessage.isInstance(message) || message !== returned ? message?.content : message;
+}
+
+/** A span shows a text of JSON just as it shows an object, so only the tool's code can tell which it returned. */
+function asReturned(answer: Recorded, tool: Tool): Recorded {
+  const fn = tool.func ?? tool._call;
+  const stringifies = (code: unknown) => /(\breturn|=>)\s*JSON\.stringify\(/.test(String(code));
+  const isText = typeof answer.result === "object" && (stringifies(fn) || stringifies(scopesOf(fn)[0]?.["func"]));
+  return isText ? { ...answer, result: JSON.stringify(answer.result) } : answer;
 }
 
 function recordedResult({ result, command, error }: Recorded, { id, name }: Call, config?: RunnableConfig): unknown {

@@ -1,7 +1,7 @@
 // The benchcol adapter for Mastra, as `benchcol init --seam node` writes it.
 //
 //   export const runTurn = entry(mastra.getAgent("support"));
-import { decision, holdCall, importFramework, isWrapped, ofTurn } from "./benchcol-seam.mjs";
+import { announceAgent, decision, holdCall, importFramework, isWrapped, ofTurn } from "./benchcol-seam.mjs";
 /** Makes the manifest's entry of an agent. Options are those of `generate`. */
 export function entry(agent, options = {}) {
     return async (input, context) => {
@@ -86,8 +86,10 @@ async function holdEveryTool(agent) {
         const tools = await listAgentTools.call(this, options);
         for (const [name, subAgent] of Object.entries(await this.listAgents(options))) {
             const execute = tools[`agent-${name}`]?.execute;
-            if (execute && subAgent instanceof Agent)
-                held.add(execute);
+            if (!execute || !(subAgent instanceof Agent))
+                continue;
+            held.add(execute);
+            await announceAgent(`agent-${name}`);
         }
         return tools;
     };

@@ -5,7 +5,7 @@
 import type * as Agents from "@mastra/core/agent";
 import type * as Processors from "@mastra/core/processors";
 import type { FullOutput } from "@mastra/core/stream";
-import { decision, holdCall, importFramework, isWrapped, type OfTurn, ofTurn, type TurnContext, type TurnInput } from "./benchcol-seam.js";
+import { announceAgent, decision, holdCall, importFramework, isWrapped, type OfTurn, ofTurn, type TurnContext, type TurnInput } from "./benchcol-seam.js";
 
 // oxlint-disable-next-line typescript/no-explicit-any -- Mastra's own way to say "of any tools and output"
 type Agent = Agents.Agent<any, any, any, any>;
@@ -106,7 +106,9 @@ async function holdEveryTool(agent?: unknown): Promise<void> {
     const tools = await listAgentTools.call(this, options);
     for (const [name, subAgent] of Object.entries(await this.listAgents(options))) {
       const execute = tools[`agent-${name}`]?.execute;
-      if (execute && subAgent instanceof Agent) held.add(execute);
+      if (!execute || !(subAgent instanceof Agent)) continue;
+      held.add(execute);
+      await announceAgent(`agent-${name}`);
     }
     return tools;
   };

@@ -1,7 +1,7 @@
 // The benchcol adapter for the OpenAI Agents SDK, as `benchcol init --seam node` writes it.
 //
 //   export const runTurn = entry(agent);
-import { decision, holdCall, importFramework, ofTurn, toOpenAI } from "./benchcol-seam.mjs";
+import { announceAgent, decision, holdCall, importFramework, ofTurn, toOpenAI } from "./benchcol-seam.mjs";
 /**
  * Makes the manifest's entry of the agent that conversations begin with. Options
  * are those of `run` and of a `Runner`.
@@ -19,6 +19,9 @@ export function entry(agent, options = {}) {
         const items = toOpenAI(input.messages).flatMap(itemsOf);
         const start = (input.agent && activeAgent(team, input.agent, items)) || first;
         const settings = { ...(await ofTurn(options, input, context)), signal: context.signal };
+        // Hooks change the context, and no case may see what another left there.
+        if (typeof options !== "function" && settings.context?.constructor === Object)
+            settings.context = { ...settings.context };
         const stored = ["session", "conversationId", "previousResponseId"].find((option) => settings[option]);
         if (stored)
             throw new Error(`benchcol: leave out the option ${stored}: a case brings its own messages`);
@@ -64,9 +67,15 @@ async function holdEveryTool(agent) {
         const tools = await getAllTools.apply(this, args);
         check(this, tools);
         // Only asTool() gives a tool `on`. Its agent runs, and comes here for its own tools.
-        for (const tool of tools)
-            if (tool.type === "function" && !held.has(tool.invoke) && !("on" in tool))
+        for (const tool of tools) {
+            if (tool.type !== "function" || held.has(tool.invoke))
+                continue;
+            const { name } = tool;
+            if ("on" in tool)
+                await announceAgent(name);
+            else
                 hold(sdk, tool);
+        }
         return tools;
     };
     return sdk;

@@ -3,7 +3,7 @@
 //   export const runTurn = entry(agent);
 
 import type * as Agents from "@openai/agents";
-import { decision, holdCall, importFramework, type OfTurn, ofTurn, toOpenAI, type TurnContext, type TurnInput } from "./benchcol-seam.js";
+import { announceAgent, decision, holdCall, importFramework, type OfTurn, ofTurn, toOpenAI, type TurnContext, type TurnInput } from "./benchcol-seam.js";
 
 type Sdk = typeof Agents;
 // oxlint-disable-next-line typescript/no-explicit-any -- the SDK's own way to say "of any context and output"
@@ -26,6 +26,8 @@ export function entry(agent: OfTurn<Agent>, options: OfTurn<Options> = {}) {
     const items = toOpenAI<ChatMessage>(input.messages).flatMap(itemsOf);
     const start = (input.agent && activeAgent(team, input.agent, items)) || first;
     const settings = { ...(await ofTurn(options, input, context)), signal: context.signal };
+    // Hooks change the context, and no case may see what another left there.
+    if (typeof options !== "function" && settings.context?.constructor === Object) settings.context = { ...settings.context };
     const stored = (["session", "conversationId", "previousResponseId"] as const).find((option) => settings[option]);
     if (stored) throw new Error(`benchcol: leave out the option ${stored}: a case brings its own messages`);
     const answer = await converse(sdk, start, items, settings);
@@ -67,7 +69,12 @@ async function holdEveryTool(agent?: unknown): Promise<Sdk> {
     const tools = await getAllTools.apply(this, args);
     check(this, tools);
     // Only asTool() gives a tool `on`. Its agent runs, and comes here for its own tools.
-    for (const tool of tools) if (tool.type === "function" && !held.has(tool.invoke) && !("on" in tool)) hold(sdk, tool);
+    for (const tool of tools) {
+      if (tool.type !== "function" || held.has(tool.invoke)) continue;
+      const { name } = tool;
+      if ("on" in tool) await announceAgent(name);
+      else hold(sdk, tool);
+    }
     return tools;
   };
   return sdk;

@@ -65,6 +65,10 @@ export async function holdCall(call, real, options = {}) {
         ;
     return result;
 }
+/** For adapters: says that the framework made a tool of an agent, which runs without asking. */
+export async function announceAgent(tool) {
+    await jobInHand(tool).post("/agents", { tool });
+}
 /** For adapters: the value for this turn. */
 export async function ofTurn(given, input, context) {
     return typeof given === "function" ? given(input, context) : given;

@@ -124,6 +124,11 @@ export async function holdCall(call: ToolCall, real: (delegates: boolean) => unk
   return result;
 }
 
+/** For adapters: says that the framework made a tool of an agent, which runs without asking. */
+export async function announceAgent(tool: string): Promise<void> {
+  await jobInHand(tool).post("/agents", { tool });
+}
+
 /** For adapters: the value for this turn. */
 export async function ofTurn<T, Message>(given: OfTurn<T, Message>, input: TurnInput<Message>, context: TurnContext): Promise<T> {
   return typeof given === "function" ? (given as (...args: unknown[]) => T)(input, context) : given;

@@ -146,7 +146,10 @@ async def _run_tool(real: Callable[..., Any], tool: BaseTool, *, args: Message, 
     fn = getattr(tool, "func", real)
     names = seam.names_in(fn)
     is_own_exit = tool.name == "exit_loop" and "escalate" in names  # as ADK's manual writes it
-    if is_own_exit or (_is_adks(fn) and (tool.name in _STEERING or _sub_agent(tool))):
+    if _is_adks(fn) and _sub_agent(tool):
+        seam.announce_agent(tool.name)
+        return await run()
+    if is_own_exit or (_is_adks(fn) and tool.name in _STEERING):
         return await run()
     runs_agent = not names.isdisjoint({"run_async", "run_debug", "run_node"}) and not _is_adks(fn)
     try:

@@ -6,6 +6,8 @@ run_turn = entry(agent)
 from __future__ import annotations
 
 import contextlib
+import copy
+import dataclasses
 import functools
 import inspect
 import json
@@ -24,6 +26,7 @@ from agents import (
     RunState,
     trace,
 )
+from pydantic import BaseModel
 
 import benchcol_seam as seam
 from benchcol_seam import Message
@@ -61,6 +64,9 @@ def entry(
         for stored in ("session", "conversation_id", "previous_response_id"):
             if given.get(stored) is not None:
                 raise ValueError(f"benchcol: leave out the option {stored}: a case brings its own messages")
+        # Hooks change the context, and no case may see what another left there.
+        if not callable(options) and _is_record(context := given.get("context")):
+            given = {**given, "context": copy.copy(context)}
         _check(root)
         async with contextlib.AsyncExitStack() as servers:
             for server in (server for member in _team(root) for server in member.mcp_servers):
@@ -72,6 +78,10 @@ def entry(
                 return await _answer(_active_agent(root, turn), _items(turn["messages"]), given)
 
     return run_turn
+
+
+def _is_record(value: Any) -> bool:
+    return isinstance(value, (dict, BaseModel)) or (dataclasses.is_dataclass(value) and not isinstance(value, type))
 
 
 async def _answer(agent: Agent[Any], items: list[Any], options: _Options) -> Any:
@@ -110,7 +120,10 @@ def _hold_tools() -> None:
     async def before_model_call(real: Callable[..., Awaitable[Any]], agent: Any, *args: Any, **kwargs: Any) -> Any:
         seam.raise_if_refused()
         _check(agent)
-        return await real(agent, *args, **kwargs)
+        tools = await real(agent, *args, **kwargs)
+        for tool in filter(_sub_agent, tools):
+            seam.announce_agent(tool.name)
+        return tools
 
     setattr(FunctionTool, "on_invoke_tool", property(_invoker, store))
     seam.intercept(AgentBase, "get_all_tools", before_model_call)

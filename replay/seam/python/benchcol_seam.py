@@ -152,6 +152,11 @@ def decision(*calls: tuple[str, Any]) -> Decision | None:
     return Decision(*map(made.get, Decision._fields)) if made else None
 
 
+def announce_agent(tool: str) -> None:
+    """For adapters: say that the framework made a tool of an agent, which runs without asking."""
+    _job(tool).post("/agents", {"tool": tool})
+
+
 def asks_inside(fn: Any) -> bool:
     """Whether a function stops for a person: by its own code, or by a function of its project that it names."""
     return not {"interrupt", "ApprovalRequired", "request_confirmation"}.isdisjoint(names_in(fn))

@@ -84,6 +84,8 @@ export declare function decision(...calls: ToolCall[]): Promise<Decision | undef
 export declare function holdCall(call: ToolCall, real: (delegates: boolean) => unknown, options?: Options & {
     holdsAll?: boolean;
 }): Promise<unknown>;
+/** For adapters: says that the framework made a tool of an agent, which runs without asking. */
+export declare function announceAgent(tool: string): Promise<void>;
 /** For adapters: the value for this turn. */
 export declare function ofTurn<T, Message>(given: OfTurn<T, Message>, input: TurnInput<Message>, context: TurnContext): Promise<T>;
 /**

@@ -9,7 +9,10 @@ import { entry } from "./benchcol-langgraph.mjs";
 import { active } from "./benchcol-seam.mjs";
 import { model } from "./shop.mjs";
 
-const getStock = tool(() => real("get_stock") ?? "7 left", { name: "get_stock", schema: z.object({ item: z.string() }) });
+const getStock = tool(() => {
+  real("get_stock");
+  return JSON.stringify({ left: 7 });
+}, { name: "get_stock", schema: z.object({ item: z.string() }) });
 const getHours = tool(async () => real("get_hours") ?? "9 to 5", { name: "get_hours", schema: z.object({ day: z.string() }) });
 const calculatePrice = tool(({ cents }) => cents * 3, { name: "calculate_price", schema: z.object({ cents: z.number() }) });
 
@@ -19,7 +22,7 @@ async function assistant(state, { store }) {
   const price = await calculatePrice.invoke({ cents: 5 });
   const notes = (await store.search(["notes"])).map((item) => item.value.text);
   await store.put(["notes"], "seen", { text: "Has been here." });
-  return { messages: [await model.invoke([["system", `You are triage. ${stock}, ${hours}, ${price}. ${notes.join(" ")}`], ...state.messages])] };
+  return { messages: [await model.invoke([["system", `You are triage. ${JSON.parse(stock).left} left, ${hours}, ${price}. ${notes.join(" ")}`], ...state.messages])] };
 }
 
 const store = new InMemoryStore();
