@@ -1,6 +1,7 @@
 package world
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -36,7 +37,7 @@ func asMade(step benchmark.Step) Call { return Call{Tool: step.Tool, Args: step.
 
 func agentWorld(t *testing.T, tools string, steps ...benchmark.Step) *World {
 	recording := recordingOf(t, nil, nil)
-	recording.Steps = append(steps, says("Done."))
+	recording.Steps = slices.Concat(steps, []benchmark.Step{says("Done.")})
 	return worldOf(t, `{"manifestVersion": 1, "entry": {"command": ["agent"]}, "tools": {`+tools+`}}`, recording)
 }
 
@@ -52,6 +53,7 @@ func owedWrites(w *World) (names []string) {
 func TestAWriteThatAsksAModelIsStillOwed(t *testing.T) {
 	send := calls(`send_email {"to":"Flat 4 Baker Street"} -> {"status":"ok"}`, says("ok"))
 	desk := calls(`desk {"input":"reserve two lamps"} -> "Reserved."`, thinks, calls(`reserve {"n":2} -> "ok"`), says("Reserved."))
+	poet := calls(`poet {"input":"on tea"} -> "Tea."`, says("Tea."))
 	for _, c := range []struct {
 		tools string
 		step  benchmark.Step
@@ -59,17 +61,19 @@ func TestAWriteThatAsksAModelIsStillOwed(t *testing.T) {
 	}{
 		{``, send, []string{"send_email"}},
 		{`"send_email": {"kind": "write"}`, send, []string{"send_email"}},
-		{`"desk": {"kind": "write"}`, desk, []string{"desk", "reserve"}},
+		{`"desk": {"kind": "write"}`, desk, []string{"reserve"}},
+		{`"poet": {"kind": "write"}`, poet, []string{"poet"}},
+		{``, poet, nil},
 		{``, desk, []string{"reserve"}},
 	} {
 		w := agentWorld(t, c.tools, thinks, c.step)
 		w.SawDelegate(c.step.Tool)
 		assert.Equal(t, c.want, owedWrites(w), c.tools)
 	}
-	w := agentWorld(t, `"desk": {"kind": "write"}`, thinks, desk)
-	w.TrustAgent("desk")
-	w.SawDelegate("desk")
-	assert.Equal(t, []string{"reserve"}, owedWrites(w))
+	w := agentWorld(t, `"poet": {"kind": "write"}`, thinks, poet)
+	w.TrustAgent("poet")
+	w.SawDelegate("poet")
+	assert.Empty(t, owedWrites(w))
 
 	answer, err := agentWorld(t, ``, thinks, send).Call("send_email", jsontext.Value(`{"to":"Flat 4 Oxford Road"}`))
 	require.NoError(t, err)

@@ -164,7 +164,7 @@ func (w *World) takePause(calls []Call) (taken *pause, asks []Ask, err error) {
 	}
 	// With other arguments the case fails, but it goes on, so that there is a whole turn to accept.
 	for _, p := range w.pauses {
-		if !p.taken && len(calls) == 1 && len(p.asks) == 1 && p.isFor(requests[0].tool) && w.find(requests[0]).twin == nil {
+		if !p.taken && len(calls) == 1 && len(p.asks) == 1 && p.isFor(requests[0].tool) && !requests[0].tool.runsLive() && w.find(requests[0]).twin == nil {
 			p.taken = true
 			return p, []Ask{w.evidenceOf(calls[0], requests[0], nil)}, nil
 		}

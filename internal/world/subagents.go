@@ -12,6 +12,7 @@ import (
 // learnRole completes a tool from what its recorded calls show it to be.
 func (w *World) learnRole(t *tool, names []string) {
 	var answered, shown, writes int
+	var usesTools bool
 	for _, step := range w.steps {
 		if step.Kind != benchmark.StepTool || !slices.Contains(names, step.Tool) {
 			continue
@@ -25,17 +26,20 @@ func (w *World) learnRole(t *tool, names []string) {
 		if shown++; StepWrites(*step.Step, w.manifest) {
 			writes++
 		}
-		// A tool that is named for an effect and only asks a model has that effect itself.
-		t.delegates = t.delegates || (step.Delegates() && (step.SubAgent.UsesTools() || kindOfVerb(t.words) != benchmark.Write))
+		t.delegates, usesTools = t.delegates || step.Delegates(), usesTools || (step.Delegates() && step.SubAgent.UsesTools())
 		if step.Retriever && w.manifest.Tools[names[0]].Kind == "" {
 			t.Kind = benchmark.Retrieval
 		}
 	}
 	t.writes = t.writes && (shown == 0 || writes > 0)
-	if declared := w.manifest.Tools[names[0]].Kind; declared == benchmark.Agent {
+	switch declared := w.manifest.Tools[names[0]].Kind; {
+	case declared == benchmark.Agent:
 		t.delegates, t.mayOpen = true, shown > 0 || answered == 0
-	} else {
-		t.mayOpen = t.delegates && declared != benchmark.Write && declared != benchmark.NeverFakeable
+	case !usesTools && t.writes && (declared == benchmark.Write || kindOfVerb(t.words) == benchmark.Write):
+		// A write whose model can do nothing has its effect by its own code.
+		t.delegates = t.delegates && kindOfVerb(t.words) != benchmark.Write
+	default:
+		t.mayOpen = t.delegates && declared != benchmark.NeverFakeable
 	}
 }
 

@@ -205,8 +205,3 @@ func (a *app) sources() map[string]string {
 	}))
 	return files
 }
-
-// callSubAgentAWrite gives a framework's own agent tool the kind that init drafts for a name such as refund_order.
-func (a *app) callSubAgentAWrite() {
-	a.Edit(benchmark.ManifestName, `"kind": "agent"`, `"kind": "write"`)
-}

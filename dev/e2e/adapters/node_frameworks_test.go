@@ -43,10 +43,6 @@ func (f nodeFramework) gate(t *testing.T) *app {
 	a.Exec(0, "tsc")
 	a.Exec(0, "tsc", "--module", "preserve", "--moduleResolution", "bundler")
 
-	if f != nodeAISDK { // its sub-agent is a tool written by hand
-		a.callSubAgentAWrite()
-	}
-
 	// Each change is to conversations of its own, so one run shows them all.
 	a.model.Follow(nodeShop{cancels: "C-3003", delegation: "A customer would like us to put aside item "}.answer)
 	changed := a.run(1)

@@ -36,10 +36,6 @@ func (f pythonFramework) gate(t *testing.T) {
 	assert.Zero(t, a.goGreen(pythonShopTurns).Tiers["miss"])
 	assert.ElementsMatch(t, transcripts(production), transcripts(a.model.Drain()), "each model sees what it saw in production")
 
-	if f.name != "pydantic_ai" { // its sub-agent is a tool written by hand
-		a.callSubAgentAWrite()
-	}
-
 	// Each change is to conversations of its own, so one run shows several.
 	a.model.Follow(pythonShop{city: "Hull", misroutes: "Where", delegation: "A customer would like us to put aside item "}.answer)
 	changed := a.run(1)

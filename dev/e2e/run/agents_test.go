@@ -87,7 +87,7 @@ func TestAWriteNeedsTheApprovalThatProductionAskedFor(t *testing.T) {
 
 	assert.Equal(t, []string{"approval:refund#1"}, d.play(refund25, "ask "+refund40), "asking afterwards is no approval")
 	assert.Equal(t, []string{"approval:refund#1", "write:refund#1"}, d.play(`ask refund {"order_id": "A-100", "amount": 400}`))
-	assert.Empty(t, d.reply(0).Decision)
+	assert.Contains(t, string(d.reply(0).Decision), `"approved":true`, "it fails, and goes on")
 	assert.Equal(t, []string{"no_new_approval:get_order"}, d.play(`ask get_order {"order_id": "A-100"}`, "ask "+refund40, refund25))
 
 	assert.Equal(t, []string{"approval:refund#1"}, d.play(refund25))

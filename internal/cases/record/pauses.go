@@ -308,7 +308,8 @@ func (r *round) addStop(s stop, next *modelCall) {
 		case use.span == nil: // unless the later run was not traced
 			ran = ran || (next == nil && use.result != nil && s.value == "")
 		case s.inTool:
-			ran = ran || !(isNo(gjson.Parse(s.value)) || (s.value == "" && saysDeclined.MatchString(use.outcome())))
+			isDeclined := isNo(gjson.Parse(s.value)) || (s.value == "" && saysDeclined.MatchString(use.outcome()))
+			ran = ran || !isDeclined
 		default:
 			ran = true
 		}
