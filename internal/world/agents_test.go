@@ -138,3 +138,8 @@ func TestAToolThatIsOnlyASchemaRoutes(t *testing.T) {
 	assert.Equal(t, map[string]string{"ToFlights": "update_flight"}, w.Checks().Route.By)
 	assert.Equal(t, []string{"ToFlights"}, w.Toolless())
 }
+
+func TestARetrieverOfANewNameIsNoWrite(t *testing.T) {
+	assert.Equal(t, benchmark.Read, KindOf("FaqRetriever", &benchmark.Manifest{}))
+	assert.Equal(t, benchmark.Write, KindOf("delete_retriever", &benchmark.Manifest{}))
+}

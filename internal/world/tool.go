@@ -35,7 +35,7 @@ func newTool(name string, declared benchmark.Tool) *tool {
 	if t.Kind == "" {
 		// An unknown verb is a write, which is checked and never repeated.
 		t.Kind = benchmark.Write
-		if verb == benchmark.Read {
+		if verb == benchmark.Read || (verb != benchmark.Write && strings.HasSuffix(strings.ToLower(name), "retriever")) {
 			t.Kind = benchmark.Read
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/tidwall/gjson"
 
 	"github.com/benchcol/benchcol/internal/base/prose"
@@ -33,6 +34,26 @@ func newSource(texts ...string) *source {
 	return s
 }
 
+type reading struct {
+	words   []string
+	figures []prose.Figure
+}
+
+// readings spares each case the turns before it, which the cases before it have read.
+var readings, _ = lru.New[string, reading](4096) // it fails only for a size below 1
+
+func readingOf(text string) reading {
+	const longestKept = 2048
+	read, isKnown := readings.Get(text)
+	if !isKnown {
+		text = strings.Clone(text) // or it would pin the result that it was cut from
+		if read = (reading{prose.ContentWords(text), prose.Figures(text)}); len(text) <= longestKept {
+			readings.Add(text, read)
+		}
+	}
+	return read
+}
+
 // add reads a text, or the names and values of JSON.
 func (s *source) add(text string, depth int) {
 	if s.read[text] {
@@ -40,10 +61,11 @@ func (s *source) add(text string, depth int) {
 	}
 	s.read[text] = true
 	if depth > maxNesting || !isStructure(text) {
-		for _, word := range prose.ContentWords(text) {
+		read := readingOf(text)
+		for _, word := range read.words {
 			s.words[word] = true
 		}
-		for _, figure := range prose.Figures(text) {
+		for _, figure := range read.figures {
 			s.addFigure(figure)
 		}
 		return
