@@ -106,13 +106,13 @@ func TestPausesThatProductionDidNotMake(t *testing.T) {
 	_, asks, err := w.Pause([]Call{asMade(refund), asMade(closing)})
 	require.NoError(t, err)
 	require.Len(t, asks, 2)
-	assert.Equal(t, []any{1, "close", -1, false}, []any{asks[0].Twin, asks[1].Tool, asks[1].Twin, asks[1].Again})
+	assert.Equal(t, []any{1, "close", -1, false}, []any{asks[0].Twin, asks[1].Tool, asks[1].Twin, asks[1].Unchecked})
 
 	decision, asks, err := w.Pause([]Call{asMade(second)})
 	require.NoError(t, err)
 	assert.True(t, decision.Approved)
 	require.Len(t, asks, 1)
-	assert.True(t, asks[0].Again)
+	assert.True(t, asks[0].Unchecked)
 }
 
 func TestASubAgentsSkippedPauseBelongsToItsCall(t *testing.T) {

@@ -25,10 +25,9 @@ type Ask struct {
 	Digest string
 	// Twin is the recorded pause step, or -1.
 	Twin int
-	// Unchecked says that the pause is inside a tool whose seam could not tell whether it still asks.
+	// Unchecked says that the pause proves nothing: it is inside a tool whose seam could not
+	// tell whether it still asks, or a person may have approved its tool for good.
 	Unchecked bool
-	// Again says that production made the call without asking, once a person had approved its tool.
-	Again bool
 }
 
 // Decision is what a person said in production.
@@ -104,7 +103,7 @@ func (w *World) Pause(calls []Call) (*Decision, []Ask, error) {
 	defer w.mu.Unlock()
 	p, asks, err := w.takePause(calls)
 	if p == nil && len(calls) == 1 && w.wasAlwaysApproved(calls[0]) {
-		asks[0].Again = true
+		asks[0].Unchecked = true
 		return &Decision{Approved: true}, asks, err
 	}
 	if p == nil || p.Decision == nil {

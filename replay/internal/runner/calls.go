@@ -54,7 +54,7 @@ func (t *tracedCalls) TrustAgent(tool string) { t.run.world.TrustAgent(tool) }
 
 func (r *caseRun) tracePauses(ctx context.Context, asks []world.Ask) {
 	for _, ask := range asks {
-		_, span := r.startSpan(ctx, benchspan.KindPause, attribute.String(benchspan.PauseDigest, ask.Digest), attribute.Bool(benchspan.Unchecked, ask.Unchecked || ask.Again))
+		_, span := r.startSpan(ctx, benchspan.KindPause, attribute.String(benchspan.PauseDigest, ask.Digest), attribute.Bool(benchspan.Unchecked, ask.Unchecked))
 		if ask.Tool != "" {
 			if r.invented(ask.Tool) {
 				ask.Tool = observe.UnknownTool
