@@ -87,7 +87,7 @@ func interludeOf(t *trace, sessionKey string) (interlude, bool) {
 	resumed := slices.ContainsFunc(t.nodes, func(n *node) bool { return n.Resume() != "" })
 	isValue := len(t.nodes) > 0 && !slices.ContainsFunc(t.nodes, func(n *node) bool { return !n.isValue() })
 	if session := t.session(sessionKey); session != "" && (paused || resumed || isValue) {
-		return interlude{stray{t.fragments, t.nodes[0].start}, hashOf(session), resumed && !paused}, true
+		return interlude{stray{t.fragments, t.nodes[0].latestStart()}, hashOf(session), resumed && !paused}, true
 	}
 	return interlude{}, false
 }

@@ -103,6 +103,10 @@ var agentPlots = map[string][]string{
 	"langgraph-py-openinference-supervisor":         {"supervisor: transfer_to_billing to billing, get_order", "supervisor: transfer_to_billing to billing, refund_order"},
 	"langgraph-js-openinference-middleware-two":     {"get_order, asks refund_order, yes, asks refund_order, no, refund_order, refund_order"},
 	"langgraph-py-openinference-middleware-percall": {"get_order, asks refund_order, yes, asks refund_order, no, refund_order, refund_order"},
+	"langgraph-js-openinference-subgraph-review": {
+		"triage: transfer_to_shipping to shipping, retriever HelpPages, asks change_city, yes, change_city",
+		"triage: transfer_to_shipping to shipping, retriever HelpPages, asks change_city, no, change_city",
+	},
 	"langgraph-js-class-tool": {
 		"supervisor: transfer_to_billing to billing, asks within refund_order, yes, refund_order",
 		"supervisor: transfer_to_billing to billing, asks within close_account, yes, close_account",

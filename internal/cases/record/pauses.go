@@ -77,7 +77,7 @@ func (r *round) setWaitsAside() {
 
 // isResumed reports whether a span is in a later run of the agent than the round's model call.
 func (r *round) isResumed(n *node) bool {
-	return r.call != nil && r.call.run != nil && n.run != nil && n.run != r.call.run && n.run.start >= r.call.end && n.start >= r.call.run.end
+	return r.call != nil && r.call.run != nil && n.run != nil && n.run != r.call.run && n.run.follows(r.call.node) && n.follows(r.call.run)
 }
 
 // endsRun reports whether the agent returned without calling its model again.
@@ -197,10 +197,10 @@ func (r *round) stopAtSpans(next *modelCall) {
 	}
 	seen := map[asking]bool{}
 	for _, n := range r.paused {
-		if n.Role != genai.RoleTool && !isOuter[n] { // some instrumentations lay the steps side by side
-			isOuter[n] = seen[asking{n.span.TraceID(), n.Question()}]
+		// Some instrumentations lay the steps side by side. One around another says nothing, since rounding may end it first.
+		if asked := (asking{n.span.TraceID(), n.Question()}); !isOuter[n] {
+			isOuter[n], seen[asked] = seen[asked] && n.Role != genai.RoleTool, true
 		}
-		seen[asking{n.span.TraceID(), n.Question()}] = true
 		s := stop{value: resumeAfter(n, r.call, next)}
 		switch {
 		case isOuter[n] || (n.Paused() && !n.AwaitsPerson()):
@@ -240,7 +240,7 @@ func (r *round) useOf(n *node) *toolUse {
 // heldBy lists the calls that had not run when a step paused. If its question names some of them, it is about those.
 func (r *round) heldBy(n *node) []*toolUse {
 	question := n.Question()
-	held := slices.DeleteFunc(slices.Clone(r.uses), func(u *toolUse) bool { return u.span != nil && u.span.start < n.end })
+	held := slices.DeleteFunc(slices.Clone(r.uses), func(u *toolUse) bool { return u.span != nil && !u.span.follows(n) })
 	for _, isNamed := range []func(*toolUse) bool{
 		func(u *toolUse) bool { return mentions(question, `"`+u.asked.Tool+`"`, `'`+u.asked.Tool+`'`) },
 		func(u *toolUse) bool { return quotesArguments(question, u.asked.Value.Text) },
@@ -275,7 +275,7 @@ func resumeAfter(paused *node, before, next *modelCall) string {
 			continue
 		}
 		for _, n := range call.trace.nodes {
-			if n.start < paused.end || (next != nil && n.start > next.start) || n.run == nil || n.run == paused.run {
+			if !n.follows(paused) || (next != nil && n.start > next.start) || n.run == nil || n.run == paused.run {
 				continue
 			}
 			if value := n.Resume(); value != "" {

@@ -112,7 +112,7 @@ func placeAmongRuns(t *trace, runs [][]*modelCall) {
 		// A step that paused may have begun before its last model call.
 		if n.Role != genai.RoleTool && n.Paused() {
 			at := sort.Search(len(t.calls), func(i int) bool {
-				return t.calls[i].start > n.end || (t.calls[i].start == n.end && t.calls[i].run != n.run)
+				return t.calls[i].start > n.end || (t.calls[i].run != n.run && t.calls[i].follows(n))
 			})
 			if at == 0 {
 				t.calls[0].before = append(t.calls[0].before, n)

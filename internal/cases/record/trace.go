@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/plog"
@@ -215,11 +216,27 @@ func place(n *node) {
 	}
 }
 
+const tick = pcommon.Timestamp(time.Millisecond)
+
+// latestStart allows for JavaScript's SDK, which rounds a span's start down to the millisecond.
+// A run that resumes at once then seems to begin before the one that paused has ended.
+func (n *node) latestStart() pcommon.Timestamp {
+	if n.start%tick == 0 {
+		return n.start + tick - 1
+	}
+	return n.start
+}
+
+// follows reports whether the span began after another had ended.
+func (n *node) follows(other *node) bool {
+	return n.start >= other.end || (n.run != other.run && n.latestStart() >= other.end)
+}
+
 // beginsRun recognises a run under another's span. One trace of the Agents SDK may hold
 // several, and Mastra puts a run that goes on after a pause under the one that paused.
 func (n *node) beginsRun() bool {
 	p := n.parent
-	return n.Role == genai.RoleAgent && (n.IsAgentsSDK() || (p == p.run && n.start >= p.end && p.start < p.end))
+	return n.Role == genai.RoleAgent && (n.IsAgentsSDK() || (p == p.run && n.latestStart() >= p.end && n.end > p.end && p.start < p.end))
 }
 
 // isUsers reports whether a tool's span is of the user's own tool, whether or not that ran to its end.
