@@ -26,6 +26,7 @@ const (
 type Manifest struct {
 	Schema            string              `json:"$schema,omitzero"`
 	ManifestVersion   int                 `json:"manifestVersion"`
+	Seam              Seam                `json:"seam,omitzero" jsonschema:"With model, the runner holds the tools at the model's API, and the agent needs no change."`
 	Entry             Function            `json:"entry" jsonschema:"The agent, as a worker's command or a function from messages to a turn."`
 	EndState          *Function           `json:"endState,omitzero" jsonschema:"Reads the touched entities back after a turn."`
 	EndStateTimeoutMs int                 `json:"endStateTimeoutMs,omitzero"`
@@ -35,6 +36,12 @@ type Manifest struct {
 	Tools             map[string]Tool     `json:"tools,omitzero" jsonschema:"A tool that is not named here is a read or a write by its leading verb."`
 	Stores            []Store             `json:"stores,omitzero" jsonschema:"State that the agent reads outside the seam. With any, cases run one at a time."`
 }
+
+// Seam says where the tools are held, beside those that the agent's code wraps.
+type Seam string
+
+// SeamModel holds every tool that the model asks for.
+const SeamModel Seam = "model"
 
 // Function is code of the user's that a worker runs. Outside of entry, a
 // function with no Command runs in the entry's worker.
@@ -152,7 +159,7 @@ func (m *Manifest) validate() error {
 	if m.Entry.Command == nil && m.Entry.Module == "" {
 		errs = append(errs, errors.New(`entry needs "command", such as ["go", "run", "./agent"], or "module"`))
 	}
-	errs = append(errs, m.Entry.validate("entry"), m.EndState.validate("endState"))
+	errs = append(errs, oneOf("seam", m.Seam, SeamModel), m.Entry.validate("entry"), m.EndState.validate("endState"))
 	if limit := int(maxEndStateTimeout.Milliseconds()); m.EndStateTimeoutMs < 0 || m.EndStateTimeoutMs > limit {
 		errs = append(errs, fmt.Errorf("endStateTimeoutMs is %d, and must be from 1 to %d", m.EndStateTimeoutMs, limit))
 	}

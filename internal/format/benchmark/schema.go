@@ -116,6 +116,7 @@ func manifestSchema(known typeSchemas) *jsonschema.Schema {
 	manifest, key := infer[Manifest](known)
 	manifest.Description = "The facts about an agent's code that a benchcol run needs."
 	key["manifestVersion"].Const = new(any(manifestVersion))
+	key["seam"].Enum = []any{SeamModel}
 	key["entry"].AnyOf = havingEach("command", "module")
 	key["endState"].AllOf = noNodeArgs
 	timeout := key["endStateTimeoutMs"]
