@@ -87,6 +87,7 @@ type Session struct {
 	// stamps maps a case run's pcommon.TraceID to its *benchspan.Stamp. They are
 	// kept to the end, since spans may come late.
 	stamps sync.Map
+	proof  proof
 
 	lossMu sync.Mutex
 	loss   error
