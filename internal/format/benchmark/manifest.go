@@ -27,7 +27,7 @@ type Manifest struct {
 	Schema            string              `json:"$schema,omitzero"`
 	ManifestVersion   int                 `json:"manifestVersion"`
 	Seam              Seam                `json:"seam,omitzero" jsonschema:"With model, the runner holds the tools at the model's API, and the agent needs no change."`
-	Entry             Function            `json:"entry" jsonschema:"The agent, as a worker's command or a function from messages to a turn."`
+	Entry             Function            `json:"entry" jsonschema:"The agent, as a service, a worker's command or a function from messages to a turn."`
 	EndState          *Function           `json:"endState,omitzero" jsonschema:"Reads the touched entities back after a turn."`
 	EndStateTimeoutMs int                 `json:"endStateTimeoutMs,omitzero"`
 	Harness           []string            `json:"harness,omitzero" jsonschema:"Globs of the prompts, tool definitions and code that the harness hash covers."`
@@ -46,10 +46,11 @@ const SeamModel Seam = "model"
 // Function is code of the user's that a worker runs. Outside of entry, a
 // function with no Command runs in the entry's worker.
 type Function struct {
-	Command  []string `json:"command,omitzero" jsonschema:"A program that speaks the worker protocol, and its arguments."`
-	Module   string   `json:"module,omitzero" jsonschema:"A JavaScript, TypeScript or Python file, from the repository's root."`
-	Export   string   `json:"export,omitzero" jsonschema:"The function's name. By default the default export, or run_turn in Python."`
-	NodeArgs []string `json:"nodeArgs,omitzero" jsonschema:"Flags for node, for every module that it runs."`
+	Command  []string   `json:"command,omitzero" jsonschema:"A program that speaks the worker protocol, and its arguments."`
+	Module   string     `json:"module,omitzero" jsonschema:"A JavaScript, TypeScript or Python file, from the repository's root."`
+	Export   string     `json:"export,omitzero" jsonschema:"The function's name. By default the default export, or run_turn in Python."`
+	NodeArgs []string   `json:"nodeArgs,omitzero" jsonschema:"Flags for node, for every module that it runs."`
+	HTTP     *HTTPEntry `json:"http,omitzero" jsonschema:"In the entry, an agent that is an HTTP service."`
 }
 
 // Store is state that the agent reads outside the seam.
@@ -156,10 +157,11 @@ func (m *Manifest) validate() error {
 	if m.ManifestVersion != manifestVersion {
 		errs = append(errs, fmt.Errorf("manifestVersion must be %d", manifestVersion))
 	}
-	if m.Entry.Command == nil && m.Entry.Module == "" {
-		errs = append(errs, errors.New(`entry needs "command", such as ["go", "run", "./agent"], or "module"`))
+	if m.Entry.Command == nil && m.Entry.Module == "" && m.Entry.HTTP == nil {
+		errs = append(errs, errors.New(`entry needs "command", such as ["go", "run", "./agent"], "module" or "http"`))
 	}
-	errs = append(errs, oneOf("seam", m.Seam, SeamModel), m.Entry.validate("entry"), m.EndState.validate("endState"))
+	errs = append(errs, oneOf("seam", m.Seam, SeamModel), m.Entry.validate("entry"), m.EndState.validate("endState"),
+		m.EndState.validateBesideService("endState", m.Entry))
 	if limit := int(maxEndStateTimeout.Milliseconds()); m.EndStateTimeoutMs < 0 || m.EndStateTimeoutMs > limit {
 		errs = append(errs, fmt.Errorf("endStateTimeoutMs is %d, and must be from 1 to %d", m.EndStateTimeoutMs, limit))
 	}
@@ -177,7 +179,7 @@ func (m *Manifest) validate() error {
 			errs = append(errs, fmt.Errorf("%s.name: store %q is declared twice", path, store.Name))
 		}
 		named[store.Name] = true
-		errs = append(errs, store.Reset.validate(path+".reset"))
+		errs = append(errs, store.Reset.validate(path+".reset"), store.Reset.validateBesideService(path+".reset", m.Entry))
 	}
 	return errors.Join(errs...)
 }
@@ -186,6 +188,12 @@ func (f *Function) validate(path string) error {
 	switch {
 	case f != nil && f.NodeArgs != nil && (path != "entry" || f.Module == ""):
 		return fmt.Errorf(`%s.nodeArgs belongs in an entry that has "module"`, path)
+	case f != nil && f.HTTP != nil && path != "entry":
+		return fmt.Errorf("%s.http belongs in the entry", path)
+	case f != nil && f.HTTP != nil && (f.Command != nil || f.Module != "" || f.Export != ""):
+		return errors.New(`entry has "http" beside "command", "module" or "export": keep one`)
+	case f != nil && f.HTTP != nil:
+		return f.HTTP.validate()
 	case f == nil || f.Command == nil:
 		return nil
 	case f.Module != "":

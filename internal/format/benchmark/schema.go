@@ -13,6 +13,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
+const dotPath = `^[^.]+(\.[^.]+)*$`
+
 // A schema's keys, types and descriptions come from the format's Go types. The
 // functions here add the rules that a type cannot state.
 var schemas = map[string]func(typeSchemas) *jsonschema.Schema{
@@ -82,21 +84,31 @@ func notBlank(each ...*jsonschema.Schema) {
 }
 
 // inferFunction gives the further rule for any function but the entry.
-func inferFunction(known typeSchemas) (noNodeArgs []*jsonschema.Schema) {
+func inferFunction(known typeSchemas) (notTheEntry []*jsonschema.Schema) {
+	service, key := infer[HTTPEntry](known)
+	notEmpty(key["start"])
+	key["url"].Pattern, key["answer"].Pattern = `^https?://`, dotPath
+	key["format"].Enum = []any{FormatOpenAI, FormatAISDK, FormatTemplate}
+	key["listen"].Default = fmt.Appendf(nil, "%q", defaultListen)
+	service.Not = having("start", "listen")
+	service.If, service.Then = &jsonschema.Schema{Properties: map[string]*jsonschema.Schema{"format": {Const: new(any(FormatTemplate))}}}, having("body")
+	service.Else = &jsonschema.Schema{Not: having("answer"), Properties: map[string]*jsonschema.Schema{"body": {Type: "object"}}}
+
 	function, key := infer[Function](known)
-	function.Not, function.DependencyStrings = having("command", "module"), map[string][]string{"nodeArgs": {"module"}}
+	function.Not = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{
+		having("command", "module"), having("http", "command"), having("http", "module"), having("http", "export"),
+	}}
+	function.DependencyStrings = map[string][]string{"nodeArgs": {"module"}}
 	notEmpty(key["command"], key["module"])
-	return []*jsonschema.Schema{{Not: having("nodeArgs")}}
+	return []*jsonschema.Schema{{Not: &jsonschema.Schema{AnyOf: havingEach("nodeArgs", "http")}}}
 }
 
 func manifestSchema(known typeSchemas) *jsonschema.Schema {
-	const dotPath = `^[^.]+(\.[^.]+)*$`
-
-	noNodeArgs := inferFunction(known)
+	notTheEntry := inferFunction(known)
 
 	_, key := infer[Store](known)
 	notEmpty(key["name"])
-	key["reset"].AllOf = noNodeArgs
+	key["reset"].AllOf = notTheEntry
 
 	_, key = infer[EntityArg](known)
 	notEmpty(key["type"])
@@ -117,8 +129,8 @@ func manifestSchema(known typeSchemas) *jsonschema.Schema {
 	manifest.Description = "The facts about an agent's code that a benchcol run needs."
 	key["manifestVersion"].Const = new(any(manifestVersion))
 	key["seam"].Enum = []any{SeamModel}
-	key["entry"].AnyOf = havingEach("command", "module")
-	key["endState"].AllOf = noNodeArgs
+	key["entry"].AnyOf = havingEach("command", "module", "http")
+	key["endState"].AllOf = notTheEntry
 	timeout := key["endStateTimeoutMs"]
 	timeout.Minimum, timeout.Maximum = new(0.0), new(float64(maxEndStateTimeout.Milliseconds()))
 	timeout.Default = fmt.Append(nil, defaultEndStateTimeout.Milliseconds())
@@ -184,10 +196,10 @@ func checksFileSchema(known typeSchemas) *jsonschema.Schema {
 	}
 
 	conditions := []string{"someSpan", "noSpan", "everySpan"}
-	noNodeArgs := inferFunction(known)
+	notTheEntry := inferFunction(known)
 	check, key := infer[UserCheck](known)
 	selecting(key)
-	key["function"].AllOf = noNodeArgs
+	key["function"].AllOf = notTheEntry
 	check.OneOf = havingEach(append([]string{"toolUsed", "toolNotUsed", "toolsInOrder", "endState", "budget", "function", "costLimit"}, conditions...)...)
 	check.If, check.Then = having("where"), &jsonschema.Schema{AnyOf: havingEach(conditions...)}
 	notEmpty(key["toolUsed"], key["toolNotUsed"], key["toolsInOrder"].Items)
