@@ -76,7 +76,7 @@ func page(items []object, hasMore bool) fields {
 	list := fields{"object": "list", "has_more": hasMore, "first_id": nil, "last_id": nil}
 	data := make([]any, len(items))
 	for i, item := range items {
-		data[i], list["first_id"], list["last_id"] = item.encode(), items[0]["id"].Str, item["id"].Str
+		data[i], list["first_id"], list["last_id"] = item, items[0]["id"].Str, item["id"].Str
 	}
 	list["data"] = data
 	return list

@@ -1,135 +1,113 @@
 package tape
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
-	"io"
-	"log"
-	"maps"
 	"net/http"
-	"net/http/httputil"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
+	"time"
 )
 
-// Live is where calls go once a fork has left its recording.
+const idleTimeout = 90 * time.Second
+
+// Live is the way to the real providers.
 type Live struct {
-	model     string
-	providers map[string]*url.URL
+	model string
+	bases map[string]*url.URL
+	// unnamed has the providers whose base URL nobody gave, and that get no key but the job's own for them.
+	unnamed   map[string]bool
+	keys      map[string]string
+	transport *http.Transport
 }
 
 // NewLive finds the providers as the agent's clients would have. A model that is
 // not empty replaces the one that the agent asks for.
 func NewLive(model string) (*Live, error) {
-	openAI, err := baseURL(openAIURLs, "https://api.openai.com/v1")
-	if err != nil {
-		return nil, err
+	const mostIdle = 64 // a connection for each worker
+	l := &Live{model: model, bases: map[string]*url.URL{}, keys: jobKeys(), transport: &http.Transport{
+		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: mostIdle, IdleConnTimeout: idleTimeout, WriteBufferSize: 64 << 10,
+	}}
+	for name, p := range providers {
+		variable := firstSet(p.urls)
+		text := p.standard
+		if variable != "" {
+			text = os.Getenv(variable)
+		}
+		base, err := url.Parse(text)
+		if err != nil || base.Host == "" || (base.Scheme != "http" && base.Scheme != "https") {
+			return nil, fmt.Errorf("%s is not an http or https URL", variable)
+		}
+		if base.Path, base.RawPath = strings.TrimRight(base.Path, "/"), ""; name == "anthropic" {
+			base.Path = strings.TrimSuffix(base.Path, "/v1") + "/v1"
+		}
+		l.bases[name] = base
 	}
-	anthropic, err := baseURL(anthropicURLs, "https://api.anthropic.com")
-	if err != nil {
-		return nil, err
-	}
-	// JoinPath would leave a bare host's path without its leading slash.
-	anthropic.Path = strings.TrimSuffix(strings.TrimRight(anthropic.Path, "/"), "/v1") + "/v1"
-	return &Live{model: model, providers: map[string]*url.URL{"openai": openAI, "anthropic": anthropic}}, nil
+	return l, nil
 }
 
-func baseURL(variables []string, standard string) (*url.URL, error) {
+// NamedProviders is NewLive for an agent that may have a provider of its own in mind, such as
+// in a .env file. Its key must not end up at another one.
+func NamedProviders() (*Live, error) {
+	l, err := NewLive("")
+	if err != nil {
+		return nil, err
+	}
+	l.unnamed = map[string]bool{}
+	var isAnyNamed bool
+	for name, p := range providers {
+		l.unnamed[name] = firstSet(p.urls) == ""
+		isAnyNamed = isAnyNamed || !l.unnamed[name] || firstSet(p.keys) != ""
+	}
+	if !isAnyNamed {
+		return nil, errors.New("the environment names no model provider: export OPENAI_API_KEY, ANTHROPIC_API_KEY or GEMINI_API_KEY, " +
+			"or OPENAI_BASE_URL for a server of your own; a .env file that only the agent reads is not enough")
+	}
+	return l, nil
+}
+
+func firstSet(variables []string) string {
 	for _, name := range variables {
-		if value := os.Getenv(name); value != "" {
-			base, err := url.Parse(value)
-			if err != nil || base.Host == "" || (base.Scheme != "http" && base.Scheme != "https") {
-				return nil, fmt.Errorf("%s is not an http or https URL", name)
-			}
-			return base, nil
+		if os.Getenv(name) != "" {
+			return name
 		}
 	}
-	return url.Parse(standard)
+	return ""
 }
 
-// continueTurn forwards a model call, less what only the tape could resolve.
-func (l *Live) continueTurn(w http.ResponseWriter, r *http.Request, c *call) {
-	body := maps.Clone(c.whole)
-	if l.model != "" {
-		body["model"] = parsed(l.model)
-	}
-	c.isThoughtless = c.turn.memory.withoutThinking(body)
-	c.body = body.encode()
-	l.forward(w, r, c)
-}
-
-func (l *Live) forward(w http.ResponseWriter, r *http.Request, c *call) {
-	base := l.providers[c.provider]
+// address points a request at its provider, with the real key for a stand-in.
+func (l *Live) address(out *http.Request, providerName, endpoint string) error {
+	base := l.bases[providerName]
 	if base == nil {
-		fail(w, http.StatusNotFound, "the path names no provider")
-		return
+		return errors.New("the path names no provider")
 	}
-	proxy := httputil.ReverseProxy{
-		Rewrite: func(p *httputil.ProxyRequest) {
-			p.Out.URL.Path, p.Out.URL.RawPath = "/"+c.endpoint, ""
-			p.SetURL(base)
-			p.Out.Header.Del("Accept-Encoding") // so that the transport decodes what watch reads
-			p.Out.Body, p.Out.ContentLength, p.Out.TransferEncoding = io.NopCloser(bytes.NewReader(c.body)), int64(len(c.body)), nil
-		},
-		ModifyResponse: func(response *http.Response) error {
-			cause := ""
-			if response.StatusCode >= http.StatusBadRequest {
-				cause = fmt.Sprintf("%s answered with status %d", base.Host, response.StatusCode)
-			}
-			if c.turn.liveFailure.Store(cause); cause != "" || c.api.keep == nil {
-				return nil
-			}
-			return watch(response, func(answer gjson.Result) { c.api.keep(c.turn.memory, c, answer, true) })
-		},
-		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
-			cause := fmt.Sprintf("%s cannot be reached: %v", base.Host, err)
-			c.turn.liveFailure.Store(cause)
-			fail(w, http.StatusBadGateway, cause)
-		},
-		FlushInterval: -1,
-		ErrorLog:      log.New(io.Discard, "", 0),
+	p, hasJobsKey := providers[providerName], false
+	realKey := func(credential string) string {
+		if before, name, isStandIn := strings.Cut(credential, standInPrefix); isStandIn && (!l.unnamed[providerName] || slices.Contains(p.keys, name)) {
+			credential = before + l.keys[name]
+		}
+		hasJobsKey = hasJobsKey || slices.ContainsFunc(p.keys, func(name string) bool { return l.keys[name] != "" && strings.HasSuffix(credential, l.keys[name]) })
+		return credential
 	}
-	proxy.ServeHTTP(w, r)
-}
-
-// watch shows see an answer before the agent has it, and can name it in a request.
-func watch(response *http.Response, see func(answer gjson.Result)) error {
-	source := response.Body
-	if !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
-		defer source.Close()
-		body, err := io.ReadAll(io.LimitReader(source, maxBodyBytes))
-		see(gjson.ParseBytes(body))
-		response.Body = io.NopCloser(bytes.NewReader(body))
-		return err
+	for _, name := range []string{"Authorization", "X-Api-Key", "Api-Key", "X-Goog-Api-Key"} {
+		if credential := out.Header.Get(name); credential != "" {
+			out.Header.Set(name, realKey(credential))
+		}
 	}
-	response.Body = struct {
-		io.Reader
-		io.Closer
-	}{io.TeeReader(source, &eventWatcher{see: see}), source}
+	query := out.URL.Query()
+	if query.Has("key") {
+		query.Set("key", realKey(query.Get("key")))
+	}
+	if l.unnamed[providerName] && !hasJobsKey {
+		return unfit(fmt.Sprintf("the agent calls a provider that the environment does not name, so its key was not sent to %s: "+
+			"export %s with that key, or %s", base.Host, p.keys[0], p.urls[0]))
+	}
+	for name, values := range base.Query() {
+		query[name] = values
+	}
+	out.URL, out.Host = &url.URL{Scheme: base.Scheme, Host: base.Host, Path: base.Path + "/" + endpoint, RawQuery: query.Encode()}, ""
+	out.Header.Del("Accept-Encoding") // so that the transport decodes what is read here
 	return nil
-}
-
-// eventWatcher finds the events that hold an answer's id, and its whole output if any does.
-type eventWatcher struct {
-	see  func(answer gjson.Result)
-	line []byte
-}
-
-func (e *eventWatcher) Write(data []byte) (int, error) {
-	for piece := range bytes.Lines(data) {
-		if e.line = append(e.line, piece...); !bytes.HasSuffix(piece, []byte("\n")) {
-			continue
-		}
-		switch event := gjson.ParseBytes(bytes.TrimPrefix(e.line, []byte("data:"))); event.Get("type").Str {
-		case "message_start":
-			e.see(event.Get("message"))
-		case "response.completed", "response.incomplete":
-			e.see(event.Get("response"))
-		}
-		e.line = e.line[:0]
-	}
-	return len(data), nil
 }

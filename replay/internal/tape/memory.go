@@ -1,10 +1,8 @@
 package tape
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -106,37 +104,4 @@ func (m *memory) keepResponse(c *call, response gjson.Result, isLive bool) {
 	if conversation := conversationOf(c.sent); conversation != "" {
 		m.histories[conversation] = history
 	}
-}
-
-// itemsOf writes messages as the Responses API takes them.
-func itemsOf(messages []benchmark.Message) (items []gjson.Result) {
-	kinds := map[string]callKind{} // by the call's id
-	for _, message := range messages {
-		if text := message.Content.Text(); text != "" {
-			items = append(items, parsed(fields{"type": "message", "role": message.Role, "content": text}))
-		}
-		for _, part := range message.Content {
-			var item fields
-			switch {
-			case part.Type == benchmark.PartToolCall:
-				kind, text := functionCall, argumentsOf(part)
-				if text != "" && !strings.HasPrefix(strings.TrimSpace(text), "{") {
-					kind = customCall
-				}
-				kinds[part.ToolCallID] = kind
-				item = fields{"type": kind.item, "call_id": part.ToolCallID, "name": part.ToolName, kind.key: text}
-			case part.Output != nil:
-				kind := cmp.Or(kinds[part.ToolCallID], functionCall)
-				item = fields{"type": kind.item + "_output", "call_id": part.ToolCallID, "output": gjson.ParseBytes(part.Output.Value).String()}
-			case part.Type == benchmark.PartImage:
-				item = fields{"role": message.Role, "content": []fields{{"type": "input_image", "image_url": part.Image}}}
-			case part.Type == benchmark.PartFile:
-				item = fields{"role": message.Role, "content": []fields{{"type": "input_file", "file_data": part.Data, "filename": part.Filename}}}
-			default:
-				continue
-			}
-			items = append(items, parsed(item))
-		}
-	}
-	return items
 }

@@ -11,30 +11,8 @@ import (
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
-// object is a JSON object whose members are found but not decoded.
-type object map[string]gjson.Result
-
-func objectOf(value gjson.Result) object { return value.Map() }
-
-func (o object) encode() jsontext.Value {
-	members := make(map[string]jsontext.Value, len(o))
-	for name, value := range o {
-		members[name] = jsontext.Value(value.Raw)
-	}
-	return encode(members)
-}
-
-func (o object) value() gjson.Result { return gjson.ParseBytes(o.encode()) }
-
-func parsed(value any) gjson.Result { return gjson.ParseBytes(encode(value)) }
-
-func listOf(items []gjson.Result) gjson.Result {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = item.Raw
-	}
-	return gjson.Parse("[" + strings.Join(texts, ",") + "]")
-}
+// errorText is the type of a tool's output when it failed.
+const errorText = "error-text"
 
 // add appends a message, or extends the instructions if no message came yet.
 func (r *Request) add(role string, content ...benchmark.Part) {
@@ -63,9 +41,14 @@ func readContent(value gjson.Result) (content benchmark.Content) {
 		case "file", "document", "input_file", "input_audio":
 			content = append(content, benchmark.Part{Type: benchmark.PartFile, Data: payloadOf(item)})
 		case "tool_use":
-			content = append(content, callPart(part["id"].Str, part["name"].Str, part["input"]))
+			call, _ := toolUseIn(item)
+			content = append(content, call)
 		case "tool_result":
-			content = append(content, resultPart(part["tool_use_id"].Str, part["content"]))
+			result := resultPart(part["tool_use_id"].Str, part["content"])
+			if part["is_error"].Bool() {
+				result.Output.Type = errorText
+			}
+			content = append(content, result)
 		}
 	}
 	return content

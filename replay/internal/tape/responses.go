@@ -4,10 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
+	"slices"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
+
+var responses = api{
+	list: "input", calls: "output", usage: "usage",
+	read: readResponses, callIn: responseCallIn, said: responseSaid, items: itemsOf, whole: response, stream: streamResponse, gather: gatherResponse,
+	spellOut: (*memory).spellOutResponse, keep: (*memory).keepResponse,
+}
 
 // readResponses reads a request of OpenAI's Responses.
 func readResponses(body object) (*Request, error) {
@@ -20,10 +28,9 @@ func readResponses(body object) (*Request, error) {
 		switch item := objectOf(raw); cmp.Or(item["type"].Str, "message") {
 		case "message":
 			request.add(item["role"].Str, readContent(item["content"])...)
-		case "function_call":
-			request.add(benchmark.RoleAssistant, callPart(item["call_id"].Str, item["name"].Str, item["arguments"]))
-		case "custom_tool_call":
-			request.add(benchmark.RoleAssistant, callPart(item["call_id"].Str, item["name"].Str, item["input"]))
+		case functionCall.item, customCall.item:
+			call, _ := responseCallIn(raw)
+			request.add(benchmark.RoleAssistant, call)
 		case "function_call_output", "custom_tool_call_output":
 			request.add(benchmark.RoleTool, resultPart(item["call_id"].Str, item["output"]))
 		}
@@ -31,8 +38,72 @@ func readResponses(body object) (*Request, error) {
 	return &request, nil
 }
 
+func responseCallIn(item gjson.Result) (benchmark.Part, bool) {
+	kind, isCall := callKinds[item.Get("type").Str]
+	return callPart(item.Get("call_id").Str, item.Get("name").Str, item.Get(kind.key)), isCall
+}
+
+func responseSaid(answer gjson.Result, request object) []gjson.Result {
+	items := answer.Get("output").Array()
+	isUnstored := func(item gjson.Result) bool {
+		return item.Get("type").Str == "reasoning" && item.Get("encrypted_content").Str == ""
+	}
+	if request["store"].Type != gjson.False || !slices.ContainsFunc(items, isUnstored) {
+		return items
+	}
+	// The provider has not kept this reasoning, and would look for it by the ids of what follows it.
+	items = slices.DeleteFunc(items, isUnstored)
+	for i, item := range items {
+		if _, isCall := responseCallIn(item); isCall || item.Get("type").Str == "message" {
+			items[i] = objectOf(item).without("id").value()
+		}
+	}
+	return items
+}
+
+// itemsOf writes messages as the Responses API takes them.
+func itemsOf(messages []benchmark.Message) (items []gjson.Result) {
+	kinds := map[string]callKind{} // by the call's id
+	for _, message := range messages {
+		if text := message.Content.Text(); text != "" {
+			items = append(items, parsed(fields{"type": "message", "role": message.Role, "content": text}))
+		}
+		for _, part := range message.Content {
+			var item fields
+			switch {
+			case part.Type == benchmark.PartToolCall:
+				kind := functionCall
+				if isFreeText(part) {
+					kind = customCall
+				}
+				kinds[part.ToolCallID] = kind
+				item = fields{"type": kind.item, "call_id": part.ToolCallID, "name": part.ToolName, kind.key: argumentsOf(part)}
+			case part.Output != nil:
+				kind := cmp.Or(kinds[part.ToolCallID], functionCall)
+				item = fields{"type": kind.item + "_output", "call_id": part.ToolCallID, "output": resultText(part)}
+			case part.Type == benchmark.PartImage:
+				item = fields{"role": message.Role, "content": []fields{{"type": "input_image", "image_url": part.Image}}}
+			case part.Type == benchmark.PartFile:
+				item = fields{"role": message.Role, "content": []fields{{"type": "input_file", "file_data": part.Data, "filename": part.Filename}}}
+			default:
+				continue
+			}
+			items = append(items, parsed(item))
+		}
+	}
+	return items
+}
+
 func response(a *answer) any {
-	return responseEnvelope(a, "completed", outputOf(a))
+	return fields{
+		"id": "resp_" + a.serial, "object": "response", "created_at": a.created, "status": "completed", "model": a.model(),
+		"output": outputOf(a), "error": nil, "incomplete_details": nil, "instructions": nil, "metadata": fields{},
+		"parallel_tool_calls": true, "tool_choice": "auto", "tools": []any{}, "temperature": nil, "top_p": nil,
+		"usage": fields{
+			"input_tokens": a.InputTokens, "output_tokens": a.OutputTokens, "total_tokens": a.InputTokens + a.OutputTokens,
+			"input_tokens_details": fields{"cached_tokens": 0}, "output_tokens_details": fields{"reasoning_tokens": 0},
+		},
+	}
 }
 
 // outputOf gives the answer's items, which a later request may refer to.
@@ -60,6 +131,7 @@ type callKind struct{ item, prefix, key string }
 var (
 	functionCall = callKind{"function_call", "fc", "arguments"}
 	customCall   = callKind{"custom_tool_call", "ctc", "input"}
+	callKinds    = map[string]callKind{functionCall.item: functionCall, customCall.item: customCall}
 )
 
 func kindOf(a *answer, call benchmark.Part) callKind {
@@ -71,60 +143,4 @@ func kindOf(a *answer, call benchmark.Part) callKind {
 
 func outputText(text string) fields {
 	return fields{"type": "output_text", "text": text, "annotations": []any{}, "logprobs": []any{}}
-}
-
-func responseEnvelope(a *answer, status string, items []fields) fields {
-	envelope := fields{
-		"id": "resp_" + a.serial, "object": "response", "created_at": a.created, "status": status, "model": a.model(),
-		"output": items, "error": nil, "incomplete_details": nil, "instructions": nil, "metadata": fields{},
-		"parallel_tool_calls": true, "tool_choice": "auto", "tools": []any{}, "temperature": nil, "top_p": nil,
-	}
-	if status == "completed" {
-		envelope["usage"] = fields{
-			"input_tokens": a.InputTokens, "output_tokens": a.OutputTokens, "total_tokens": a.InputTokens + a.OutputTokens,
-			"input_tokens_details": fields{"cached_tokens": 0}, "output_tokens_details": fields{"reasoning_tokens": 0},
-		}
-	}
-	return envelope
-}
-
-func streamResponse(a *answer, stream *events) {
-	sequence := 0
-	send := func(name string, members ...fields) {
-		event := fields{"sequence_number": sequence}
-		for _, more := range members {
-			maps.Copy(event, more)
-		}
-		stream.named("response."+name, event)
-		sequence++
-	}
-	begun := fields{"response": responseEnvelope(a, "in_progress", nil)}
-	send("created", begun)
-	send("in_progress", begun)
-
-	items := outputOf(a)
-	for i, item := range items {
-		place, opening := fields{"output_index": i, "item_id": item["id"]}, maps.Clone(item)
-		opening["status"] = "in_progress"
-		if at := i - (len(items) - len(a.calls)); at >= 0 {
-			kind, arguments := kindOf(a, a.calls[at]), argumentsOf(a.calls[at])
-			opening[kind.key] = ""
-			send("output_item.added", fields{"output_index": i, "item": opening})
-			for _, piece := range pieces(arguments) {
-				send(kind.item+"_"+kind.key+".delta", place, fields{"delta": piece})
-			}
-			send(kind.item+"_"+kind.key+".done", place, fields{kind.key: arguments, "name": item["name"]})
-		} else {
-			opening["content"], place["content_index"] = []any{}, 0
-			send("output_item.added", fields{"output_index": i, "item": opening})
-			send("content_part.added", place, fields{"part": outputText("")})
-			for _, piece := range pieces(a.text) {
-				send("output_text.delta", place, fields{"delta": piece, "logprobs": []any{}})
-			}
-			send("output_text.done", place, fields{"text": a.text, "logprobs": []any{}})
-			send("content_part.done", place, fields{"part": outputText(a.text)})
-		}
-		send("output_item.done", fields{"output_index": i, "item": item})
-	}
-	send("completed", fields{"response": responseEnvelope(a, "completed", items)})
 }

@@ -1,24 +1,20 @@
 package tape
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
-	"unicode/utf8"
 
-	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
-
-// fields is a JSON object to write.
-type fields = map[string]any
 
 // answer is a reply, with what every API needs to write it.
 type answer struct {
@@ -62,47 +58,57 @@ func argumentsOf(call benchmark.Part) string {
 	return jsonvalue.Text(call.Input)
 }
 
+// isFreeText tells a custom tool's call where no request says what its tool takes.
+func isFreeText(call benchmark.Part) bool {
+	text := strings.TrimSpace(argumentsOf(call))
+	return text != "" && !strings.HasPrefix(text, "{")
+}
+
+// inputOf gives an object, which is all that some APIs can carry.
+func inputOf(call benchmark.Part) jsontext.Value {
+	if call.Input.Kind() != '{' {
+		return jsontext.Value("{}")
+	}
+	return call.Input
+}
+
+func resultText(result benchmark.Part) string { return jsonvalue.Text(result.Output.Value) }
+
+// attachmentOf gives an image's or a file's base64 text, or else its URL.
+func attachmentOf(part benchmark.Part) (mediaType, data string, isInline bool) {
+	data = part.Image + part.Data
+	if head, encoded, found := strings.Cut(data, ";base64,"); found && strings.HasPrefix(head, "data:") {
+		return strings.TrimPrefix(head, "data:"), encoded, true
+	}
+	return part.MediaType, data, !strings.Contains(data, "://")
+}
+
+// bySide suits messages to an API in which the user and the model take turns, and results are the user's.
+func bySide(messages []benchmark.Message) (sides []benchmark.Message) {
+	for _, message := range messages {
+		if message.Role != benchmark.RoleAssistant {
+			message.Role = benchmark.RoleUser
+		}
+		for _, part := range message.Content {
+			if part.Type == benchmark.PartText && strings.TrimSpace(part.Text) == "" {
+				continue
+			}
+			if len(sides) == 0 || sides[len(sides)-1].Role != message.Role {
+				sides = append(sides, benchmark.Message{Role: message.Role})
+			}
+			sides[len(sides)-1].Content = append(sides[len(sides)-1].Content, part)
+		}
+	}
+	return sides
+}
+
 func estimateTokens(length int) int {
 	const bytesPerToken = 4
 	return length/bytesPerToken + 1
 }
 
-// pieces cuts text into a few deltas, so that an agent which keeps only the
-// last one is found out.
-func pieces(text string) (cut []string) {
-	const most, shortest = 4, 16
-	size := max(len(text)/most+1, shortest)
-	for text != "" {
-		end := min(size, len(text))
-		for end < len(text) && !utf8.RuneStart(text[end]) {
-			end++
-		}
-		cut, text = append(cut, text[:end]), text[end:]
-	}
-	return cut
-}
-
-// events is a stream of server-sent events.
-type events struct{ bytes.Buffer }
-
-func (e *events) data(value fields) {
-	fmt.Fprintf(e, "data: %s\n\n", encode(value))
-}
-
-func (e *events) named(name string, value fields) {
-	value["type"] = name
-	fmt.Fprintf(e, "event: %s\n", name)
-	e.data(value)
-}
-
-// encode cannot fail: raw values come from JSON that has been validated.
-func encode(value any) []byte {
-	data, _ := json.Marshal(value, json.Deterministic(true), jsonvalue.Lenient)
-	return data
-}
-
-// fail writes an error in a form that both providers' clients read, and that
-// neither retries.
+// fail writes an error in a form that every provider's clients read, and that
+// none retries.
 func fail(w http.ResponseWriter, status int, cause string) {
 	w.Header().Set("X-Should-Retry", "false")
 	writeJSON(w, status, fields{"type": "error", "error": fields{"type": "invalid_request_error", "message": "benchcol: " + cause}})
