@@ -1,14 +1,27 @@
 package scripted
 
 import (
-	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 )
 
-// Request is a request of either API.
+// API names an endpoint.
+type API string
+
+// The endpoints. A request for embeddings is not put to the script.
+const (
+	Chat       API = "chat"
+	Responses  API = "responses"
+	Embeddings API = "embeddings"
+	Messages   API = "messages"
+	Gemini     API = "gemini"
+)
+
+// Request is a request of any API, with the history that the provider held for it.
 type Request struct {
+	API API
+	// Key is the API key that came with it.
+	Key string
 	// System joins the instructions and the system and developer messages.
 	System   string
 	Messages []Message
@@ -16,10 +29,23 @@ type Request struct {
 	Tools []string
 	// Body is the request as it was sent.
 	Body json.RawMessage
+	// Billed is set once the request is answered.
+	Billed Tokens
 
-	model  string
-	stream bool
+	model   string
+	stream  bool
+	reasons bool
+	choice  choice
+	// place numbers the message, as it was sent, that is being read.
+	place int
+	// thought is the last one read in that message. Of Gemini's there is only a signature.
+	thought string
+	// held is what the API needs again for its reply.
+	held any
 }
+
+// Tokens are what a request costs. Out includes the reasoning.
+type Tokens struct{ In, Out int }
 
 // Message is a text, one call, or one result.
 type Message struct {
@@ -30,6 +56,9 @@ type Message struct {
 	Images []string
 	// Call is the call that is made, or answered.
 	Call
+
+	place   int
+	thought string
 }
 
 // User is the text of the last user message.
@@ -67,140 +96,22 @@ func (r Request) turnStart() int {
 	return 0
 }
 
-type function struct{ Name, Arguments string }
-
-// item is a message of Chat Completions, or an input item of Responses.
-type item struct {
-	function
-	Type, Role      string
-	Content, Output content
-	CallID          string `json:"call_id"`
-	ToolCallID      string `json:"tool_call_id"`
-	ToolCalls       []struct {
-		ID       string
-		Function function
-	} `json:"tool_calls"`
+// nextMessage is called before the parts of each message are added.
+func (r *Request) nextMessage() {
+	r.place++
+	r.thought = ""
 }
 
-// items may be sent as the user's text alone.
-type items []item
-
-func (list *items) UnmarshalJSON(data []byte) error {
-	var text string
-	if json.Unmarshal(data, &text) == nil {
-		*list = items{{Role: "user", Content: content{text: text}}}
-		return nil
-	}
-	return json.Unmarshal(data, (*[]item)(list))
+func (r *Request) add(message Message) {
+	message.place, message.thought = r.place, r.thought
+	r.Messages = append(r.Messages, message)
 }
 
-// content is sent as a string or as a list of parts.
-type content struct {
-	text   string
-	images []string
-}
-
-func (c *content) UnmarshalJSON(data []byte) error {
-	var parts []struct {
-		Text     string
-		ImageURL any `json:"image_url"`
+// addText joins the text parts that follow each other in one message.
+func (r *Request) addText(role, text string) {
+	if n := len(r.Messages); n > 0 && r.Messages[n-1].place == r.place && r.Messages[n-1].Role == role {
+		r.Messages[n-1].Text += text
+	} else if text != "" {
+		r.add(Message{Role: role, Text: text})
 	}
-	if json.Unmarshal(data, &parts) != nil {
-		return json.Unmarshal(data, &c.text)
-	}
-	for _, part := range parts {
-		c.text += part.Text
-		if nested, ok := part.ImageURL.(object); ok {
-			part.ImageURL = nested["url"]
-		}
-		if url, ok := part.ImageURL.(string); ok {
-			c.images = append(c.images, url)
-		}
-	}
-	return nil
-}
-
-func readRequest(body []byte) (Request, error) {
-	var sent struct {
-		Model, Instructions string
-		Stream              bool
-		Messages            []item
-		Input               items
-		Tools               []struct {
-			Type, Name string
-			Function   function
-		}
-	}
-	if err := json.Unmarshal(body, &sent); err != nil {
-		return Request{}, err
-	}
-	r := Request{System: sent.Instructions, Body: body, model: sent.Model, stream: sent.Stream}
-	for _, tool := range sent.Tools {
-		r.Tools = append(r.Tools, cmp.Or(tool.Name, tool.Function.Name, tool.Type))
-	}
-	for _, it := range slices.Concat(sent.Messages, sent.Input) {
-		r.add(it)
-	}
-	return r, r.pairResults()
-}
-
-func (r *Request) add(it item) {
-	switch {
-	case it.Role == "system" || it.Role == "developer":
-		r.System += it.Content.text
-	case it.Type == "function_call":
-		r.addCall(it.CallID, it.function)
-	case it.Type == "function_call_output" || it.Role == "tool":
-		r.Messages = append(r.Messages, Message{Role: "tool", Text: it.Output.text + it.Content.text, Call: Call{ID: it.CallID + it.ToolCallID}})
-	case it.Role != "" && (it.Content.text != "" || it.Content.images != nil):
-		r.Messages = append(r.Messages, Message{Role: it.Role, Text: it.Content.text, Images: it.Content.images})
-	}
-	for _, call := range it.ToolCalls {
-		r.addCall(call.ID, call.Function)
-	}
-}
-
-func (r *Request) addCall(id string, f function) {
-	call := Call{ID: id, Name: f.Name}
-	_ = json.Unmarshal([]byte(f.Arguments), &call.Args) // the provider takes any text here
-	r.Messages = append(r.Messages, Message{Role: "call", Call: call})
-}
-
-// pairResults gives each result its call. Like the provider, it refuses one
-// without the other.
-func (r *Request) pairResults() error {
-	open := map[string]Call{}
-	for i, message := range r.Messages {
-		switch message.Role {
-		case "call":
-			open[message.ID] = message.Call
-		case "tool":
-			call, found := open[message.ID]
-			if !found {
-				return fmt.Errorf("no call found for the result %q", message.ID)
-			}
-			r.Messages[i].Call = call
-			delete(open, message.ID)
-		}
-	}
-	for id := range open {
-		return fmt.Errorf("no result found for the call %q", id)
-	}
-	return nil
-}
-
-// echo has the settings that a response repeats, and instrumentations read there.
-func (r Request) echo() object {
-	settings := object{
-		"model": r.model, "instructions": nil, "tools": []object{}, "tool_choice": "auto", "parallel_tool_calls": true,
-		"temperature": 1, "top_p": 1, "text": nil, "metadata": object{}, "error": nil, "incomplete_details": nil,
-	}
-	var sent object
-	_ = json.Unmarshal(r.Body, &sent) // it was read before
-	for key := range settings {
-		if sent[key] != nil {
-			settings[key] = sent[key]
-		}
-	}
-	return settings
 }
