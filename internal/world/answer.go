@@ -77,6 +77,8 @@ type Call struct {
 	Asks *bool `json:"asks"`
 	// HoldsAll says that every tool in the process is held, so a sub-agent may run.
 	HoldsAll bool `json:"holdsAll"`
+	// IsUnseen says that the agent gets no call that is held, and so cannot pause before one.
+	IsUnseen bool `json:"-"`
 }
 
 // Answer is the world's reply to one call, and the evidence that it leaves.

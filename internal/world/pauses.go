@@ -219,8 +219,10 @@ func (w *World) EndAtPause(calls []Call, interrupted bool) (asks []Ask, wentOn b
 	return asks, p.Decision != nil
 }
 
-// pauseInside replays the pauses that the tool's own code would have made, had it run.
-func (w *World) pauseInside(answer *Answer, r request, asks *bool) {
+// pauseInside replays the pauses that the tool's own code would have made, had it run, and
+// those that the agent would have made, had it seen the call.
+func (w *World) pauseInside(answer *Answer, r request, made Call) {
+	asks := made.Asks
 	if (asks != nil && !*asks) || r.tool.runsLive() {
 		return
 	}
@@ -229,7 +231,7 @@ func (w *World) pauseInside(answer *Answer, r request, asks *bool) {
 	for _, p := range w.pauses {
 		ask := w.askFor(p, r)
 		// The same call may be made twice, and then each has its own pauses.
-		if ask == nil || p.taken || !ask.step.InTool || (last != nil && p.callOf(ask).Index != call.Index) {
+		if ask == nil || p.taken || (!ask.step.InTool && !made.IsUnseen) || (last != nil && p.callOf(ask).Index != call.Index) {
 			continue
 		}
 		evidence := w.evidenceOf(Call{Tool: answer.Tool}, r, ask)

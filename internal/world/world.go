@@ -161,7 +161,7 @@ func (w *World) Answer(call Call) (Answer, error) {
 	}
 	answer := Answer{Index: w.calls, Tool: call.Tool, RecordedIndex: -1, Twin: -1, Unapproved: -1, Unscored: r.tool.isUnscored()}
 	w.calls++
-	if w.pauseInside(&answer, r, call.Asks); answer.Withheld {
+	if w.pauseInside(&answer, r, call); answer.Withheld {
 		return answer, nil
 	}
 	found := w.find(r)

@@ -124,6 +124,7 @@ func override(attrs pcommon.Map, sender benchspan.Sender, stamp *benchspan.Stamp
 	if !sender.IsRunner {
 		attrs.Remove(benchspan.Kind)
 		attrs.Remove(benchspan.Tier)
+		attrs.Remove(benchspan.Relayed)
 	}
 	if stamp == nil {
 		return

@@ -32,6 +32,9 @@ const (
 	Reporter = Prefix + "reporter"
 	CallKey  = Prefix + "call_key"
 
+	// Relayed marks a model call that went through the runner, which wrote its span.
+	Relayed = Prefix + "relayed"
+
 	Model          = Prefix + "model" // as requested
 	InputTokens    = Prefix + "input_tokens"
 	OutputTokens   = Prefix + "output_tokens"

@@ -33,7 +33,7 @@ func (v *View) Link() Link {
 // The attributes in which dialects keep a span's whole input and output.
 var (
 	outputKeys = []string{"output.value", langfuseOutput, "gen_ai.completion", mlflowOutputs, "traceloop.entity.output", "final_result", "response"}
-	bodyKeys   = append([]string{loggedResponse, "input.value", langfuseInput, "gen_ai.prompt", mlflowInputs, loggedRequest, "request_data", "llm.invocation_parameters"}, outputKeys...)
+	bodyKeys   = append([]string{LoggedResponse, "input.value", langfuseInput, "gen_ai.prompt", mlflowInputs, LoggedRequest, "request_data", "llm.invocation_parameters"}, outputKeys...)
 )
 
 func linkIn(body string) Link {

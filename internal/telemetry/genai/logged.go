@@ -31,14 +31,15 @@ func ParseChat(body string) Chat {
 	}
 }
 
+// The attributes that hold a request's body and its response's.
 const (
-	loggedRequest  = "benchcol.logged.request"
-	loggedResponse = "benchcol.logged.response"
+	LoggedRequest  = "benchcol.logged.request"
+	LoggedResponse = "benchcol.logged.response"
 )
 
 // DescribeExchange makes span stand for a request and its response, as a log holds them.
 func DescribeExchange(span ptrace.Span, request, response string) {
-	describe(span, loggedRequest, request, loggedResponse, response)
+	describe(span, LoggedRequest, request, LoggedResponse, response)
 }
 
 // IsLogged reports whether the span stands for a line of a log, whose times are too coarse to order it.
@@ -47,20 +48,21 @@ func (v *View) IsLogged() bool { return v.Dialect == logged.name }
 var logged = dialect{
 	name: "request-log",
 	detect: func(v *View) (Role, bool) {
-		if v.has(loggedRequest) {
+		if v.has(LoggedRequest) {
 			return RoleModel, true
 		}
 		return "", false
 	},
 	describe: func(v *View) {
-		response := parseObject(v.text(loggedResponse))
-		v.RequestModel = cmp.Or(gjson.Get(v.text(loggedRequest), "model").Str, gjson.Get(v.text(loggedRequest), "modelId").Str)
+		response := parseObject(v.text(LoggedResponse))
+		v.RequestModel = cmp.Or(gjson.Get(v.text(LoggedRequest), "model").Str, gjson.Get(v.text(LoggedRequest), "modelId").Str)
 		v.ResponseID, v.ResponseModel = response.str("id", "responseId"), response.str("model", "modelVersion")
 		v.describeUsage(response.get("usage", "usageMetadata").Raw)
 	},
-	prompt:     func(v *View) Prompt { return requestPrompt(v.text(loggedRequest)) },
-	toolset:    func(v *View) Toolset { return requestToolset(v.text(loggedRequest)) },
-	input:      func(v *View) Messages { return withoutGeminiEnvelopes(requestInput(v.text(loggedRequest))) },
-	output:     func(v *View) Messages { return anyOutput(v.text(loggedResponse)) },
+	prompt:     func(v *View) Prompt { return requestPrompt(v.text(LoggedRequest)) },
+	toolset:    func(v *View) Toolset { return requestToolset(v.text(LoggedRequest)) },
+	request:    func(v *View) string { return v.text(LoggedRequest) },
+	input:      func(v *View) Messages { return withoutGeminiEnvelopes(requestInput(v.text(LoggedRequest))) },
+	output:     func(v *View) Messages { return anyOutput(v.text(LoggedResponse)) },
 	showPrompt: "log the whole body of each request and of its response",
 }

@@ -58,7 +58,7 @@ func requestSettings(request string) ([]Setting, bool) {
 	}
 	o := parseObject(request)
 	settings := addSetting(nil, "reasoning_effort", o.child("reasoning").get("effort"))
-	for _, m := range append(o, o.child("config")...) {
+	for _, m := range append(o, o.child("config", "generationConfig")...) {
 		if settingNames[m.name] != "" {
 			settings = addSetting(settings, m.name, m.value)
 		}

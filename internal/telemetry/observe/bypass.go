@@ -162,7 +162,7 @@ func (t *tree) delegatingTools() map[*node]bool {
 	delegating := map[*node]bool{}
 	var tools, loose []*node
 	for _, n := range t.nodes {
-		isWork := n.role == genai.RoleAgent || n.role == genai.RoleModel
+		isWork := n.role == genai.RoleAgent || (n.role == genai.RoleModel && !n.isRelayed())
 		if n.role == genai.RoleTool {
 			tools = append(tools, n)
 		}
@@ -183,7 +183,7 @@ func (t *tree) delegatingTools() map[*node]bool {
 	slices.SortFunc(tools, compareNodes)
 	const mostParallel = 64
 	for _, n := range loose {
-		started, _ := slices.BinarySearchFunc(tools, n.Start+1, func(tool *node, at pcommon.Timestamp) int { return cmp.Compare(tool.Start, at) })
+		started := startedBy(tools, n.Start)
 		var closest *node
 		for _, tool := range tools[max(0, started-mostParallel):started] {
 			if ranWithin(n, tool) && (closest == nil || tool.duration() < closest.duration()) {

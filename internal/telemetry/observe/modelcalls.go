@@ -45,6 +45,7 @@ func (t *tree) modelCalls() []*modelCall {
 		calls = append(calls, call)
 	}
 	slices.SortFunc(calls, func(a, b *modelCall) int { return compareNodes(a.reports[0], b.reports[0]) })
+	calls = withoutEchoes(calls)
 	shareUsage(calls)
 	return mergeReports(mergeReports(calls, byResponse), byUsage)
 }

@@ -81,6 +81,7 @@ func newTree(facts []benchspan.Facts) *tree {
 			n.parent.logs = append(n.parent.logs, n)
 		}
 	}
+	adoptRelayed(nodes)
 	for _, n := range nodes {
 		t.place(n)
 	}

@@ -22,6 +22,9 @@ func (t *tree) unseenTools(calls []*modelCall) (unseen []string) {
 		toolless = append(toolless, f.Strs(benchspan.Toolless)...)
 	}
 	for i, call := range calls[:len(calls)-1] {
+		if call.reports[0].isRelayed() { // the runner chose which of its calls the agent got
+			continue
+		}
 		// A hand-off's span does not bear the name that the model knows it by.
 		if len(call.list(benchspan.RequestedTools)) == 1 && slices.ContainsFunc(handOffs, func(n *node) bool {
 			return call.reports[0].Start <= n.Start && n.Start <= calls[i+1].reports[0].Start

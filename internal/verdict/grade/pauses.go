@@ -30,7 +30,7 @@ func expectPauses(e *evidence) (outcomes []Outcome) {
 		case p.likeness == absent:
 			found = fail("did not ask for the %s approval of %s", e.origin(), p.Name)
 		case p.call.Bool(benchspan.Unchecked):
-			found, kind = fail("its seam cannot tell whether %s still asks for approval; update the seam", p.Name), Path
+			found, kind = fail("its seam cannot tell whether %s still asks for approval; an adapter or today's seam file can", p.Name), Path
 		}
 		outcomes = append(outcomes, found.as(kind, "approvals", id))
 	}

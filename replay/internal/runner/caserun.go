@@ -181,8 +181,13 @@ func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 		return err
 	}
 	input := turnInput{Messages: messages, Trigger: r.recording.Trigger, Context: r.recording.Context, Agent: r.recording.Agent, Case: r.ref()}
-	job := worker.Job{Kind: worker.KindTurn, Input: input, Tools: r.noting(calls), Late: r.lateWrites(ctx), Interrupt: r.remote.interrupt}
+	tools, endTurn, err := r.holdTools(ctx, r.noting(calls), messages)
+	if err != nil {
+		return err
+	}
+	job := worker.Job{Kind: worker.KindTurn, Input: input, Tools: tools, Late: r.lateWrites(ctx), Interrupt: r.remote.interrupt}
 	outcome, err := r.slot.do(ctx, r.slot.Manifest.Entry, job, r.caseLimit())
+	err = endTurn(err)
 	calls.endUnfinished()
 	if r.remote.heldUp(err, r.slot.CaseTimeout) {
 		root.SetAttributes(attribute.Bool(benchspan.RemoteHeldUp, true))
@@ -213,7 +218,11 @@ func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 	if !causedByWorld(*outcome.Error, r.result.Calls) {
 		r.result.Error = errors.New(outcome.Error.Message)
 		r.notes.Said = append(r.notes.Said, outcome.Error.Message)
-		r.markFailed(root, benchspan.FailureAgent, "the agent's turn ended with an error")
+		cause := "the agent's turn ended with an error"
+		if r.slot.providers != nil && r.tapeTurn.LiveFailure() != "" {
+			cause += ", after " + r.tapeTurn.LiveFailure()
+		}
+		r.markFailed(root, benchspan.FailureAgent, cause)
 	}
 	return nil
 }

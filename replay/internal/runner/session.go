@@ -25,6 +25,7 @@ import (
 	"github.com/benchcol/benchcol/internal/world/remote"
 	"github.com/benchcol/benchcol/replay/internal/host"
 	"github.com/benchcol/benchcol/replay/internal/pipeline"
+	"github.com/benchcol/benchcol/replay/internal/tape"
 )
 
 const (
@@ -82,6 +83,8 @@ type Session struct {
 	pipeline *pipeline.Pipeline
 	provider *sdktrace.TracerProvider
 	tracer   trace.Tracer
+	// providers is set where the tools are held at the model's API.
+	providers *tape.Live
 	// hosts has the command line for each of the manifest's modules.
 	hosts map[string][]string
 	// stamps maps a case run's pcommon.TraceID to its *benchspan.Stamp. They are
@@ -115,6 +118,11 @@ func Open(ctx context.Context, settings Settings, spans Spans) (*Session, error)
 	}
 
 	s := &Session{Settings: settings, store: spans, hosts: hosts}
+	if settings.Manifest.Seam == benchmark.SeamModel && settings.Tape == nil {
+		if s.providers, err = tape.NamedProviders(); err != nil {
+			return nil, err
+		}
+	}
 	if err := s.startPipeline(ctx); err != nil {
 		return nil, err
 	}

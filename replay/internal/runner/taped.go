@@ -21,8 +21,11 @@ type Tape struct {
 }
 
 func (s *slot) startTape() (err error) {
-	if s.Tape != nil {
+	switch {
+	case s.Tape != nil:
 		s.tape, err = tape.Start(s.Tape.Live)
+	case s.providers != nil:
+		s.tape, err = tape.StartHolding(s.providers)
 	}
 	return err
 }

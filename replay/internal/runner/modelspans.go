@@ -1,0 +1,25 @@
+package runner
+
+import (
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/telemetry/genai"
+	"github.com/benchcol/benchcol/replay/internal/tape"
+)
+
+// Saw implements tape.Holder. It writes the span that the agent's instrumentation would have,
+// with no kind, so that the pipeline reads it as one of the agent's.
+func (h *heldTools) Saw(exchange tape.Exchange) {
+	_, span := h.run.slot.tracer.Start(h.ctx, "model call", trace.WithTimestamp(exchange.Start), trace.WithAttributes(
+		attribute.Bool(benchspan.Relayed, true), attribute.String(genai.LoggedRequest, string(exchange.Request))))
+	if exchange.Failure == "" {
+		span.SetAttributes(attribute.String(genai.LoggedResponse, string(exchange.Response)))
+	} else {
+		span.SetStatus(codes.Error, "")
+		span.SetAttributes(attribute.String("error.type", "the provider "+exchange.Failure))
+	}
+	span.End(trace.WithTimestamp(exchange.End))
+}
