@@ -33,6 +33,10 @@ func TestMCPProxyPassesThroughOutsideARun(t *testing.T) {
 // The agent starts the proxy with an empty environment, so it has to find the run by itself.
 func TestMCPProxyLetsOnlyLiveToolsReachTheServer(t *testing.T) {
 	p, _ := mcpProject(t, conformanceTools)
+	assertOnlyLiveToolsRun(t, p)
+}
+
+func assertOnlyLiveToolsRun(t *testing.T, p *projecttest.Project) {
 	pin(t, p, everyMCPRequest, answered("lookupOrder", `{"id":"A"}`, `"{\"id\":\"A\",\"status\":\"open\"}"`), think, update, think, charge)
 
 	report := run(p, 0)

@@ -34,6 +34,7 @@ type Manifest struct {
 	HarnessPackages   []string            `json:"harnessPackages,omitzero" jsonschema:"Further packages whose installed versions are in the harness hash."`
 	Agents            map[string][]string `json:"agents,omitzero" jsonschema:"Each nested agent's globs, by its name."`
 	Tools             map[string]Tool     `json:"tools,omitzero" jsonschema:"A tool that is not named here is a read or a write by its leading verb."`
+	MCPServers        []MCPServer         `json:"mcpServers,omitzero" jsonschema:"MCP servers on streamable HTTP, which each worker reaches through a proxy of the runner's."`
 	Stores            []Store             `json:"stores,omitzero" jsonschema:"State that the agent reads outside the seam. With any, cases run one at a time."`
 }
 
@@ -168,7 +169,7 @@ func (m *Manifest) validate() error {
 	for _, name := range slices.Sorted(maps.Keys(m.Tools)) {
 		errs = append(errs, m.Tools[name].validate("tools."+name))
 	}
-	errs = append(errs, m.validateRenames())
+	errs = append(errs, m.validateRenames(), m.validateMCPServers())
 	named := map[string]bool{}
 	for i, store := range m.Stores {
 		path := fmt.Sprintf("stores.%d", i)

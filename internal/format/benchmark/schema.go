@@ -110,6 +110,9 @@ func manifestSchema(known typeSchemas) *jsonschema.Schema {
 	notEmpty(key["name"])
 	key["reset"].AllOf = notTheEntry
 
+	_, key = infer[MCPServer](known)
+	key["urlVariable"].Pattern = variableName.String()
+
 	_, key = infer[EntityArg](known)
 	notEmpty(key["type"])
 	key["idArg"].Pattern = dotPath

@@ -65,11 +65,15 @@ func (p *proxy) outputSchema(ctx context.Context, tool string, meta jsontext.Val
 	if output, isKnown := p.tools.find(tool); isKnown {
 		return output
 	}
-	if err := p.listTools(ctx, meta); err != nil {
+	err := p.listTools(ctx, meta)
+	if err != nil {
 		p.notes.Printf("the server did not list its tools, so the result of %s may lack structuredContent: %v", tool, err)
 	}
 	output, _ := p.tools.find(tool)
-	p.tools.set(tool, output) // so that one which is not listed costs one listing
+	// One that is not listed costs one listing, but a server that was out of reach is asked again.
+	if _, isOutOfReach := errors.AsType[*httpFailure](err); !isOutOfReach {
+		p.tools.set(tool, output)
+	}
 	return output
 }
 

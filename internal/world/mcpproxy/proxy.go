@@ -1,5 +1,5 @@
-// Package mcpproxy stands between an agent and an MCP server on stdio during a
-// run, so that the world answers the server's tools.
+// Package mcpproxy stands between an agent and an MCP server, on stdio or
+// streamable HTTP, so that during a run the world answers the server's tools.
 //
 // It relays messages rather than holding sessions of its own, so client and
 // server agree on versions and capabilities exactly as they do in production.
@@ -37,12 +37,47 @@ var describing = map[string]bool{
 	"resources/subscribe": true, "resources/unsubscribe": true,
 }
 
+// treatment is what becomes of a client's message in a run.
+type treatment int
+
+const (
+	held treatment = iota
+	passed
+	// studied is passed, and the proxy learns from its answer.
+	studied
+	dropped
+)
+
+func treatmentOf(message jsonrpc.Message) (*jsonrpc.Request, treatment) {
+	request, ok := message.(*jsonrpc.Request)
+	switch {
+	case !ok, !request.IsCall() && strings.HasPrefix(request.Method, "notifications/"):
+		return request, passed
+	case !request.IsCall():
+		return request, dropped // a server might act on it, and it cannot be answered
+	case request.Method == methodList:
+		return request, studied
+	case describing[request.Method]:
+		return request, passed
+	}
+	return request, held
+}
+
+type writer interface {
+	Write(context.Context, jsonrpc.Message) error
+}
+
+type writerFunc func(context.Context, jsonrpc.Message) error
+
+func (f writerFunc) Write(ctx context.Context, message jsonrpc.Message) error { return f(ctx, message) }
+
 type proxy struct {
-	client, server mcp.Connection
-	world          *world
-	prefix         string
-	notes          *log.Logger
-	tools          catalog
+	client, server writer
+	// world is nil outside a run, where everything passes.
+	world  *world
+	prefix string
+	notes  *log.Logger
+	tools  *catalog
 	// replaying counts the tool results that the client has yet to be sent.
 	replaying sync.WaitGroup
 
@@ -52,26 +87,28 @@ type proxy struct {
 }
 
 // relayBetween relays until the client hangs up. It is an error if the server does first.
-func (p *proxy) relayBetween(ctx context.Context, toClient, toServer mcp.Transport) (err error) {
-	if p.server, err = toServer.Connect(ctx); err != nil {
+func (p *proxy) relayBetween(ctx context.Context, toClient, toServer mcp.Transport) error {
+	server, err := toServer.Connect(ctx)
+	if err != nil {
 		return err
 	}
-	defer p.server.Close()
-	if p.client, err = toClient.Connect(ctx); err != nil {
+	defer server.Close()
+	client, err := toClient.Connect(ctx)
+	if err != nil {
 		return err
 	}
-	defer p.client.Close()
-	p.onResponse = map[jsonrpc.ID]func(*jsonrpc.Response) error{}
+	defer client.Close()
+	p.client, p.server, p.tools = client, server, &catalog{}
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	ended := make(chan error, 2)
 	go func() {
-		err := relay(ctx, p.client, p.fromClient)
+		err := relay(ctx, client, p.fromClient)
 		p.replaying.Wait()
 		ended <- err
 	}()
-	go func() { ended <- cmp.Or(relay(ctx, p.server, p.fromServer), errors.New("the MCP server exited")) }()
+	go func() { ended <- cmp.Or(relay(ctx, server, p.fromServer), errors.New("the MCP server exited")) }()
 	return <-ended
 }
 
@@ -91,17 +128,16 @@ func relay(ctx context.Context, from mcp.Connection, handle func(context.Context
 }
 
 func (p *proxy) fromClient(ctx context.Context, message jsonrpc.Message) error {
-	request, ok := message.(*jsonrpc.Request)
-	switch {
-	case !ok, !request.IsCall() && strings.HasPrefix(request.Method, "notifications/"):
-	case !request.IsCall():
-		return nil // a server might act on it, and it cannot be answered
-	case request.Method == methodList:
+	switch request, treatment := treatmentOf(message); {
+	case p.world == nil:
+	case treatment == dropped:
+		return nil
+	case treatment == studied:
 		p.expect(request.ID, func(response *jsonrpc.Response) error {
 			p.tools.learn(response.Result)
 			return p.client.Write(ctx, response)
 		})
-	case !describing[request.Method]:
+	case treatment == held:
 		return p.intercept(ctx, request)
 	}
 	return p.server.Write(ctx, message)
@@ -128,6 +164,9 @@ func (p *proxy) fromServer(ctx context.Context, message jsonrpc.Message) error {
 func (p *proxy) expect(id jsonrpc.ID, handle func(*jsonrpc.Response) error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.onResponse == nil {
+		p.onResponse = map[jsonrpc.ID]func(*jsonrpc.Response) error{}
+	}
 	p.onResponse[id] = handle
 }
 
@@ -184,5 +223,14 @@ func (p *proxy) intercept(ctx context.Context, request *jsonrpc.Request) error {
 }
 
 func failed(id jsonrpc.ID, err error) *jsonrpc.Response {
-	return &jsonrpc.Response{ID: id, Error: &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "benchcol: " + err.Error()}}
+	return &jsonrpc.Response{ID: id, Error: ownError{err}}
+}
+
+// ownError goes out as an internal error, and until then keeps its cause.
+type ownError struct{ cause error }
+
+func (e ownError) Error() string { return "benchcol: " + e.cause.Error() }
+
+func (e ownError) Unwrap() []error {
+	return []error{&jsonrpc.Error{Code: jsonrpc.CodeInternalError}, e.cause}
 }

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"syscall"
 	"time"
-
-	"github.com/benchcol/benchcol/internal/base/process"
 )
 
 // Serve is the server that command starts, on this process's stdin and stdout.
@@ -21,11 +19,11 @@ func Serve(ctx context.Context, command []string, prefix string) error {
 	if server.Err != nil {
 		return fmt.Errorf("start the MCP server: %w", server.Err)
 	}
-	runner, err := process.FindRunner()
+	world, err := findWorld()
 	if err != nil {
-		return fmt.Errorf("cannot tell whether this is a run, so the MCP server was not started: %w", err)
+		return err
 	}
-	if runner == nil {
+	if world == nil {
 		return fmt.Errorf("start the MCP server %s: %w", server.Path, become(server))
 	}
 	// What reaches the server is live, and a seam of its own must let it run.
@@ -36,10 +34,23 @@ func Serve(ctx context.Context, command []string, prefix string) error {
 		return fmt.Errorf("start the MCP server: %w", err)
 	}
 	defer stop()
-	notes := log.New(os.Stderr, "benchcol mcp: ", 0)
-	p := &proxy{world: newWorld(*runner), prefix: prefix, notes: notes}
+	notes := newNotes(os.Stderr)
+	p := &proxy{world: world, prefix: prefix, notes: notes}
 	return p.relayBetween(ctx, stdio("client", os.Stdin, os.Stdout, notes), stdio("server", fromServer, toServer, notes))
 }
+
+// Bridge is a server on HTTP, on this process's stdin and stdout.
+func Bridge(ctx context.Context, server *Endpoint, prefix string) error {
+	world, err := findWorld()
+	if err != nil {
+		return err
+	}
+	notes := newNotes(os.Stderr)
+	p := &proxy{world: world, prefix: prefix, notes: notes}
+	return p.relayBetween(ctx, stdio("client", os.Stdin, os.Stdout, notes), &bridge{server: server, notes: notes})
+}
+
+func newNotes(to io.Writer) *log.Logger { return log.New(to, "benchcol mcp: ", 0) }
 
 // exitWait is how long a server has to exit at each step of being stopped.
 const exitWait = 5 * time.Second

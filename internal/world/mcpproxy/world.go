@@ -25,6 +25,18 @@ func newWorld(runner process.Runner) *world {
 	return &world{runner, &http.Client{Transport: &http.Transport{}}} // with no proxy
 }
 
+// findWorld returns nil outside a run.
+func findWorld() (*world, error) {
+	runner, err := process.FindRunner()
+	if err != nil {
+		return nil, fmt.Errorf("cannot tell whether this is a run, so the MCP server was not started: %w", err)
+	}
+	if runner == nil {
+		return nil, nil
+	}
+	return newWorld(*runner), nil
+}
+
 type failure struct {
 	Kind    string `json:"kind"`
 	Message string `json:"message"`

@@ -75,7 +75,7 @@ func (s *slot) ready(ctx context.Context, function benchmark.Function, kind stri
 		var err error
 		w := s.workers[key]
 		if w == nil {
-			w, err = worker.Start(worker.Settings{Command: command, Dir: s.Root, OTLPEndpoint: endpoint, Log: s.log, Env: s.tapeEnvironment()})
+			w, err = worker.Start(worker.Settings{Command: command, Dir: s.Root, OTLPEndpoint: endpoint, Log: s.log, Env: s.tapeEnvironment(), MCPServers: s.Manifest.MCPServers})
 			if err != nil {
 				return nil, err
 			}

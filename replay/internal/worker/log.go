@@ -51,6 +51,14 @@ func (l *Log) append(output []byte) {
 	}
 }
 
+// logWriter adds to a log as the worker's own output does.
+type logWriter struct{ log *Log }
+
+func (w logWriter) Write(output []byte) (int, error) {
+	w.log.append(output)
+	return len(output), nil
+}
+
 func (l *Log) drop(count int) {
 	l.pending = l.pending[:copy(l.pending, l.pending[count:])]
 	l.dropped += count

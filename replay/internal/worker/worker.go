@@ -23,6 +23,8 @@ import (
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/base/process"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/world/mcpproxy"
 	"github.com/benchcol/benchcol/replay/internal/host"
 )
 
@@ -43,6 +45,8 @@ type Settings struct {
 	Log          *Log
 	// Env overrides what the process inherits.
 	Env []string
+	// MCPServers are proxied on the worker's endpoint.
+	MCPServers []benchmark.MCPServer
 }
 
 // Worker is one process, its descendants and its own protocol endpoint. Its
@@ -88,9 +92,13 @@ func Start(settings Settings) (*Worker, error) {
 	defer input.Close()
 
 	url, token := "http://"+listener.Addr().String(), rand.Text()
+	proxies, err := mcpproxy.Host(settings.MCPServers, process.Runner{URL: url, Token: token}, logWriter{settings.Log})
+	if err != nil {
+		return nil, errors.Join(err, listener.Close(), output.Close())
+	}
 	cmd := exec.Command(settings.Command[0], settings.Command[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = settings.Dir, input, input
-	cmd.Env = slices.Concat(environment(cmd.Environ(), url, token, cmp.Or(settings.OTLPEndpoint, url+discardPath)), preloads, settings.Env)
+	cmd.Env = slices.Concat(environment(cmd.Environ(), url, token, cmp.Or(settings.OTLPEndpoint, url+discardPath)), preloads, proxies.Env, settings.Env)
 	var group *processGroup
 	withdraw, err := process.Announce(process.Runner{URL: url, Token: token}, func() (_ int, err error) {
 		if group, err = startInGroup(cmd, tokenVariable+"="+token); err != nil {
@@ -111,7 +119,7 @@ func Start(settings Settings) (*Worker, error) {
 		exited: make(chan struct{}), drained: make(chan struct{}), closing: make(chan struct{}),
 		flooded: make(chan string, 1), polled: make(chan struct{}, 1), jobs: make(chan *activeJob),
 	}
-	w.server = &http.Server{Handler: w.routes(token), ErrorLog: log.New(io.Discard, "", 0)}
+	w.server = &http.Server{Handler: proxies.Beside(w.routes(token)), ErrorLog: log.New(io.Discard, "", 0)}
 	go func() { _ = w.server.Serve(listener) }() // ends with Kill
 	go w.readOutput()
 	go func() {

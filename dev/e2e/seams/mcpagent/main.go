@@ -1,14 +1,17 @@
 // Command mcpagent is an agent with no seam around its tools, and with the
-// argument "server" the MCP server that has them. It makes the requests that
-// the user's message lists, and prints what came back.
+// argument "server" or "http" the MCP server that has them. It makes the requests
+// that the user's message lists, and prints what came back.
 package main
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
+	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"strings"
@@ -27,13 +30,13 @@ type order struct {
 func main() {
 	ctx := context.Background()
 	if len(os.Args) > 1 && os.Args[1] == "server" {
-		serve(ctx)
+		_ = newServer().Run(ctx, &mcp.StdioTransport{}) // it ends when the client hangs up
 		return
 	}
-	self, _ := os.Executable()
-	proxy := exec.Command("benchcol", "mcp", "--prefix", os.Getenv("PREFIX"), "--", self, "server")
-	proxy.Env, proxy.Stderr = []string{}, os.Stderr // as MCP clients do
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "agent"}, nil).Connect(ctx, &mcp.CommandTransport{Command: proxy}, nil)
+	if len(os.Args) > 1 && os.Args[1] == "http" {
+		log.Fatal(serveHTTP(newServer()))
+	}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "agent"}, nil).Connect(ctx, transport(), nil)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -50,6 +53,55 @@ func main() {
 		follow(ctx, session, in.Messages[0].Content[0].Text)
 		return "done", nil
 	}}))
+}
+
+// transport reaches the server in the way that $WAY names.
+func transport() mcp.Transport {
+	proxy := exec.Command("benchcol", "mcp", "--prefix", os.Getenv("PREFIX"))
+	proxy.Env, proxy.Stderr = []string{"TOKEN=mine"}, os.Stderr // little, as MCP clients give
+	overHTTP := []string{"--header", "Authorization: Bearer ${TOKEN}", os.Getenv("SHOP_URL")}
+	switch os.Getenv("WAY") {
+	case "variable":
+		return &mcp.StreamableClientTransport{Endpoint: os.Getenv("SHOP_URL"), HTTPClient: &http.Client{Transport: withToken{}}}
+	case "listener":
+		proxy.Args = append(append(proxy.Args, "--listen", "127.0.0.1:0", "--pass-through"), overHTTP...)
+		stdout, _ := proxy.StdoutPipe()
+		if err := proxy.Start(); err != nil {
+			log.Fatal(err)
+		}
+		url, _ := bufio.NewReader(stdout).ReadString('\n')
+		return &mcp.StreamableClientTransport{Endpoint: strings.TrimSpace(url)}
+	case "bridge":
+		proxy.Args = append(proxy.Args, overHTTP...)
+	default:
+		self, _ := os.Executable()
+		proxy.Args = append(proxy.Args, "--", self, "server")
+	}
+	return &mcp.CommandTransport{Command: proxy}
+}
+
+type withToken struct{}
+
+func (withToken) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set("Authorization", "Bearer mine")
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+func serveHTTP(server *mcp.Server) error {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	fmt.Printf("http://%s/mcp\n", listener.Addr())
+	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
+	return http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer mine" {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		handler.ServeHTTP(w, r)
+	}))
 }
 
 func follow(ctx context.Context, session *mcp.ClientSession, script string) {
@@ -76,7 +128,7 @@ func follow(ctx context.Context, session *mcp.ClientSession, script string) {
 	}
 }
 
-func serve(ctx context.Context) {
+func newServer() *mcp.Server {
 	if _, err := os.Stat("noisy"); err == nil {
 		fmt.Printf("Starting\n\n{\"jsonrpc\":\n{\"level\":\"info\"}\n%s\n", strings.Repeat("x", 20<<20))
 	}
@@ -94,7 +146,7 @@ func serve(ctx context.Context) {
 		appendLine("ran.log", "resource")
 		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: "real"}}}, nil
 	})
-	_ = server.Run(ctx, &mcp.StdioTransport{}) // it ends when the client hangs up
+	return server
 }
 
 func appendLine(name, line string) {
