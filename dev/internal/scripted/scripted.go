@@ -78,6 +78,7 @@ func Start(t testing.TB, script func(Request) Answer) *Model {
 	mux.Handle("POST /v1/responses", m.handler(Responses, newResponses(m)))
 	mux.Handle("POST /v1/embeddings", m.handler(Embeddings, embeddings{}))
 	mux.Handle("POST /v1/messages", m.handler(Messages, &messages{model: m, threads: map[string]*thread{}}))
+	mux.Handle("POST /v1/models/{action}", m.handler(Gemini, gemini{m}))
 	mux.Handle("POST /v1beta/models/{action}", m.handler(Gemini, gemini{m}))
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
