@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"strings"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
 
@@ -18,6 +19,9 @@ type messages struct {
 
 func newMessages(prompt string) *messages {
 	m := &messages{request: anthropic.MessageNewParams{Model: model, MaxTokens: 2048, System: []anthropic.TextBlockParam{{Text: prompt}}}}
+	for name := range strings.FieldsSeq(*tools) {
+		m.request.Tools = append(m.request.Tools, anthropic.ToolUnionParamOfTool(anthropic.ToolInputSchemaParam{Properties: map[string]any{}}, name))
+	}
 	if *think {
 		m.request.Thinking = anthropic.ThinkingConfigParamOfEnabled(1024)
 	}
@@ -66,7 +70,7 @@ func (m *messages) ask(ctx context.Context) (reply, error) {
 	}
 	m.request.Messages = append(m.request.Messages, message.ToParam())
 	if m.threaded {
-		m.request.Messages, m.request.System = nil, nil
+		m.request.Messages, m.request.System, m.request.Tools = nil, nil, nil
 		m.request.SetExtraFields(map[string]any{"thread": map[string]string{"type": "continue", "previous_message_id": message.ID}})
 	}
 	answer := reply{tokens: [2]int64{message.Usage.InputTokens, message.Usage.OutputTokens}}

@@ -23,6 +23,9 @@ var (
 	forget = flag.Bool("forget", false, "leave out the earlier turns")
 	custom = flag.String("custom", "", "offer OpenAI's model this `tool`, which takes free text")
 	input  = flag.String("input", "%s", "the `format` of the arguments that the custom tool's text is put in")
+	tools  = flag.String("tools", "", "offer the model these `functions`, with spaces between them")
+	// unwrapped is where the real tools note that they ran.
+	unwrapped = flag.String("unwrapped", "", "wrap no tool, and append the name of each that runs to this `file`")
 )
 
 // conversation keeps the history in one API's own types.
@@ -93,15 +96,30 @@ func turn(ctx context.Context, c conversation, history []seam.Message) (string, 
 		}
 		// Parallel calls may end in any order.
 		for _, call := range slices.Backward(answer.calls) {
-			result, err := seam.Tool(call.ToolName, func(context.Context, json.RawMessage) (json.RawMessage, error) {
-				panic("a real tool ran")
-			})(ctx, argumentsOf(call))
+			result, err := runTool(ctx, call)
 			if err != nil {
 				result = quote(err.Error())
 			}
 			c.add("tool", seam.Part{Type: "tool-result", ToolCallID: call.ToolCallID, Output: &seam.Output{Value: result}})
 		}
 	}
+}
+
+func runTool(ctx context.Context, call seam.Part) (json.RawMessage, error) {
+	if *unwrapped == "" {
+		return seam.Tool(call.ToolName, func(context.Context, json.RawMessage) (json.RawMessage, error) {
+			if call.ToolName == "add" {
+				return quote("3"), nil
+			}
+			panic("a real tool ran")
+		})(ctx, argumentsOf(call))
+	}
+	file, err := os.OpenFile(*unwrapped, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
+	if err != nil {
+		return nil, err
+	}
+	_, err = fmt.Fprintln(file, call.ToolName)
+	return quote("3"), errors.Join(err, file.Close())
 }
 
 func argumentsOf(call seam.Part) json.RawMessage {

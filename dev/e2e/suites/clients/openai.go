@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/responses"
@@ -21,6 +22,9 @@ func newChat(prompt string) conversation {
 	c := &chat{openai.ChatCompletionNewParams{Model: model, Messages: []openai.ChatCompletionMessageParamUnion{openai.DeveloperMessage(prompt)}}}
 	if *custom != "" {
 		c.request.Tools = append(c.request.Tools, openai.ChatCompletionCustomTool(openai.ChatCompletionCustomToolCustomParam{Name: *custom}))
+	}
+	for name := range strings.FieldsSeq(*tools) {
+		c.request.Tools = append(c.request.Tools, openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{Name: name, Parameters: map[string]any{"type": "object"}}))
 	}
 	return c
 }
@@ -107,6 +111,9 @@ func newResponses(prompt string) *responder {
 	r := &responder{request: responses.ResponseNewParams{Model: model, Instructions: openai.String(prompt)}}
 	if *custom != "" {
 		r.request.Tools = append(r.request.Tools, responses.ToolParamOfCustom(*custom))
+	}
+	for name := range strings.FieldsSeq(*tools) {
+		r.request.Tools = append(r.request.Tools, responses.ToolParamOfFunction(name, map[string]any{"type": "object"}, false))
 	}
 	return r
 }

@@ -22,6 +22,7 @@ var (
 	baseURL    = flag.String("base-url", os.Getenv("OPENAI_BASE_URL"), "where the model is")
 	drop       = flag.String("drop", "", "never call this tool")
 	extra      = flag.String("extra", "", "call this tool first")
+	tools      = flag.String("tools", "", "the JSON list of tools to offer the model")
 	fault      = flag.String("fault", "", "throw or crash before the first model call")
 )
 
@@ -110,7 +111,11 @@ func use(ctx context.Context, call function) string {
 }
 
 func ask(messages []message) (message, error) {
-	body, err := json.Marshal(map[string]any{"model": "gpt-4o", "messages": messages})
+	members := map[string]any{"model": "gpt-4o", "messages": messages}
+	if *tools != "" {
+		members["tools"] = json.RawMessage(*tools)
+	}
+	body, err := json.Marshal(members)
 	if err != nil {
 		return message{}, err
 	}
