@@ -43,7 +43,8 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "benchcol",
 		Short: "Turn an AI agent's production traces into a regression gate",
-		Example: `  benchcol record --synthetic conversations.jsonl
+		Example: `  benchcol capture --port 3000 -- npm start
+  benchcol init
   benchcol pin
   benchcol run`,
 		Version:       version(),
@@ -52,6 +53,7 @@ func newRootCommand() *cobra.Command {
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
+		newCaptureCommand(),
 		newRecordCommand(),
 		newRecordingsCommand(),
 		newInitCommand(),

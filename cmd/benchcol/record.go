@@ -11,6 +11,7 @@ import (
 	"github.com/benchcol/benchcol/internal/base/terminal"
 	"github.com/benchcol/benchcol/internal/cases"
 	"github.com/benchcol/benchcol/internal/cases/record"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 func newRecordCommand() *cobra.Command {
@@ -33,15 +34,10 @@ recording the same input again adds nothing.`,
   benchcol record --synthetic conversations.jsonl`,
 		Args: withUsage(cobra.MinimumNArgs(1)),
 	}
-	flags, labels := addCommonFlags(cmd), addLabelFlags(cmd, "give the recordings")
-	addAppURLFlag(cmd, &flags.AppURL)
 	options := cases.NewRecordOptions()
-	cmd.Flags().BoolVar(&options.Synthetic, "synthetic", false, "the input holds no real personal data, so keep its values")
-	addKeepFlags(cmd, &options.Flags)
-	addPresidioFlags(cmd, &options.Flags)
+	flags, labels := addRecordFlags(cmd, &options)
 	cmd.Flags().BoolVar(&options.Flags.DryRun, "dry-run", false, "store no recording, and show what would still look personal")
 	cmd.Flags().BoolVar(&options.Replace, "replace", false, "let each turn succeed the recording that another release or policy made of it")
-	cmd.MarkFlagsMutuallyExclusive("synthetic", "presidio")
 	mapped := cmd.Flags().StringArray("context", nil, "put an attribute in the recording's context, as `name=attribute` (repeatable)")
 	cmd.Flags().StringVar(&options.Trigger, "trigger", options.Trigger, "the `attribute` with the input of a run that no user started")
 	cmd.Flags().StringVar(&options.Session, "session", "", "the `attribute` that a conversation's traces share (default session.id and its like)")
@@ -52,37 +48,52 @@ recording the same input again adds nothing.`,
 			return usageError(cmd, err)
 		}
 		result, err := flags.Record(ctx, options)
-		warn(cmd, "skipped", result.Skipped)
-		warn(cmd, "incomplete", describeIncomplete(result.Incomplete))
-		warn(cmd, "note", result.Notes)
-		if result.Unfinished > 0 {
-			warn(cmd, "note", []string{fmt.Sprintf("turns that end with a tool call, and have no answer: %d; "+
-				"unless the agent ends so, export whole traces, or log the last response too", result.Unfinished)})
-		}
-		if len(result.Outdated) > 0 {
-			warn(cmd, "note", []string{fmt.Sprintf("turns that are stored already, with values that are replaced today: %d; they were left as they are, "+
-				"so that their ids stay valid. `%s` replaces those values, and --replace takes the new recordings",
-				len(result.Outdated), flags.Command("recordings", "protect"))})
-		}
-		if inCI() {
-			hideKept(result.Kept)
-			hideSuspects(result.Review)
-		}
-		if err == nil && flags.json {
-			err = printJSON(cmd, result)
-		}
-		if err == nil && len(result.Recordings)+len(result.Skipped) == 0 {
-			return errors.New("nothing was recorded: the input is empty")
-		}
-		if err == nil && len(result.Recordings) == 0 {
-			return errors.New("nothing was recorded: the input has no answered user turn that can be used")
-		}
-		if err != nil || flags.json {
-			return err
-		}
-		return printRecorded(terminal.NewTable(cmd.OutOrStdout()), result, flags)
+		return reportRecorded(cmd, flags, result, err, "export whole traces, or log the last response too")
 	})
 	return cmd
+}
+
+// addRecordFlags adds those of every command that makes recordings.
+func addRecordFlags(cmd *cobra.Command, options *cases.RecordOptions) (*commonFlags, *benchmark.Labels) {
+	flags, labels := addCommonFlags(cmd), addLabelFlags(cmd, "give the recordings")
+	addAppURLFlag(cmd, &flags.AppURL)
+	cmd.Flags().BoolVar(&options.Synthetic, "synthetic", false, "the input holds no real personal data, so keep its values")
+	addKeepFlags(cmd, &options.Flags)
+	addPresidioFlags(cmd, &options.Flags)
+	cmd.MarkFlagsMutuallyExclusive("synthetic", "presidio")
+	return flags, labels
+}
+
+func reportRecorded(cmd *cobra.Command, flags *commonFlags, result record.Result, err error, ifUnfinished string) error {
+	warn(cmd, "skipped", result.Skipped)
+	warn(cmd, "incomplete", describeIncomplete(result.Incomplete))
+	warn(cmd, "note", result.Notes)
+	if result.Unfinished > 0 {
+		warn(cmd, "note", []string{fmt.Sprintf("turns that end with a tool call, and have no answer: %d; "+
+			"unless the agent ends so, %s", result.Unfinished, ifUnfinished)})
+	}
+	if len(result.Outdated) > 0 {
+		warn(cmd, "note", []string{fmt.Sprintf("turns that are stored already, with values that are replaced today: %d; they were left as they are, "+
+			"so that their ids stay valid. `%s` replaces those values, and --replace takes the new recordings",
+			len(result.Outdated), flags.Command("recordings", "protect"))})
+	}
+	if inCI() {
+		hideKept(result.Kept)
+		hideSuspects(result.Review)
+	}
+	if err == nil && flags.json {
+		err = printJSON(cmd, result)
+	}
+	if err == nil && len(result.Recordings)+len(result.Skipped) == 0 {
+		return errors.New("nothing was recorded: the input is empty")
+	}
+	if err == nil && len(result.Recordings) == 0 {
+		return errors.New("nothing was recorded: the input has no answered user turn that can be used")
+	}
+	if err != nil || flags.json {
+		return err
+	}
+	return printRecorded(terminal.NewTable(cmd.OutOrStdout()), result, flags)
 }
 
 func printRecorded(out *terminal.Table, result record.Result, flags *commonFlags) error {

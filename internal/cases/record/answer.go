@@ -8,7 +8,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/telemetry/genai"
+	"github.com/benchcol/benchcol/internal/world"
 )
 
 // A turn's answer is mostly its last model call's text. This file finds it where it is not.
@@ -84,6 +86,13 @@ func (c *modelCall) isAnswerCall(call genai.Part) bool {
 	return genai.IsAnswerTool(call.Tool) || slices.ContainsFunc(c.reports, func(n *node) bool { return n.OffersAsAnswer(call.Tool) })
 }
 
+// forcesAnswer reports whether the request made the model call a tool whose name does not say that it acts.
+func (c *modelCall) forcesAnswer(tool string) bool {
+	return c.Forces(tool) && !slices.ContainsFunc(world.Words(tool), func(word string) bool {
+		return world.IsVerb(word) && world.KindOf(word, &benchmark.Manifest{}) == benchmark.Write
+	})
+}
+
 // findOutput marks the calls that carry a structured answer and run no tool. It returns the answer that ends the turn, if any.
 func findOutput(rounds []*round) (output jsontext.Value) {
 	for i, r := range rounds {
@@ -123,7 +132,7 @@ func (r *round) carriesAnswer(use *toolUse, isLast bool) bool {
 	case use.span != nil || use.result != nil:
 		return false
 	}
-	if isLast && genai.IsNamedLikeAnswer(use.asked.Tool) {
+	if isLast && (genai.IsNamedLikeAnswer(use.asked.Tool) || r.call.forcesAnswer(use.asked.Tool)) {
 		return true
 	}
 	// A tool of any name is that one, if a step around the call gave its arguments as its own output.

@@ -46,7 +46,7 @@ func conversationsOf(outlines []*outline) [][]*outline {
 		if earlier == nil && o.thread == continuesThread && o.session == 0 {
 			earlier = onlyThread
 		}
-		for _, key := range []uint64{o.resumes.exact, o.resumes.loose, o.answered, o.retold} {
+		for _, key := range append(o.resumes.keys(), o.answered, o.retold) {
 			if earlier == nil {
 				earlier = claim(key, o)
 			}
@@ -54,6 +54,7 @@ func conversationsOf(outlines []*outline) [][]*outline {
 		if o.retold != 0 { // an agent that drops a failed step from its history goes on from the same call twice
 			earlier, byRetold[o.retold] = cmp.Or(earlier, byRetold[o.retold]), o
 		}
+		o.follows = earlier
 		size := sizeOf(o.fragments)
 		if earlier != nil && len(groups[earlier.conversation]) < maxConversationTraces && sizes[earlier.conversation]+size <= maxConversationBytes {
 			o.conversation, earlier.continued = earlier.conversation, true
@@ -65,7 +66,7 @@ func conversationsOf(outlines []*outline) [][]*outline {
 		if o.session != 0 {
 			bySession[o.session] = o
 		}
-		for _, key := range []uint64{o.leaves.exact, o.leaves.loose, o.asked} {
+		for _, key := range append(o.leaves.keys(), o.asked) {
 			if key != 0 {
 				open[key] = append(open[key], o)
 			}

@@ -19,13 +19,16 @@ func findHandOffs(rounds []*round) {
 			named, told := genai.HandOffTarget(use.asked.Tool), use.outcome()
 			confirmed, chosen := genai.ConfirmedHandOff(use.asked.Value.Text, told), genai.HandOffChoice(use.asked.Tool, use.asked.Value.Text)
 			switch {
+			case r.call != nil && r.call.IsLogged() && r.call.offersHandOff(use.asked.Tool) && promptChanges(r.call, rounds[i+1:]) && !genai.IsIgnoredHandOff(told):
+				use.handsOffTo = cmp.Or(chosen, confirmed, named, use.asked.Tool) // a log has no spans that name agents
 			case chosen != "": // the model wrote it, so it counts only as the name of an agent that has a span
 				use.handsOffTo = agentAfter(rounds[i+1:], chosen)
 			case use.span != nil && use.span.HandOffTo() != "":
 				use.handsOffTo = use.span.HandOffTo()
 			case genai.IsIgnoredHandOff(told):
 				use.isVoid = true
-			case confirmed != "" && (use.span == nil && len(r.handOffs) > 0 || genai.PlainName(confirmed) == genai.PlainName(named)):
+			case confirmed != "" && (use.span == nil && len(r.handOffs) > 0 || r.call != nil && r.call.IsLogged() && promptChanges(r.call, rounds[i+1:]) ||
+				genai.PlainName(confirmed) == genai.PlainName(named)):
 				use.handsOffTo = confirmed
 			case use.span == nil && r.call != nil && genai.IsRoutingName(use.asked.Tool) && r.call.GraphNode() != "" && named == "":
 				use.handsOffTo = nodeAfter(rounds[i+1:], r.call)
@@ -38,6 +41,15 @@ func findHandOffs(rounds []*round) {
 			r.pairHandOff(n)
 		}
 	}
+}
+
+func (c *modelCall) offersHandOff(tool string) bool {
+	return slices.ContainsFunc(c.definitions(), func(d genai.Definition) bool { return d.Name == tool && genai.OffersHandOff(d.Name, d.Description) })
+}
+
+func promptChanges(asker *modelCall, later []*round) bool {
+	next := nextCall(later)
+	return next != nil && !sameSystem(asker, next)
 }
 
 // outcome is what the model was told of a call, or else what its span shows.

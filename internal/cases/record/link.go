@@ -9,6 +9,7 @@ import (
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/telemetry/genai"
 )
 
@@ -35,6 +36,10 @@ type outline struct {
 	// isBare marks a trace of one model call and nothing else.
 	isBare, isLogged, isAside bool
 
+	// heard is set for a Listener's call.
+	heard *heard
+
+	follows      *outline
 	conversation int
 	continued    bool
 }
@@ -52,7 +57,40 @@ const (
 
 // point is a hash of what the user has said and of the latest answer. Its exact
 // form adds the ids of that answer's calls, which not every dialect repeats.
-type point struct{ loose, exact uint64 }
+// Of a logged request, whole is a hash of every message, and prompted one of the system prompt too.
+type point struct{ loose, exact, whole, prompted uint64 }
+
+// keys lists the forms from the surest on.
+func (p point) keys() []uint64 { return []uint64{p.prompted, p.whole, p.exact, p.loose} }
+
+// within adds what tells apart two customers who say the same words, where calls have no ids.
+func (p point) within(c *modelCall, messages []genai.Message) point {
+	if c.IsLogged() && len(messages) > 0 {
+		p.whole = wholePoint("", messages)
+		p.prompted = p.whole + systemHash(c) + 1
+	}
+	return p
+}
+
+func wholePoint(opening string, messages []genai.Message) uint64 {
+	var hash maphash.Hash
+	hash.SetSeed(pointSeed)
+	_, _ = hash.WriteString(opening) // it never fails
+	for _, message := range messages {
+		for _, part := range message.Parts {
+			text := strings.TrimSpace(part.Value.Text)
+			switch part.Kind {
+			case genai.PartCall:
+				args, _ := jsonvalue.Parse(argsJSON(part.Value))
+				_, _ = hash.WriteString("\x00" + part.CallID + part.Tool + jsonvalue.Canonical(args))
+			case genai.PartText, genai.PartResult:
+				_, _ = hash.WriteString(text)
+			default:
+			}
+		}
+	}
+	return hash.Sum64()
+}
 
 var pointSeed = maphash.MakeSeed()
 
@@ -114,6 +152,11 @@ func (o *outline) summarize(t *trace, sessionKey string) {
 	first, last := calls[0], calls[len(calls)-1]
 	link := first.link()
 	o.start, o.resumes, o.leaves, o.isLogged = t.calls[0].start, resumedAt(first.request().List), last.leavesAt(), first.IsLogged()
+	_, resumed := lastRun(first.request().List, genai.Assistant)
+	o.resumes = o.resumes.within(first, first.request().List[:resumed])
+	if last.IsLogged() {
+		o.leaves = o.leaves.within(last, slices.Concat(last.request().List, last.answer().List))
+	}
 	o.depth, o.end = len(first.shown()), t.calls[len(t.calls)-1].end
 	o.session, o.previous, o.asked = hashOf(cmp.Or(t.session(sessionKey), link.Conversation)), hashOf(link.Previous), leastID(last.answer().Calls())
 	if shown := first.shown(); len(shown) == 0 {

@@ -91,6 +91,15 @@ func (d *draft) reopen(main *modelCall) {
 	}
 }
 
+// keepOwnWords takes off what a service put around the user's message, since a run puts it there again.
+func (d *draft) keepOwnWords(t *turnCalls) {
+	said, _ := t.calls[len(t.calls)-1].Delivery()
+	last := len(d.messages) - 1
+	if sent := d.messages[last].Content; said != "" && len(sent) == 1 && strings.TrimSpace(sent.Text()) != said && strings.Contains(sent.Text(), said) {
+		d.retell(append(slices.Clip(d.messages[:last]), benchmark.Message{Role: benchmark.RoleUser, Content: textContent(said)}))
+	}
+}
+
 // retell changes the last of the messages, and keeps what each model step was sent.
 func (d *draft) retell(messages []benchmark.Message) {
 	if messages[len(messages)-1].Role != benchmark.RoleUser {

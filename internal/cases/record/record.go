@@ -51,6 +51,8 @@ type Options struct {
 	// Trigger and Session name the attributes to use in place of the usual ones.
 	Trigger, Session string
 	Stdin            io.Reader
+	// Listen, in place of any files, feeds in model calls until it returns.
+	Listen func(*Listener) error
 }
 
 // Result says what became of the input.
@@ -158,6 +160,11 @@ func (r *recorder) run(ctx context.Context, files []string) error {
 			return err
 		}
 	}
+	if r.options.Listen != nil {
+		if err := r.listen(r.options.Listen); err != nil {
+			return err
+		}
+	}
 	conversations, err := r.findConversations(ctx)
 	if err != nil {
 		return err
@@ -216,12 +223,18 @@ func (r *recorder) findConversations(ctx context.Context) ([][]*outline, error) 
 		}
 		o := &outline{fragments: t.fragments}
 		o.summarize(t, r.options.Session)
+		if r.options.Listen != nil {
+			o.heard = hear(t.calls[0])
+		}
 		if !r.options.Synthetic {
 			o.hasPrompt = r.prompts.see(instructionsOf(t))
 		}
 		outlines = append(outlines, o)
 	}
 	outlines, err := r.absorb(outlines, tools, interludes)
+	if err == nil && r.options.Listen != nil {
+		outlines, err = r.stitch(outlines)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -69,6 +69,9 @@ func (s *skips) list() []string {
 }
 
 func (r *recorder) reason(fragments []fragment, cause error) string {
+	if r.options.Listen != nil { // its traces' ids are made up here
+		return fmt.Sprintf("%s: %v", r.placeOf(fragments[0]), cause)
+	}
 	return fmt.Sprintf("%s: trace %s: %v", r.placeOf(fragments[0]), fragments[0].trace, cause)
 }
 

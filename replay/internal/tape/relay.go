@@ -2,6 +2,7 @@ package tape
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"net/http"
 	"time"
@@ -44,4 +45,13 @@ func StartRelay(live *Live, see func(Exchange)) (*Server, error) {
 		})
 	}
 	return s.listen()
+}
+
+// Drain is Close for a relay whose agent has gone. It first lets the last calls be seen.
+func (s *Server) Drain() {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	if s.server.Shutdown(ctx) != nil {
+		_ = s.Close() // what is still under way has no agent to go to
+	}
 }

@@ -1,0 +1,89 @@
+package capture
+
+import (
+	"crypto/rand"
+	"errors"
+	"os/exec"
+	"slices"
+	"time"
+
+	ps "github.com/shirou/gopsutil/v4/process"
+)
+
+// stopGrace is how long the agent has to end by itself.
+const stopGrace = 3 * time.Second
+
+// agent is the command and all that it starts. It stays in our process group, since only
+// the terminal's foreground group may read from it.
+type agent struct {
+	cmd *exec.Cmd
+	// marker is a variable that descendants inherit, by which they are found once their parent has gone.
+	marker  string
+	exited  chan struct{}
+	failure error
+}
+
+func (s *session) start(command, environment []string) (*agent, error) {
+	a := &agent{cmd: exec.Command(command[0], command[1:]...), marker: "BENCHCOL_CAPTURE=" + rand.Text(), exited: make(chan struct{})}
+	a.cmd.Dir, a.cmd.Env, a.cmd.WaitDelay = s.Root, append(environment, a.marker), stopGrace
+	a.cmd.Stdin, a.cmd.Stdout, a.cmd.Stderr = s.Stdin, s.Stdout, s.Stderr
+	if err := a.cmd.Start(); err != nil {
+		return nil, err
+	}
+	go func() {
+		if err := a.cmd.Wait(); !errors.Is(err, exec.ErrWaitDelay) {
+			a.failure = err
+		}
+		close(a.exited)
+	}()
+	return a, nil
+}
+
+// stop ignores errors, which only say that a process has gone already.
+func (a *agent) stop() {
+	family := a.family()
+	for _, member := range family {
+		_ = member.Terminate()
+	}
+	for deadline := time.Now().Add(stopGrace); len(family) > 0 && time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		family = slices.DeleteFunc(family, hasEnded)
+	}
+	for _, member := range append(family, a.family()...) {
+		if !hasEnded(member) {
+			_ = member.Kill()
+		}
+	}
+	_ = a.cmd.Process.Kill()
+	<-a.exited
+}
+
+// hasEnded is also true once a process's id has passed to another.
+func hasEnded(process *ps.Process) bool {
+	isRunning, _ := process.IsRunning()
+	status, _ := process.Status()
+	return !isRunning || slices.Contains(status, ps.Zombie)
+}
+
+// family lists the command, those that have its marker, and the descendants of both.
+func (a *agent) family() (family []*ps.Process) {
+	own := int32(a.cmd.Process.Pid)
+	select {
+	case <-a.exited:
+		own = -1
+	default:
+	}
+	all, _ := ps.Processes()
+	children := map[int32][]*ps.Process{}
+	for _, process := range all {
+		if environment, _ := process.Environ(); process.Pid == own || slices.Contains(environment, a.marker) {
+			family = append(family, process)
+		} else if parent, err := process.Ppid(); err == nil {
+			children[parent] = append(children[parent], process)
+		}
+	}
+	for i := 0; i < len(family); i++ {
+		family = append(family, children[family[i].Pid]...)
+		delete(children, family[i].Pid)
+	}
+	return family
+}
