@@ -1,28 +1,19 @@
 package seams
 
 import (
-	"bufio"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/benchcol/benchcol/dev/internal/projecttest"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // serveShop starts a command that prints a URL, and puts that in $SHOP_URL.
-func serveShop(t *testing.T, p *projecttest.Project, command ...string) (url string) {
-	server := p.Command(command...)
-	stdout, err := server.StdoutPipe()
-	require.NoError(t, err)
-	require.NoError(t, server.Start())
-	t.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
-	url, err = bufio.NewReader(stdout).ReadString('\n')
-	require.NoError(t, err)
-	url = strings.TrimSpace(url)
+func serveShop(p *projecttest.Project, command ...string) (url string) {
+	url = p.Background(command...)
 	p.Setenv("SHOP_URL", url)
 	return url
 }
@@ -33,7 +24,7 @@ func httpMCPProject(t *testing.T, way, tools string) (p *projecttest.Project, ag
 	if way == "variable" {
 		p.Edit(benchmark.ManifestName, `"tools"`, `"mcpServers": [{"urlVariable": "SHOP_URL"}], "tools"`)
 	}
-	return p, agent, serveShop(t, p, agent, "http")
+	return p, agent, serveShop(p, agent, "http")
 }
 
 // The listener is told to pass calls through, which must count for nothing in a run.
@@ -75,11 +66,11 @@ func TestOutsideARunOnlyAListenerMustBeToldToPassCalls(t *testing.T) {
 	assert.Equal(t, "lookupOrder\n", p.Read("ran.log"))
 
 	p.Setenv("WAY", "variable")
-	serveShop(t, p, "benchcol", "mcp", "--listen", "127.0.0.1:0", "--url", url)
+	serveShop(p, "benchcol", "mcp", "--listen", "127.0.0.1:0", "--url", url)
 	p.Exec(0, agent, script(doWrite))
 	assert.Equal(t, "lookupOrder\n", p.Read("ran.log"))
 
-	serveShop(t, p, "benchcol", "mcp", "--listen", "127.0.0.1:0", "--pass-through", "--url", url)
+	serveShop(p, "benchcol", "mcp", "--listen", "127.0.0.1:0", "--pass-through", "--url", url)
 	p.Exec(0, agent, script(doWrite))
 	assert.Equal(t, "lookupOrder\nupdateOrder\n", p.Read("ran.log"))
 }

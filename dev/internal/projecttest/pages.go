@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -29,6 +30,20 @@ func (p *Project) Serve(command string) string {
 	line, err := bufio.NewReader(stdout).ReadString('\n')
 	require.NoError(t, err)
 	return regexp.MustCompile(`http://[^\s"]+`).FindString(line)
+}
+
+// Background runs a program until the test ends, and returns the first line that it prints.
+func (p *Project) Background(args ...string) string {
+	p.t.Helper()
+	cmd := p.Command(args...)
+	cmd.Stderr = p.t.Output()
+	stdout, err := cmd.StdoutPipe()
+	require.NoError(p.t, err)
+	require.NoError(p.t, cmd.Start())
+	p.t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
+	line, err := bufio.NewReader(stdout).ReadString('\n')
+	require.NoError(p.t, err)
+	return strings.TrimSpace(line)
 }
 
 // Get reads a page. A key that is not empty is sent as a browser would.

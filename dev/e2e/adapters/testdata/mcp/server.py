@@ -1,9 +1,12 @@
 import os
+import socket
+import sys
 
+import uvicorn
 from mcp.server.mcpserver import MCPServer
 from pydantic import BaseModel
 
-server = MCPServer("shop")
+server = MCPServer("shop", log_level="ERROR")
 
 
 class Order(BaseModel):
@@ -43,5 +46,11 @@ def terms() -> str:
     return "Returns are free for a month."
 
 
-print('Starting\n\n{"jsonrpc":"2.0","id":', flush=True)
-server.run()
+if "http" in sys.argv:
+    listener = socket.create_server(("127.0.0.1", 0))
+    # The server redirects from the path with a slash to its own.
+    print(f"http://127.0.0.1:{listener.getsockname()[1]}/mcp/", flush=True)
+    uvicorn.Server(uvicorn.Config(server.streamable_http_app(), log_level="warning")).run([listener])
+else:
+    print('Starting\n\n{"jsonrpc":"2.0","id":', flush=True)
+    server.run()
