@@ -1,9 +1,11 @@
 package mcpproxy
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -469,4 +471,39 @@ func TestHeadersAreReadWithTheirVariables(t *testing.T) {
 		_, err := NewEndpoint(address, nil)
 		assert.EqualError(t, err, "the MCP server's URL must be like https://host/mcp")
 	}
+}
+
+func TestABatchOnStdioIsSentAsSingleMessages(t *testing.T) {
+	s := newShop(t, mcp.StreamableHTTPOptions{Stateless: true})
+	client, near := net.Pipe()
+	p := &proxy{world: s.world, notes: newNotes(&s.notes)}
+	ended := make(chan error)
+	go func() {
+		ended <- p.relayBetween(t.Context(), stdio("client", near, near, p.notes), &bridge{server: s.endpoint, notes: p.notes})
+	}()
+	fmt.Fprintf(client, "[%s,%s]\n", refund, strings.NewReplacer("refund", "live_echo", `"id":1`, `"id":2`).Replace(refund))
+	answers, err := bufio.NewReader(client).ReadString('\n')
+	require.NoError(t, err)
+	assert.JSONEq(t, `["[\"recorded\"]", "real"]`, gjson.Get(answers, "#.result.content.0.text").Raw)
+	require.NoError(t, client.Close())
+	assert.NoError(t, <-ended)
+}
+
+func TestTheBridgeResumesTheServersOwnStream(t *testing.T) {
+	s, heard := newShop(t, mcp.StreamableHTTPOptions{}), make(chan string, 1)
+	s.answerWith(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet {
+			s.sdk.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Content-Type", eventStream)
+		switch r.Header.Get(lastEventHeader) {
+		case "":
+			fmt.Fprint(w, "id: 7\ndata:\n\n")
+		case "7":
+			fmt.Fprint(w, "id: 8\ndata: "+`{"jsonrpc":"2.0","method":"notifications/resources/updated","params":{"uri":"shop:orders"}}`+"\n\n")
+		}
+	})
+	s.connect(overStdio, &mcp.ClientOptions{ResourceUpdatedHandler: func(_ context.Context, news *mcp.ResourceUpdatedNotificationRequest) { heard <- news.Params.URI }})
+	assert.Equal(t, "shop:orders", <-heard)
 }
