@@ -131,7 +131,9 @@ func (b *bridge) abandon(cancellation []byte) {
 func (b *bridge) ask(ctx context.Context, call *jsonrpc.Request) (*jsonrpc.Response, error) {
 	if call.Method == methodInitialize {
 		answer, begun, err := b.shakeHands(ctx, call)
-		b.adopt(begun)
+		if begun.handshake != nil {
+			b.adopt(begun)
+		}
 		return answer, err
 	}
 	session := b.current()

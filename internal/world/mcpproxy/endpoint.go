@@ -19,6 +19,7 @@ import (
 const (
 	sessionHeader   = "Mcp-Session-Id"
 	versionHeader   = "Mcp-Protocol-Version"
+	nameHeader      = "Mcp-Name"
 	lastEventHeader = "Last-Event-Id"
 	eventStream     = "text/event-stream"
 

@@ -84,6 +84,9 @@ func (x *exchange) RoundTrip(request *http.Request) (_ *http.Response, err error
 		}
 	}
 	header := request.Header.Clone()
+	if name := header.Get(nameHeader); name != "" {
+		header.Set(nameHeader, headerText(name)) // the SDK leaves a URI as it is
+	}
 	maps.Copy(header, x.header)
 	response, err := x.server.send(request.Context(), request.Method, header, body)
 	if err != nil {

@@ -141,7 +141,7 @@ func (h *handler) relay(w http.ResponseWriter, r *http.Request, request *jsonrpc
 		call, _ := message.(*jsonrpc.Request) // the client's, or the proxy's own listing
 		header := endToEnd(r.Header)
 		maps.DeleteFunc(header, func(name string, _ []string) bool {
-			describesCall := name == "Mcp-Method" || name == "Mcp-Name" || strings.HasPrefix(name, "Mcp-Param-")
+			describesCall := name == "Mcp-Method" || name == nameHeader || strings.HasPrefix(name, "Mcp-Param-")
 			return name == "Accept" || name == lastEventHeader || describesCall && call != request
 		})
 		answer, err := (&exchange{server: h.server.withQuery(r.URL.Query()), header: header, aside: p.fromServer}).do(ctx, call)

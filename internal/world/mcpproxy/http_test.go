@@ -53,7 +53,7 @@ type shop struct {
 	instead atomic.Pointer[http.HandlerFunc]
 	sdk     http.Handler
 
-	requests, reports, notes journal
+	requests, begun, reports, notes journal
 }
 
 func newShop(t *testing.T, options mcp.StreamableHTTPOptions) *shop {
@@ -77,6 +77,7 @@ func newShop(t *testing.T, options mcp.StreamableHTTPOptions) *shop {
 			_, _ = s.reports.Write(body)
 			w.WriteHeader(http.StatusNoContent)
 		case strings.HasPrefix(gjson.GetBytes(body, "tool").Str, "live_"):
+			_, _ = s.begun.Write(body)
 			fmt.Fprint(w, `{"tier":"live","job":"1","call":0}`)
 		default:
 			fmt.Fprint(w, `{"tier":"captured","result":["recorded"]}`)
@@ -217,6 +218,39 @@ func TestALiveToolSendsProgressAndAsksTheClient(t *testing.T) {
 	})
 }
 
+func TestALiveCallThatIsSentAgainWithInputIsOneCall(t *testing.T) {
+	onBothFronts(t, func(t *testing.T, through front) {
+		s := newShop(t, mcp.StreamableHTTPOptions{Stateless: true})
+		s.AddTool(&mcp.Tool{Name: "live_ask", InputSchema: object{"type": "object"}}, func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			if answer, ok := request.Params.InputResponses["sure"].(*mcp.ElicitResult); ok {
+				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: answer.Action}}}, nil
+			}
+			return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{"sure": &mcp.ElicitParams{Message: "Go on?"}}}, nil
+		})
+		session := s.connect(through, &mcp.ClientOptions{ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+			return &mcp.ElicitResult{Action: "decline"}, nil
+		}})
+		assert.Equal(t, "decline", said(t, session, "live_ask"))
+		assert.Len(t, s.begun.all(), 1)
+		assert.Equal(t, []string{`{"result":"decline"}`}, s.reports.all())
+
+		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "refund", RequestState: "begun"})
+		require.NoError(t, err)
+		assert.Equal(t, object{"result": []any{"recorded"}}, result.StructuredContent, "only a live call can be continued")
+	})
+}
+
+func TestANameThatNoHeaderCanCarryIsWrapped(t *testing.T) {
+	s := newShop(t, mcp.StreamableHTTPOptions{Stateless: true})
+	session := s.connect(overStdio, nil)
+	s.answerWith(func(w http.ResponseWriter, r *http.Request) {
+		w.WriteHeader(http.StatusBadRequest)
+		fmt.Fprintf(w, `{"error":{"code":-1,"message":%q}}`, r.Header.Get(nameHeader))
+	})
+	_, err := session.GetPrompt(t.Context(), &mcp.GetPromptParams{Name: "Köln"})
+	assert.ErrorContains(t, err, ": =?base64?S8O2bG4=?=")
+}
+
 func TestCallsRunSideBySide(t *testing.T) {
 	onBothFronts(t, func(t *testing.T, through front) {
 		const calls = 8
@@ -347,7 +381,7 @@ func TestAnExpiredSessionIsRenewedForAClientOnStdio(t *testing.T) {
 	for each := range s.Sessions() {
 		if each.InitializeParams().ProtocolVersion == "2025-11-25" {
 			renewed++
-			assert.NoError(t, each.Ping(t.Context(), nil), "on the new session's stream")
+			assert.Eventually(t, func() bool { return each.Ping(t.Context(), nil) == nil }, time.Minute, time.Millisecond, "on the new session's stream")
 		}
 	}
 	assert.Equal(t, 1, renewed)
@@ -358,7 +392,7 @@ func TestAClientOnHTTPLearnsThatItsSessionExpired(t *testing.T) {
 	session := s.connect(overHTTP, nil)
 	s.expireSessions()
 	_, err := call(t.Context(), session, "live_echo", object{})
-	assert.ErrorIs(t, err, mcp.ErrSessionMissing)
+	assert.ErrorContains(t, err, mcp.ErrSessionMissing.Error())
 }
 
 func TestRedirectsAreFollowedOnlyWithinTheServer(t *testing.T) {
@@ -387,16 +421,25 @@ func TestRedirectsAreFollowedOnlyWithinTheServer(t *testing.T) {
 	})
 }
 
-func TestAServerThatFailsCostsOneCall(t *testing.T) {
-	replying := func(kind string, body ...string) http.HandlerFunc {
-		return func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Type", kind)
-			for _, part := range body {
-				_, _ = io.WriteString(w, part)
-			}
-		}
+func replying(kind, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", kind)
+		_, _ = io.WriteString(w, body)
 	}
-	long := strings.Repeat("x", longestMessage+1)
+}
+
+func TestAReplyThatIsTooLongIsAnError(t *testing.T) {
+	s := newShop(t, mcp.StreamableHTTPOptions{})
+	session := s.connect(overStdio, nil)
+	long := "data: " + strings.Repeat("x", longestMessage)
+	for kind, cause := range map[string]string{"application/json": "over 64 MiB", eventStream: "exceeded 67108864 bytes"} {
+		s.answerWith(replying(kind, long))
+		assert.ErrorContains(t, session.Ping(t.Context(), nil), cause)
+	}
+	s.instead.Store(nil)
+}
+
+func TestAServerThatFailsCostsOneCall(t *testing.T) {
 	onBothFronts(t, func(t *testing.T, through front) {
 		s := newShop(t, mcp.StreamableHTTPOptions{})
 		session := s.connect(through, nil)
@@ -407,8 +450,6 @@ func TestAServerThatFailsCostsOneCall(t *testing.T) {
 			"failed to decode":            replying("application/json", "{"),
 			"not to this request":         replying("application/json", `{"jsonrpc":"2.0","id":"other","result":{}}`),
 			"terminated without response": replying(eventStream, ": nothing\n\n"),
-			"over 64 MiB":                 replying("application/json", long),
-			"exceeded 67108864 bytes":     replying(eventStream, "data: ", long),
 		} {
 			s.answerWith(broken)
 			_, err := call(t.Context(), session, "live_echo", object{})

@@ -19,6 +19,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 )
@@ -177,6 +178,8 @@ func (p *proxy) intercept(ctx context.Context, request *jsonrpc.Request) error {
 		Name      string                    `json:"name"`
 		Arguments jsontext.Value            `json:"arguments"`
 		Meta      jsontext.Value            `json:"_meta"`
+		Inputs    jsontext.Value            `json:"inputResponses"`
+		State     jsontext.Value            `json:"requestState"`
 		Others    map[string]jsontext.Value `json:",embed"` //nolint:staticcheck // the linter does not know this library's option
 	}
 	if len(request.Params) > 0 {
@@ -192,13 +195,15 @@ func (p *proxy) intercept(ctx context.Context, request *jsonrpc.Request) error {
 			args = struct{}{}
 		}
 	}
-	answer, err := p.world.call(ctx, p.prefix+name, args)
+	answer, err := p.callWorld(ctx, p.prefix+name, args, params.Inputs != nil || params.State != nil)
 	switch {
 	case err != nil:
 		return p.client.Write(ctx, failed(request.ID, fmt.Errorf("%s was not run: %w", name, err)))
 	case answer.isLive():
 		p.expect(request.ID, func(response *jsonrpc.Response) error {
-			if err := p.world.report(ctx, answer, outcomeOf(response)); err != nil {
+			if gjson.GetBytes(response.Result, "resultType").Str == "input_required" {
+				p.world.unfinished.keep(callKey(p.prefix+name, args), answer)
+			} else if err := p.world.report(ctx, answer, outcomeOf(response)); err != nil {
 				response = failed(response.ID, err)
 			}
 			return p.client.Write(ctx, response)
@@ -220,6 +225,15 @@ func (p *proxy) intercept(ctx context.Context, request *jsonrpc.Request) error {
 		return p.client.Write(ctx, &jsonrpc.Response{ID: request.ID, Result: resourceResult(answer.Result, jsonvalue.Text(params.Others["uri"]))})
 	}
 	return p.client.Write(ctx, &jsonrpc.Response{ID: request.ID, Result: []byte(unquoted(answer.Result))})
+}
+
+func (p *proxy) callWorld(ctx context.Context, tool string, args any, isRepeated bool) (answer, error) {
+	if isRepeated {
+		if begun, ok := p.world.unfinished.take(callKey(tool, args)); ok {
+			return begun, nil
+		}
+	}
+	return p.world.call(ctx, tool, args)
 }
 
 func failed(id jsonrpc.ID, err error) *jsonrpc.Response {

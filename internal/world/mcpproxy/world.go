@@ -17,12 +17,13 @@ import (
 
 // world is the runner as a process that does not take jobs itself reaches it.
 type world struct {
-	runner process.Runner
-	client *http.Client
+	runner     process.Runner
+	client     *http.Client
+	unfinished unfinished
 }
 
 func newWorld(runner process.Runner) *world {
-	return &world{runner, &http.Client{Transport: &http.Transport{}}} // with no proxy
+	return &world{runner: runner, client: &http.Client{Transport: &http.Transport{}}} // with no proxy
 }
 
 // findWorld returns nil outside a run.
