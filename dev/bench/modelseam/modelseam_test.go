@@ -36,10 +36,11 @@ func BenchmarkHiddenRound(b *testing.B) {
 	few, many := newJob(b, fewRounds), newJob(b, manyRounds)
 	for b.Loop() {
 		whole := (many.run(b) - few.run(b)) / (cases * (manyRounds - fewRounds))
-		wait := many.medianRound()
+		round := many.medianRound()
 		bare := many.throughBareProxy(b)
+		bareRound := many.medianRound()
 		b.ReportMetric(float64(bare.Microseconds()), "µs/exchange")
-		b.ReportMetric(wait.Seconds()/many.medianRound().Seconds(), "x-proxy-round-to-round")
+		b.ReportMetric(round.Seconds()/bareRound.Seconds(), "x-proxy-round-to-round")
 		b.ReportMetric(whole.Seconds()/bare.Seconds(), "x-proxy-whole-job")
 	}
 }

@@ -76,6 +76,9 @@ func Read(facts []benchspan.Facts) Observed {
 	underRoot := map[*node][]string{}
 	for _, call := range calls {
 		root := call.reports[0].root
+		if root.isRelayed() { // with no span of the agent's around them, the turn's calls are one run
+			root = nil
+		}
 		underRoot[root] = append(underRoot[root], activityOf(call.agent()).addCall(call)...)
 	}
 	observed := Observed{ToolCalls: t.countToolCalls(calls), UnseenTools: t.unseenTools(calls), RealRetrievers: t.realRetrievers(), LatencyMs: t.latencyMs()}

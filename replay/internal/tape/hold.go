@@ -132,7 +132,6 @@ type loop struct {
 	isOver bool
 	// request is the next to send, and shown what its span has of it.
 	request, shown object
-	opening        []gjson.Result
 	usage          gjson.Result
 	detour
 }

@@ -29,11 +29,9 @@ func (l *loop) advance(format *api, r *round, answersByTool bool) {
 		next[format.list] = extended(next[format.list], added)
 	}
 	letModelStop(next, answersByTool)
-	if l.opening == nil {
-		l.opening = openingOf(l.request[format.list])
-	}
-	// Each span having the whole conversation would make a turn's cost grow with its square.
-	l.request, l.shown = next, next.with(fields{format.list: listOf(slices.Concat(l.opening, results))})
+	// The first round's span has the rest. To repeat it would make a turn's cost grow with its square.
+	l.request, l.shown = next, next.without("tools", "system", "instructions", "systemInstruction", "system_instruction")
+	l.shown[format.list] = listOf(results)
 }
 
 func (r *round) heldResults() (results []benchmark.Part) {
@@ -50,18 +48,6 @@ func extended(list gjson.Result, items []gjson.Result) gjson.Result {
 		return listOf(items)
 	}
 	return gjson.Parse(list.Raw[:end] + "," + listOf(items).Raw[1:])
-}
-
-// openingOf gives the instructions with which a conversation begins, and is never nil.
-func openingOf(list gjson.Result) []gjson.Result {
-	opening := []gjson.Result{}
-	for _, item := range list.ForEach {
-		if role := item.Get("role").Str; role != benchmark.RoleSystem && role != "developer" {
-			break
-		}
-		opening = append(opening, item)
-	}
-	return opening
 }
 
 // letModelStop lifts a demand for a call once one has been made, or the model could never
