@@ -125,6 +125,14 @@ func TestAToolThatIsNoLongerOfferedIsNotAnswered(t *testing.T) {
 	assert.Equal(t, "add\n", s.Read("ran.txt"))
 }
 
+func TestARefusalEndsTheTurn(t *testing.T) {
+	s := newShop(t, clerk)
+	s.Edit(benchmark.ManifestName, `"tools": {`, `"tools": {"refund": {"kind": "never_fakeable"}, `)
+	assert.Equal(t, 2, s.run(0).Passed)
+	assert.Len(t, s.model.Drain(), 3)
+	assert.Empty(t, s.Read("ran.txt"))
+}
+
 func TestARetryMakesNoCallTwice(t *testing.T) {
 	var failed bool
 	s := newShop(t, func(r scripted.Request) scripted.Answer {

@@ -215,6 +215,9 @@ func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 		return err
 	}
 	root.SetAttributes(attribute.String(benchspan.Error, outcome.Error.Message))
+	if r.slot.providers != nil { // the agent could not tell a refusal from an answer
+		outcome.Error.Kind = ""
+	}
 	if !causedByWorld(*outcome.Error, r.result.Calls) {
 		r.result.Error = errors.New(outcome.Error.Message)
 		r.notes.Said = append(r.notes.Said, outcome.Error.Message)

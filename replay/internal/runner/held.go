@@ -100,7 +100,7 @@ func (h *heldTools) Hold(call benchmark.Part) (tape.Handling, error) {
 	case err != nil:
 		return tape.Handling{Output: failedWith(err.Error())}, nil
 	case answer.Error != nil:
-		return tape.Handling{Output: failedWith(answer.Error.Message)}, nil
+		return tape.Handling{Output: failedWith(answer.Error.Message), EndsTurn: answer.Tier == world.Refused}, nil
 	case answer.Tier != world.Live:
 		return tape.Handling{Output: &benchmark.ToolOutput{Type: "json", Value: answer.Result}}, nil
 	}
