@@ -13,6 +13,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/api"
 	"github.com/benchcol/benchcol/internal/base/terminal"
+	"github.com/benchcol/benchcol/internal/cases/capture"
 	"github.com/benchcol/benchcol/internal/cases/pin"
 	"github.com/benchcol/benchcol/internal/cases/record"
 	"github.com/benchcol/benchcol/internal/cases/scaffold"
@@ -89,9 +90,9 @@ func (p Project) openLibrary(ctx context.Context, open func(context.Context, str
 	return open(ctx, p.StoreLocation())
 }
 
-// Init writes the seam of a language, and drafts a manifest from the recordings
-// that selector picks. It takes a missing store for an empty one, unless that was named.
-func (p Project) Init(ctx context.Context, language string, seams fs.FS, selector benchmark.Labels) (scaffold.Result, error) {
+// Init drafts a manifest from the recordings that selector picks, and from what capture learned.
+// It takes a missing store for an empty one, unless that was named.
+func (p Project) Init(ctx context.Context, settings scaffold.Settings, selector benchmark.Labels) (scaffold.Result, error) {
 	usage := scaffold.NewUsage()
 	db, err := p.OpenStore(ctx)
 	if err == nil {
@@ -103,7 +104,11 @@ func (p Project) Init(ctx context.Context, language string, seams fs.FS, selecto
 	if err != nil {
 		return scaffold.Result{}, err
 	}
-	return scaffold.Init(scaffold.Settings{Root: p.Root, Language: language, Seams: seams, Usage: usage})
+	settings.Root, settings.Usage = p.Root, usage
+	if settings.Captured, err = capture.ReadNotes(p.Root); err != nil {
+		return scaffold.Result{}, err
+	}
+	return scaffold.Init(settings)
 }
 
 // DraftVersion makes the next version, for the caller to Save.

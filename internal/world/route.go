@@ -92,7 +92,7 @@ func (w *World) Toolless() (names []string) {
 // CarriesAnswer reports whether a tool is only the form of a structured answer. Any sign
 // that a function may stand behind it counts for more than its name.
 func (w *World) CarriesAnswer(tool string) bool {
-	if w.manifest.Tools[tool].Kind != "" || slices.ContainsFunc(w.steps, func(step benchmark.PlacedStep) bool { return step.Tool == tool }) {
+	if kind := w.manifest.Tools[tool].Kind; (kind != "" && kind != benchmark.Live) || slices.ContainsFunc(w.steps, func(step benchmark.PlacedStep) bool { return step.Tool == tool }) {
 		return false
 	}
 	isWhole := !w.recording.Unfinished && len(w.recording.Incomplete) == 0

@@ -122,6 +122,14 @@ func TestTheFormOfAServiceIsLearnedWithoutItsValues(t *testing.T) {
 			traffic{path: "/run", body: `{"new_message":{"role":"user","parts":[{"text":"<Q>"}]}}`, reply: `{"parts":[{"text":"Your lamp"}]}` + "\n" + `{"parts":[{"text":" left on Monday."}]}`},
 			`{"entry":{"url":"/run","format":"template","body":{"new_message":{"role":"user","parts":[{"text":"${MESSAGE}"}]}},"answer":"parts.0.text"}}`,
 		},
+		"the whole conversation in reply": {
+			traffic{path: "/invoke", body: `{"input":"<Q>"}`, reply: `{"messages":[{"content":"<Q>"},{"content":"<A>"}]}`},
+			`{"entry":{"url":"/invoke","format":"template","body":{"input":"${MESSAGE}"},"answer":"messages.-1.content"}}`,
+		},
+		"the AI SDK's older stream": {
+			traffic{path: "/api/chat", body: `{"id":"ida","messages":[` + uiMessage + `]}`, reply: `f:{"messageId":"m"}` + "\n" + `0:"<A>"` + "\n"},
+			`{"entry":{"url":"/api/chat","format":"ai-sdk"}}`,
+		},
 		"a structured answer": {
 			traffic{path: "/sort", body: `{"ticket":"<Q>"}`, reply: `{"result":{"topic":"orders","urgent":false}}`, calls: []string{"<Q>", `{"topic": "orders"}`}},
 			`{"entry":{"url":"/sort","format":"template","body":{"ticket":"${MESSAGE}"},"answer":"result"}}`,

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -28,7 +29,7 @@ func notesPath(root string) string { return filepath.Join(root, store.DefaultDir
 // ReadNotes gives empty ones if there has been no capture.
 func ReadNotes(root string) (notes Notes, _ error) {
 	data, err := textfile.Read(notesPath(root))
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return notes, nil
 	}
 	if err == nil {

@@ -2,6 +2,7 @@ package capture
 
 import (
 	"bytes"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -24,12 +25,23 @@ type reply struct {
 	isOpenAI, isAISDK bool
 }
 
+// dataStream is how the AI SDK's version 4 begins one.
+var dataStream = regexp.MustCompile(`^(0:"|[f29]:[{\[])`)
+
 func readReply(contentType string, body []byte) *reply {
 	r := &reply{texts: map[string]*strings.Builder{}}
 	first, _, _ := bytes.Cut(body, []byte("\n"))
 	switch {
-	case strings.HasPrefix(contentType, "text/event-stream"):
-		for event, err := range sse.Read(bytes.NewReader(body), &sse.ReadConfig{MaxEventSize: mostWatched}) {
+	case dataStream.Match(first):
+		r.isAISDK = true
+		for line := range bytes.Lines(body) {
+			if text, isText := bytes.CutPrefix(line, []byte("0:")); isText {
+				r.add("", gjson.ParseBytes(text).Str)
+			}
+		}
+	case strings.HasPrefix(contentType, "text/event-stream") || bytes.HasPrefix(first, []byte("data:")) || bytes.HasPrefix(first, []byte("event:")):
+		// The blank line keeps a last event that lacks its own.
+		for event, err := range sse.Read(bytes.NewReader(append(body, "\n\n"...)), &sse.ReadConfig{MaxEventSize: mostWatched}) {
 			if err == nil && event.Data != "[DONE]" {
 				r.addValue(event.Data)
 			}
@@ -63,9 +75,14 @@ func (r *reply) addMembers(path string, value gjson.Result, depth int) {
 		return
 	}
 	r.add(path, value.Raw) // a structured answer
+	length := value.Get("#").Num
 	value.ForEach(func(key, inner gjson.Result) bool {
 		name := key.Str
-		if value.IsArray() {
+		switch {
+		case !value.IsArray():
+		case key.Num == length-1 && (length > 1 || historyName.MatchString(path)): // a conversation grows
+			name = "-1"
+		default:
 			name = strconv.Itoa(int(key.Num))
 		}
 		if value.IsArray() || fieldName.MatchString(name) {

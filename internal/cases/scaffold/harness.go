@@ -19,12 +19,48 @@ func (s *setup) harness() []string {
 			names = append(names, file.Path)
 		}
 	}
-	var globs []string
+	return globsFor(names)
+}
+
+// serviceHarness has no entry to start from. It takes all the code of each package that holds a recorded
+// prompt or tool, in whichever language, with that package's prompts and its list of dependencies.
+func (s *setup) serviceHarness() []string {
+	all, packages := s.project.All(), map[string]bool{".": true}
+	for _, file := range all {
+		if codebase.IsPackageFile(file.Path) {
+			packages[file.Dir()] = true
+		}
+	}
+	packageOf := func(file *codebase.File) string {
+		above := codebase.Ancestors(file.Dir())
+		return above[slices.IndexFunc(above, func(dir string) bool { return packages[dir] })]
+	}
+	isAgents := map[string]bool{}
+	for _, file := range s.project.Code() {
+		if s.Usage.likeness(file) > 0 {
+			isAgents[packageOf(file)] = true
+		}
+	}
+	var names []string
+	for _, file := range all {
+		pkg := packageOf(file)
+		isPart := codebase.IsCode(file.Path) || codebase.IsPackageFile(file.Path) || strings.Contains(strings.ToLower(file.Path), "prompt")
+		switch folder, _, isInFolder := strings.Cut(relative(pkg, file.Path), "/"); {
+		case isPart && (isAgents[pkg] || len(isAgents) == 0) && isInFolder:
+			names = append(names, path.Join(pkg, folder, "any"))
+		case isPart && (isAgents[pkg] || len(isAgents) == 0), s.Usage.hasPrompt(file):
+			names = append(names, file.Path)
+		}
+	}
+	return globsFor(names)
+}
+
+func globsFor(names []string) (globs []string) {
 	for _, name := range names {
 		switch dir := path.Dir(name); {
 		case dir != ".":
 			globs = append(globs, escapeGlob(dir)+"/**")
-		case codebase.LanguageOf(name) != "":
+		case codebase.IsCode(name):
 			globs = append(globs, "*"+path.Ext(name))
 		default:
 			globs = append(globs, escapeGlob(name))

@@ -25,16 +25,20 @@ func (s *setup) loadManifest() {
 }
 
 func (s *setup) adviseOnManifest() {
+	recording, lacking := "`benchcol record FILE...`", s.Usage.draftTools()
+	if s.manifest.Seam == benchmark.SeamModel {
+		recording = "`benchcol capture --port PORT -- COMMAND` or " + recording
+		maps.Copy(lacking, s.Usage.passingTools())
+	}
 	switch {
 	case !s.isKept && s.Usage.recordings == 0:
-		s.next("`benchcol record FILE...`, then delete %s and run `benchcol init` again to draft its tools", benchmark.ManifestName)
+		s.next("%s, then delete %s and run `benchcol init` again to draft its tools", recording, benchmark.ManifestName)
 	case s.Usage.recordings == 0:
-		s.next("`benchcol record FILE...`")
+		s.next("%s", recording)
 	case !s.isKept && len(s.manifest.Tools) > 0:
 		s.next("check the kinds and entities in %s, which are guessed from the recorded calls", benchmark.ManifestName)
 	case s.isKept && s.manifest.ManifestVersion != 0:
 		// A hand-off that is declared as another kind is answered in place of being made.
-		lacking := s.Usage.draftTools()
 		maps.DeleteFunc(lacking, func(name string, drafted benchmark.Tool) bool {
 			kept, isDeclared := s.manifest.Tools[s.manifest.Names(name)[0]]
 			return isDeclared && (drafted.Kind != benchmark.HandOff || kept.Kind == benchmark.HandOff || kept.Kind == benchmark.Live)
@@ -51,8 +55,12 @@ func format(m *benchmark.Manifest) string {
 	if len(m.Tools) > 0 {
 		tools = "\n    " + strings.Join(toolLines(m.Tools), ",\n    ")
 	}
-	return fmt.Sprintf("{\n  \"manifestVersion\": %d,\n  \"entry\": %s,\n  \"harness\": %s,\n  \"tools\": {%s\n  }\n}\n",
-		m.ManifestVersion, inline(m.Entry), inline(m.Harness), tools)
+	var seam string
+	if m.Seam != "" {
+		seam = "\n  \"seam\": " + inline(m.Seam) + ","
+	}
+	return fmt.Sprintf("{\n  \"manifestVersion\": %d,%s\n  \"entry\": %s,\n  \"harness\": %s,\n  \"tools\": {%s\n  }\n}\n",
+		m.ManifestVersion, seam, inline(m.Entry), inline(m.Harness), tools)
 }
 
 func toolLines(tools map[string]benchmark.Tool) (lines []string) {
@@ -63,6 +71,6 @@ func toolLines(tools map[string]benchmark.Tool) (lines []string) {
 }
 
 func inline(value any) string {
-	data, _ := json.Marshal(value, jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true), jsontext.AllowInvalidUTF8(true))
+	data, _ := json.Marshal(value, json.Deterministic(true), jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true), jsontext.AllowInvalidUTF8(true))
 	return string(data) // strings and lists always encode
 }

@@ -24,6 +24,9 @@ type Result struct {
 	Entry      string `json:"entry,omitzero"`
 	EntryReady bool   `json:"entryReady"`
 	Holds      Holds  `json:"tools"`
+	// Seam is "model" if the tools are held at the model's API. CannotHold then says what escapes that.
+	Seam       string   `json:"seam,omitzero"`
+	CannotHold []string `json:"cannotHold,omitzero"`
 
 	// found has the above in sentences.
 	found []string
@@ -58,6 +61,12 @@ func (r Result) Print(w io.Writer) error {
 		line("Kept %s as it was", name)
 	}
 	r.Holds.print(line)
+	if len(r.CannotHold) > 0 {
+		line("This way cannot hold:")
+	}
+	for _, limit := range r.CannotHold {
+		line("  - %s", limit)
+	}
 	line("Next:")
 	for i, step := range r.Next {
 		line("  %d. %s", i+1, step)

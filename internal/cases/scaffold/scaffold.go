@@ -1,5 +1,5 @@
-// Package scaffold sets a project up for benchcol: the seam, an entry, a manifest
-// drafted from the recordings, and the ignore line. It never overwrites a file.
+// Package scaffold sets a project up for benchcol: a manifest drafted from the recordings,
+// the seam and an entry where those are needed, and the ignore line. It never overwrites a file.
 package scaffold
 
 import (
@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/cases/capture"
 	"github.com/benchcol/benchcol/internal/cases/scaffold/codebase"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
@@ -20,11 +22,14 @@ const NoSeam = "none"
 // Settings say what to set up.
 type Settings struct {
 	Root string
-	// Language is go, node, python or NoSeam. Empty goes by the project's files.
+	// Language is go, node, python, ModelSeam or NoSeam. Empty goes by the project's files.
 	Language string
 	// Seams holds the files under replay/seam.
 	Seams fs.FS
 	Usage *Usage
+	// Captured and Service say how a service is started and called.
+	Captured capture.Notes
+	Service  ServiceFlags
 }
 
 // setup is one run of Init.
@@ -40,8 +45,14 @@ type setup struct {
 
 // Init writes what the project lacks.
 func Init(settings Settings) (Result, error) {
-	if !slices.Contains([]string{"", codebase.Go, codebase.Node, codebase.Python, NoSeam}, settings.Language) {
-		return Result{}, fmt.Errorf("--seam is %q, and must be go, node, python or none", settings.Language)
+	if !slices.Contains([]string{"", codebase.Go, codebase.Node, codebase.Python, ModelSeam, NoSeam}, settings.Language) {
+		return Result{}, fmt.Errorf("--seam is %q, and must be go, node, python or none, or else model", settings.Language)
+	}
+	if settings.Service.isGiven() && settings.Language != "" && settings.Language != ModelSeam {
+		return Result{}, fmt.Errorf("--start, --url, --format, --body and --answer are for --seam model, and not for --seam %s", settings.Language)
+	}
+	if body := settings.Service.Body; body != "" && !jsonvalue.Valid(body) {
+		return Result{}, errors.New(`--body is not JSON, such as {"message": "${MESSAGE}"}`)
 	}
 	if info, err := os.Stat(settings.Root); err != nil || !info.IsDir() {
 		return Result{}, fmt.Errorf("--root %s is not a folder", settings.Root)
@@ -57,6 +68,12 @@ func Init(settings Settings) (Result, error) {
 }
 
 func (s *setup) run() error {
+	if s.choosesModelSeam() {
+		return s.runModel()
+	}
+	if s.Language == "" && s.isBare() {
+		s.result.found = append(s.result.found, modelOffer)
+	}
 	if rivals := s.chooseLanguage(); len(rivals) > 1 {
 		s.next("run `benchcol init --seam %s`: nothing shows which of them the agent is in", strings.Join(rivals, "` or `--seam "))
 		return nil

@@ -40,7 +40,7 @@ func (p *project) write(given files) *project {
 
 func (p *project) init(language string, usage *Usage) *project {
 	var err error
-	p.Result, err = Init(Settings{p.root, language, os.DirFS(repotest.Path("replay/seam")), usage})
+	p.Result, err = Init(Settings{Root: p.root, Language: language, Seams: os.DirFS(repotest.Path("replay/seam")), Usage: usage})
 	require.NoError(p.t, err)
 	return p
 }

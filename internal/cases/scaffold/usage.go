@@ -29,7 +29,10 @@ type Usage struct {
 type toolUsage struct {
 	definition benchmark.ToolDefinition
 	// calls counts tool steps, and the calls that stopped at a pause.
-	calls, handOffs                      int
+	calls, handOffs int
+	// unasked counts the calls that no model asked for. Offers and answers count the recordings
+	// in which the model was offered the tool, and in which it gave its answer through it.
+	unasked, offers, answers             int
 	isRetriever, isProviders, isApproved bool
 	// answered counts the calls with a result, and delegated those where it was a sub-agent's answer.
 	answered, delegated int
@@ -100,8 +103,38 @@ func (u *Usage) add(recording *benchmark.Recording) {
 			u.addPause(ask, steps, toolAt[ask.Within], given)
 		}
 	}
+	u.addAsking(recording, steps)
 	delete(u.tools, "") // a hand-off that code made has no tool
 	delete(u.agents, "")
+}
+
+// addAsking compares what the models were offered and asked for with what was called.
+func (u *Usage) addAsking(recording *benchmark.Recording, steps []benchmark.PlacedStep) {
+	offered, asked, isAskingShown := map[string]bool{}, map[string]bool{}, true
+	for _, step := range steps {
+		for _, tool := range step.Tools {
+			offered[tool.Name] = true
+		}
+		if step.Response != nil {
+			for _, part := range step.Response.Content {
+				asked[part.ToolName] = true
+			}
+		}
+		isAskingShown = isAskingShown && (step.Kind != benchmark.StepModel || step.Response != nil && !step.LossyResponse)
+	}
+	for _, step := range steps {
+		if step.Kind == benchmark.StepTool && !asked[step.Tool] && (isAskingShown || step.Retriever) {
+			u.tools[step.Tool].unasked++
+		}
+	}
+	for name := range offered {
+		if tool := u.tools[name]; tool != nil {
+			tool.offers++
+			if asked[name] && recording.Output != nil && tool.calls+tool.handOffs == 0 && !tool.isProviders && len(recording.Incomplete) == 0 {
+				tool.answers++
+			}
+		}
+	}
 }
 
 func (u *Usage) tool(name, caller string) *toolUsage {

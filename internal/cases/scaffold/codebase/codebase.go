@@ -46,6 +46,8 @@ type Project struct {
 
 	files  fs.FS
 	byPath map[string]*File
+	// others are read only when All is asked for.
+	others []string
 }
 
 // Read passes over the files that it cannot read.
@@ -80,6 +82,9 @@ func (p *Project) read(name string) {
 		return isHidden(folder) || slices.Contains(sideFolders, folder)
 	})
 	isWanted := LanguageOf(name) != "" || slices.Contains(textExtensions, path.Ext(name)) || slices.Contains(configNames, base)
+	if !isWanted && !isAside && isOther(name) {
+		p.others = append(p.others, name)
+	}
 	if !isWanted || (isAside && !vendoredName.MatchString(base)) {
 		return
 	}
