@@ -32,6 +32,9 @@ func Checks(root string, entry benchmark.Function, written []benchmark.UserCheck
 		}
 		check := Check{UserCheck: one, Worker: *one.Function, Paths: pathsIn(root, one.Function.Command)}
 		if check.Worker.Command == nil && check.Worker.Module == "" {
+			if entry.HTTP != nil {
+				return nil, fmt.Errorf(`%s: checks.%d.function needs its own "module" or "command", since the entry is a service`, benchmark.ChecksFileName, i)
+			}
 			check.Worker.Command = entry.Command
 		}
 		if check.Worker.Command == nil {

@@ -90,11 +90,14 @@ func command(root string, functions []function, nodeArgs []string) ([]string, er
 
 // functionsOf finds the file of each function that a host runs, the entry's first.
 func functionsOf(root string, manifest *benchmark.Manifest) ([]function, error) {
-	path, language, err := locate(root, manifest.Entry.Module)
-	if err != nil {
-		return nil, fmt.Errorf("entry.module: %w", err)
+	var functions []function
+	if manifest.Entry.HTTP == nil {
+		path, language, err := locate(root, manifest.Entry.Module)
+		if err != nil {
+			return nil, fmt.Errorf("entry.module: %w", err)
+		}
+		functions = append(functions, function{manifest.Entry.Module, manifest.Entry.Export, path, language})
 	}
-	functions := []function{{manifest.Entry.Module, manifest.Entry.Export, path, language}}
 	keys, named := []string{"endState"}, []*benchmark.Function{manifest.EndState}
 	for i, store := range manifest.Stores {
 		keys, named = append(keys, fmt.Sprintf("stores.%d.reset", i)), append(named, store.Reset)

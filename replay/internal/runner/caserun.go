@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -221,7 +222,7 @@ func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 	if !causedByWorld(*outcome.Error, r.result.Calls) {
 		r.result.Error = errors.New(outcome.Error.Message)
 		r.notes.Said = append(r.notes.Said, outcome.Error.Message)
-		cause := "the agent's turn ended with an error"
+		cause := cmp.Or(outcome.Cause, "the agent's turn ended with an error")
 		if r.slot.providers != nil && r.tapeTurn.LiveFailure() != "" {
 			cause += ", after " + r.tapeTurn.LiveFailure()
 		}

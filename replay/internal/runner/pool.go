@@ -50,6 +50,9 @@ func (s *Session) Run(ctx context.Context, work Work) error {
 	if len(s.Manifest.Stores) > 0 {
 		slots = 1 // the stores are shared, and a reset would hit another case
 	}
+	if service := s.Manifest.Entry.HTTP; service != nil && !service.TakesPort() {
+		slots = 1 // its one port has room for one copy
+	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	needed, allTaken := context.WithCancel(ctx)

@@ -89,7 +89,7 @@ func (s *slot) ready(ctx context.Context, function benchmark.Function, kind stri
 		}
 		s.discard(w)
 		// A worker is free to exit between jobs.
-		if !w.HasWorked() {
+		if !w.HasWorked() || !w.CanBeReplaced() {
 			return nil, err
 		}
 	}
@@ -122,7 +122,7 @@ func (s *slot) do(ctx context.Context, function benchmark.Function, job worker.J
 	ctx, cancel := context.WithTimeoutCause(ctx, limit.duration, late)
 	defer cancel()
 	outcome, err := w.Run(ctx, job)
-	if err != nil {
+	if err != nil && w.CanBeReplaced() {
 		s.discard(w)
 	}
 	return outcome, err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
@@ -65,6 +66,11 @@ func chatSaid(answer gjson.Result, _ object) []gjson.Result {
 	})
 	message["role"] = parsed(benchmark.RoleAssistant)
 	return []gjson.Result{message.value()}
+}
+
+// ChatMessages gives a conversation as Chat Completions takes it.
+func ChatMessages(messages []benchmark.Message) jsontext.Value {
+	return jsontext.Value(listOf(chatItems(messages)).Raw)
 }
 
 func chatItems(messages []benchmark.Message) (items []gjson.Result) {

@@ -49,6 +49,11 @@ func startInGroup(cmd *exec.Cmd, marker string) (*processGroup, error) {
 	return group, nil
 }
 
+// terminate asks the whole group to exit, and reports whether it could.
+func (g *processGroup) terminate() bool {
+	return syscall.Kill(-g.leader.Process.Pid, syscall.SIGTERM) == nil
+}
+
 // kill ignores errors, which only say that a process has gone already.
 func (g *processGroup) kill() {
 	_ = syscall.Kill(-g.leader.Process.Pid, syscall.SIGKILL)

@@ -44,6 +44,9 @@ func startInGroup(cmd *exec.Cmd, _ string) (*processGroup, error) {
 	return group, nil
 }
 
+// terminate reports that Windows has no signal that asks a process to exit.
+func (g *processGroup) terminate() bool { return false }
+
 // kill ignores errors, which only say that a process has gone already.
 func (g *processGroup) kill() {
 	_ = windows.CloseHandle(g.job)

@@ -52,6 +52,8 @@ type Tools interface {
 type Outcome struct {
 	Value jsontext.Value // never nil without an Error
 	Error *world.Error   // its Kind may be empty
+	// Cause is the runner's own account of an Error, where it has one. It holds no case text.
+	Cause string
 	// Warnings come with a job's end, and are keys of benchspan.WarningTexts.
 	Warnings []string
 }

@@ -38,7 +38,11 @@ const (
 // Settings describe the process to start.
 type Settings struct {
 	Command []string
+	// Service takes the place of Command.
+	Service *benchmark.HTTPEntry
 	Dir     string
+	// ModelEndpoint is the URL that Env points model clients at, if it does.
+	ModelEndpoint string
 	// OTLPEndpoint is the URL of this worker's own receiver. Without one, its
 	// telemetry is thrown away.
 	OTLPEndpoint string
@@ -58,6 +62,9 @@ type Worker struct {
 	output *os.File
 	// withdraw removes the note by which descendants find this worker's endpoint.
 	withdraw func()
+	// service is set for one, and front too if it is running already. Then there is no process.
+	service *served
+	front   *front
 
 	exited  chan struct{}
 	state   *os.ProcessState // set once exited is closed
@@ -77,57 +84,87 @@ type Worker struct {
 
 // Start launches a worker. The caller must Stop or Kill it.
 func Start(settings Settings) (*Worker, error) {
-	preloads, err := host.Preloads()
+	isRunning := settings.Service != nil && settings.Service.Start == nil
+	listen := listenOnLoopback
+	if isRunning {
+		listen = func() (net.Listener, process.Runner, error) { return listenFixed(settings.Service.ListenAddress()) }
+	}
+	listener, runner, err := listen()
 	if err != nil {
 		return nil, err
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, err
-	}
-	output, input, err := os.Pipe()
+	proxies, err := mcpproxy.Host(settings.MCPServers, runner, logWriter{settings.Log})
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
+	w := &Worker{
+		log:    settings.Log,
+		exited: make(chan struct{}), drained: make(chan struct{}), closing: make(chan struct{}),
+		flooded: make(chan string, 1), polled: make(chan struct{}, 1), jobs: make(chan *activeJob),
+	}
+	handler := proxies.Beside(w.routes(runner.Token))
+	if isRunning {
+		handler, err = w.attach(settings, runner, proxies.Env, handler)
+	} else {
+		err = w.launch(settings, runner, proxies.Env)
+	}
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	w.server = &http.Server{Handler: handler, ErrorLog: log.New(io.Discard, "", 0)}
+	go func() { _ = w.server.Serve(listener) }() // ends with Kill
+	return w, nil
+}
+
+func listenOnLoopback() (net.Listener, process.Runner, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, process.Runner{}, err
+	}
+	return listener, process.Runner{URL: "http://" + listener.Addr().String(), Token: rand.Text()}, nil
+}
+
+func (w *Worker) launch(settings Settings, runner process.Runner, proxies []string) error {
+	preloads, err := host.Preloads()
+	if err != nil {
+		return err
+	}
+	command, inherited := settings.Command, (&exec.Cmd{Dir: settings.Dir}).Environ()
+	env := slices.Concat(environment(inherited, runner.URL, runner.Token, cmp.Or(settings.OTLPEndpoint, runner.URL+discardPath)), preloads, proxies, settings.Env)
+	if settings.Service != nil {
+		if command, env, err = w.prepareService(settings.Service, env); err != nil {
+			return err
+		}
+	}
+	output, input, err := os.Pipe()
+	if err != nil {
+		return err
+	}
 	defer input.Close()
 
-	url, token := "http://"+listener.Addr().String(), rand.Text()
-	proxies, err := mcpproxy.Host(settings.MCPServers, process.Runner{URL: url, Token: token}, logWriter{settings.Log})
-	if err != nil {
-		return nil, errors.Join(err, listener.Close(), output.Close())
-	}
-	cmd := exec.Command(settings.Command[0], settings.Command[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = settings.Dir, input, input
-	cmd.Env = slices.Concat(environment(cmd.Environ(), url, token, cmp.Or(settings.OTLPEndpoint, url+discardPath)), preloads, proxies.Env, settings.Env)
-	var group *processGroup
-	withdraw, err := process.Announce(process.Runner{URL: url, Token: token}, func() (_ int, err error) {
-		if group, err = startInGroup(cmd, tokenVariable+"="+token); err != nil {
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = settings.Dir, env, input, input
+	w.withdraw, err = process.Announce(runner, func() (_ int, err error) {
+		if w.group, err = startInGroup(cmd, tokenVariable+"="+runner.Token); err != nil {
 			return 0, err
 		}
 		return cmd.Process.Pid, nil
 	})
 	if err != nil {
-		if group != nil {
-			group.kill()
+		if w.group != nil {
+			w.group.kill()
 			_ = cmd.Wait() // it was killed
 		}
-		return nil, errors.Join(&Failure{NeverBegan, fmt.Sprintf("the worker cannot be started: %v", err)}, listener.Close(), output.Close())
+		return errors.Join(&Failure{NeverBegan, fmt.Sprintf("the worker cannot be started: %v", err)}, output.Close())
 	}
-
-	w := &Worker{
-		log: settings.Log, group: group, output: output, withdraw: withdraw,
-		exited: make(chan struct{}), drained: make(chan struct{}), closing: make(chan struct{}),
-		flooded: make(chan string, 1), polled: make(chan struct{}, 1), jobs: make(chan *activeJob),
-	}
-	w.server = &http.Server{Handler: proxies.Beside(w.routes(token)), ErrorLog: log.New(io.Discard, "", 0)}
-	go func() { _ = w.server.Serve(listener) }() // ends with Kill
+	w.output = output
 	go w.readOutput()
 	go func() {
 		_ = cmd.Wait() // the state says how it ended
 		w.state = cmd.ProcessState
 		close(w.exited)
 	}()
-	return w, nil
+	return nil
 }
 
 func (w *Worker) readOutput() {
@@ -157,8 +194,19 @@ func (w *Worker) HasWorked() bool {
 	return w.jobsRun > 0
 }
 
-// Ready waits until the worker asks for a job.
+// CanBeReplaced is false of a service that was running already.
+func (w *Worker) CanBeReplaced() bool {
+	return w.front == nil
+}
+
+// Ready waits until the worker asks for a job, or listens if it is a service.
 func (w *Worker) Ready(ctx context.Context, timeout time.Duration) error {
+	switch {
+	case w.front != nil:
+		return w.awaitRunning(ctx, timeout)
+	case w.service != nil:
+		return w.awaitService(ctx, timeout)
+	}
 	timer := time.NewTimer(timeout)
 	defer timer.Stop()
 	for w.polls.Load() == 0 {
@@ -178,7 +226,7 @@ func (w *Worker) Ready(ctx context.Context, timeout time.Duration) error {
 }
 
 // Run hands a job to the worker and waits for its outcome. After an error,
-// which is a *Failure or the cause of ctx's end, the worker must be killed.
+// which is a *Failure or the cause of ctx's end, the worker must be killed if it can be replaced.
 func (w *Worker) Run(ctx context.Context, job Job) (Outcome, error) {
 	w.jobsRun++
 	job.ID = strconv.Itoa(w.jobsRun)
@@ -195,9 +243,16 @@ func (w *Worker) Run(ctx context.Context, job Job) (Outcome, error) {
 		defer func() { w.aftermath.turnEnded = time.Now() }()
 	}
 
-	for handOut := w.jobs; ; handOut = nil {
+	handOut, exited := w.jobs, w.exited
+	var died <-chan *Failure
+	if w.service != nil {
+		handOut, exited, died = nil, nil, w.ask(active)
+	}
+	for ; ; handOut = nil {
 		select {
 		case handOut <- active:
+		case failure := <-died:
+			return Outcome{}, failure
 		case outcome := <-active.done:
 			select {
 			case cause := <-w.flooded:
@@ -209,7 +264,7 @@ func (w *Worker) Run(ctx context.Context, job Job) (Outcome, error) {
 			return Outcome{}, &Failure{Flooded, cause}
 		case <-ctx.Done():
 			return Outcome{}, context.Cause(ctx)
-		case <-w.exited:
+		case <-exited:
 			if len(active.done) == 0 {
 				return Outcome{}, &Failure{Crashed, fmt.Sprintf("the worker exited in the middle of its job (%s)", w.state)}
 			}
@@ -220,9 +275,14 @@ func (w *Worker) Run(ctx context.Context, job Job) (Outcome, error) {
 // Stop tells the worker to exit, and kills whatever is left after a short wait.
 func (w *Worker) Stop(ctx context.Context) {
 	close(w.closing)
-	if w.HasWorked() {
+	gone, isTold := w.exited, w.HasWorked()
+	if w.service != nil {
+		// A wrapper such as npm may exit before the server, which shares its output.
+		gone, isTold = w.drained, isTold && w.group != nil && w.group.terminate()
+	}
+	if isTold {
 		select {
-		case <-w.exited:
+		case <-gone:
 		case <-ctx.Done():
 		case <-time.After(exitGrace):
 		}
@@ -232,10 +292,16 @@ func (w *Worker) Stop(ctx context.Context) {
 
 // Kill ends the worker and all that it started, and collects its last output.
 func (w *Worker) Kill() {
+	w.service.endRequest()
+	defer w.server.Close()
+	if w.front != nil {
+		w.front.transport.CloseIdleConnections()
+		return
+	}
 	w.group.kill()
 	<-w.exited
 	w.withdraw()
-	_ = w.server.Close() // the listener's error is of no use now
+	w.service.awaitPort()
 	select {
 	case <-w.drained:
 	case <-time.After(drainGrace):
