@@ -54,6 +54,14 @@ type Function struct {
 	HTTP     *HTTPEntry `json:"http,omitzero" jsonschema:"In the entry, an agent that is an HTTP service."`
 }
 
+// Program is the command line that the manifest gives a function, if any, with its key.
+func (f Function) Program() (key string, command []string) {
+	if f.HTTP != nil {
+		return "http.start", f.HTTP.Start
+	}
+	return "command", f.Command
+}
+
 // Store is state that the agent reads outside the seam.
 type Store struct {
 	Name  string    `json:"name"`

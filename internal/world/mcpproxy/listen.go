@@ -3,7 +3,6 @@ package mcpproxy
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -56,7 +55,7 @@ func (l Listener) Serve(ctx context.Context, server *Endpoint, stdout io.Writer)
 type Hosted struct {
 	// Env points the worker's clients at them.
 	Env []string
-	// handlers is by the start of the path. It is random, since the client's Authorization is for its server.
+	// handlers is by the start of the path. It holds the token, since the client's Authorization is for its server.
 	handlers map[string]*handler
 }
 
@@ -69,7 +68,7 @@ func Host(servers []benchmark.MCPServer, runner process.Runner, notes io.Writer)
 			return nil, fmt.Errorf("%s: mcpServers.%d: set %s in this job's environment: %w", benchmark.ManifestName, i, server.URLVariable, err)
 		}
 		// The path ends as the server's does, since some clients choose a transport by that.
-		secret := rand.Text()
+		secret := fmt.Sprintf("%s-mcp-%d", runner.Token, i)
 		path := "/" + secret + cmp.Or(endpoint.url.Path, "/")
 		hosted.handlers[secret] = &handler{server: endpoint, path: path, world: newWorld(runner), prefix: server.Prefix, notes: newNotes(notes)}
 		hosted.Env = append(hosted.Env, server.URLVariable+"="+runner.URL+(&url.URL{Path: path}).EscapedPath())

@@ -39,20 +39,20 @@ func (h *Harness) findFiles(manifest *benchmark.Manifest) error {
 		advice := append(slices.Clone(h.Warnings), `list the agent's prompts and code under "harness", such as ["agent/**", "prompts/**"]`)
 		return fmt.Errorf("%w: %s", ErrEmpty, strings.Join(advice, "; "))
 	}
-	h.warnOfScripts(manifest.Entry.Command)
+	h.warnOfScripts(manifest.Entry.Program())
 	return nil
 }
 
 // warnOfScripts passes over the program itself, which is an interpreter or is
 // built from other files.
-func (h *Harness) warnOfScripts(command []string) {
+func (h *Harness) warnOfScripts(key string, command []string) {
 	for i := 1; i < len(command); i++ {
 		file := path.Clean(command[i])
 		if _, hashed := h.PathDigests[file]; hashed || !filepath.IsLocal(file) {
 			continue
 		}
 		if h.tree.isFile(file) {
-			h.warn(`entry.command names %q, which "harness" lacks, so a change to it alone is never tested`, file)
+			h.warn(`entry.%s names %q, which "harness" lacks, so a change to it alone is never tested`, key, file)
 		}
 	}
 }

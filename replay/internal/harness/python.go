@@ -51,8 +51,8 @@ func (h *Harness) pythonPath(ctx context.Context, entry benchmark.Function, proj
 	}
 	isPython := slices.ContainsFunc(h.paths(), func(file string) bool { return strings.HasSuffix(file, ".py") })
 	interpreter := "python3"
-	if len(entry.Command) > 0 && strings.HasPrefix(filepath.Base(entry.Command[0]), "python") {
-		isPython, interpreter = true, entry.Command[0]
+	if _, command := entry.Program(); len(command) > 0 && strings.HasPrefix(filepath.Base(command[0]), "python") {
+		isPython, interpreter = true, command[0]
 	}
 	if !isPython {
 		return found, nil

@@ -249,7 +249,7 @@ func causedByWorld(thrown world.Error, calls []world.Answer) bool {
 // checkSeam stops the run if the agent's spans show a tool that ran without
 // asking the world: the next case would run it for real again.
 func (s *slot) checkSeam(ctx context.Context, caseRun benchspan.CaseRun) error {
-	if !s.sentSpans.Swap(false) {
+	if s.spanWait.settle(ctx); !s.sentSpans.Swap(false) {
 		return nil
 	}
 	if err := s.provider.ForceFlush(ctx); err != nil {

@@ -6,7 +6,7 @@ import (
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
-// commandFor gives the command line of the worker that runs a function.
+// commandFor gives the command line of the worker that runs a function. A service has none.
 func (s *Session) commandFor(function benchmark.Function) []string {
 	entry := s.Manifest.Entry
 	switch {

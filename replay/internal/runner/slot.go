@@ -35,6 +35,7 @@ type slot struct {
 	workers map[string]*worker.Worker
 	// sentSpans is set when a worker's telemetry arrives.
 	sentSpans atomic.Bool
+	spanWait  spanWait
 	// harness is nil until an answer has a figure or a field that its case lacks.
 	harness *answer.Harness
 }
@@ -57,6 +58,7 @@ func (s *Session) openSlot(ctx context.Context, number int) (*slot, error) {
 
 func (s *slot) attribute(id pcommon.TraceID, start pcommon.Timestamp) *benchspan.Stamp {
 	s.sentSpans.Store(true)
+	s.spanWait.noteArrival()
 	if stamp := s.stampOf(id); stamp != nil {
 		return stamp
 	}
@@ -75,7 +77,7 @@ func (s *slot) ready(ctx context.Context, function benchmark.Function, kind stri
 		var err error
 		w := s.workers[key]
 		if w == nil {
-			w, err = worker.Start(worker.Settings{Command: command, Dir: s.Root, OTLPEndpoint: endpoint, Log: s.log, Env: s.tapeEnvironment(), MCPServers: s.Manifest.MCPServers})
+			w, err = worker.Start(worker.Settings{Command: command, Dir: s.Root, OTLPEndpoint: endpoint, Log: s.log, Env: s.tapeEnvironment(), Service: function.HTTP, ModelEndpoint: s.tapeURL(), MCPServers: s.Manifest.MCPServers})
 			if err != nil {
 				return nil, err
 			}
@@ -122,6 +124,9 @@ func (s *slot) do(ctx context.Context, function benchmark.Function, job worker.J
 	ctx, cancel := context.WithTimeoutCause(ctx, limit.duration, late)
 	defer cancel()
 	outcome, err := w.Run(ctx, job)
+	if function.HTTP != nil {
+		s.spanWait.noteTurn()
+	}
 	if err != nil && w.CanBeReplaced() {
 		s.discard(w)
 	}

@@ -30,6 +30,13 @@ func (s *slot) startTape() (err error) {
 	return err
 }
 
+func (s *slot) tapeURL() string {
+	if s.tape == nil {
+		return ""
+	}
+	return s.tape.URL()
+}
+
 func (s *slot) tapeEnvironment() []string {
 	if s.tape == nil {
 		return nil

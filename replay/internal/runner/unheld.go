@@ -31,6 +31,7 @@ func (r *caseRun) readUnheld(ctx context.Context) (seen unheld, _ error) {
 	if !hasUnheld && !r.world.AwaitsPause() {
 		return seen, nil
 	}
+	r.slot.spanWait.settle(ctx)
 	if r.slot.providers != nil { // the model's spans are the runner's
 		if err := r.slot.provider.ForceFlush(ctx); err != nil {
 			return seen, err
