@@ -3,9 +3,10 @@ package api
 
 import (
 	"net"
-	"net/netip"
 	"strings"
 	"time"
+
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // MaxBodyBytes limits a request's body, before and after decompression.
@@ -53,6 +54,5 @@ func IsLoopback(address string) bool {
 	if err != nil {
 		host = strings.Trim(address, "[]")
 	}
-	ip, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
+	return benchmark.IsLoopback(host)
 }

@@ -90,6 +90,14 @@ func IsLoopback(host string) bool {
 	return address.IsLoopback() || strings.EqualFold(host, "localhost")
 }
 
+// isNearby takes the hosts that a job's own containers have.
+func isNearby(host string) bool {
+	if address, err := netip.ParseAddr(host); err == nil {
+		return address.IsLoopback() || address.IsPrivate()
+	}
+	return !strings.Contains(host, ".") || strings.HasSuffix(host, ".localhost") || host == "host.docker.internal"
+}
+
 func (h *HTTPEntry) validate() error {
 	errs := []error{h.validateAddresses(), h.validateBody()}
 	for _, name := range slices.Sorted(maps.Keys(h.Headers)) {
@@ -109,6 +117,9 @@ func (h *HTTPEntry) validateAddresses() error {
 	switch {
 	case h.Start == nil && h.TakesPort():
 		return errors.New(`entry.http.url has ${PORT}, which needs "start"`)
+	case h.Start == nil && !isNearby(origin.Hostname()):
+		return fmt.Errorf(`entry.http.url names %s, which may be a deployed service whose tools are real: give "start", or run a copy for the job `+
+			"on this machine, at a private address or under a name with no dot", origin.Hostname())
 	case h.Start == nil:
 		_, port, _ := net.SplitHostPort(h.ListenAddress())
 		if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {

@@ -29,6 +29,8 @@ func TestAServicesMistakesAreNamed(t *testing.T) {
 		`"start": [], ` + running + openAI:                                                "entry.http.start must start with a program",
 		`"listen": ":1", ` + started + openAI:                                             "is for a service that is running already",
 		`"listen": "4141", ` + running + openAI:                                           "must be a host and a port",
+		`"url": "https://agent.example.com/chat", ` + openAI:                              "may be a deployed service",
+		`"url": "http://192.0.2.1/chat", ` + openAI:                                       "may be a deployed service",
 		started + `"answer": "a"`:                                                         `needs "format"`,
 		started + `"format": "grpc"`:                                                      `entry.http.format is "grpc"`,
 		started + `"format": "template"`:                                                  `needs "body"`,

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,8 +16,6 @@ import (
 )
 
 const endOfStream = "[DONE]"
-
-func reported(said string) error { return &Error{Cause: "the service reported an error", Said: said} }
 
 func (t *turn) answerIn(r reply) (jsontext.Value, error) {
 	if at := slices.IndexFunc(r.events, event.isError); at >= 0 {
@@ -87,8 +86,8 @@ func follow(value gjson.Result, path string) (reached gjson.Result, rest []strin
 	steps := strings.Split(path, ".")
 	for i, step := range steps {
 		next := value.Get(gjson.Escape(step))
-		if back, isNegative := strings.CutPrefix(step, "-"); isNegative && value.IsArray() {
-			next = value.Get("@reverse").Get(gjson.Escape(back))
+		if index, _ := strconv.Atoi(step); index < 0 && value.IsArray() {
+			next = value.Get(strconv.Itoa(len(value.Array()) + index))
 		}
 		if !next.Exists() || (!value.IsObject() && !value.IsArray()) {
 			return value, steps[i:]
@@ -152,7 +151,7 @@ func (t *turn) uiAnswer(r reply) (jsontext.Value, error) {
 		case "text-delta":
 			text.WriteString(part.Get("delta").Str)
 		case "error", "abort":
-			return nil, reported(part.Raw)
+			return nil, reported(cmp.Or(part.Get("delta").Str, part.Raw))
 		case "start", "finish":
 		default:
 			continue
@@ -211,5 +210,5 @@ func (t *turn) lacks(what, path string, r reply) error {
 	} else if r.values() == nil {
 		cause += "; it is not JSON"
 	}
-	return &Error{Cause: cause, Said: r.text}
+	return &Error{Cause: cause, said: r.text}
 }

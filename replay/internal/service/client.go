@@ -20,23 +20,7 @@ import (
 const (
 	maxReplyBytes = 32 << 20
 	maxRedirects  = 5
-	longestSaid   = 16 << 10
 )
-
-// Error is a turn that ended with no answer.
-type Error struct {
-	// Cause holds no case text, and Said has the service's own words.
-	Cause, Said string
-	// IsCutOff says that the connection failed, so the service may have died.
-	IsCutOff bool
-}
-
-func (e *Error) Error() string { return e.Cause }
-
-// Message is for the worker's log.
-func (e *Error) Message() string {
-	return strings.TrimSuffix(fmt.Sprintf("%s: %.*s", e.Cause, longestSaid, strings.TrimSpace(e.Said)), ": ")
-}
 
 // Client reaches one copy of a service. Its methods are for one goroutine at a time.
 type Client struct {
@@ -114,7 +98,7 @@ func (c *Client) send(ctx context.Context, t *turn, traceparent string) (jsontex
 	}
 	response, err := c.http.Do(request)
 	if failed, ok := errors.AsType[*url.Error](err); ok { // whose own text has the URL
-		return nil, &Error{Cause: "the service gave no HTTP reply", Said: failed.Err.Error(), IsCutOff: true}
+		return nil, &Error{Cause: "the service gave no HTTP reply", said: failed.Err.Error(), IsCutOff: true}
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
@@ -122,23 +106,9 @@ func (c *Client) send(ctx context.Context, t *turn, traceparent string) (jsontex
 	case len(body) > maxReplyBytes:
 		return nil, &Error{Cause: fmt.Sprintf("the service's reply is larger than %d MiB", maxReplyBytes>>20)}
 	case status/100 != 2:
-		return nil, &Error{Cause: fmt.Sprintf("the service answered with status %d%s", status, statusAdvice[status]), Said: string(body)}
+		return nil, refusedWith(status, string(body))
 	case err != nil:
-		return nil, &Error{Cause: "the service broke its reply off", Said: err.Error(), IsCutOff: true}
+		return nil, &Error{Cause: "the service broke its reply off", said: err.Error(), IsCutOff: true}
 	}
 	return t.answerIn(readReply(response.Header.Get("Content-Type"), string(body)))
-}
-
-const (
-	checkURL     = ": check the path of entry.http.url"
-	checkHeaders = ": if it needs a token, give it in entry.http.headers"
-	notFollowed  = ", a redirect that is not followed"
-)
-
-var statusAdvice = map[int]string{
-	http.StatusNotFound: checkURL, http.StatusMethodNotAllowed: checkURL,
-	http.StatusUnauthorized: checkHeaders, http.StatusForbidden: checkHeaders,
-	http.StatusUnprocessableEntity: ": check entry.http.body",
-	http.StatusMovedPermanently:    notFollowed, http.StatusFound: notFollowed, http.StatusSeeOther: notFollowed,
-	http.StatusTemporaryRedirect: notFollowed, http.StatusPermanentRedirect: notFollowed,
 }

@@ -51,6 +51,12 @@ func (l *Log) append(output []byte) {
 	}
 }
 
+func (l *Log) addLine(text string) {
+	if text != "" {
+		l.append([]byte(text + "\n"))
+	}
+}
+
 // logWriter adds to a log as the worker's own output does.
 type logWriter struct{ log *Log }
 

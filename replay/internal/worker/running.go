@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"crypto/subtle"
 	"errors"
@@ -166,7 +167,7 @@ func (w *Worker) greet(ctx context.Context) error {
 	}
 	var detail string
 	if failed != nil {
-		_, _ = io.WriteString(logWriter{w.log}, failed.Message()+"\n") // never fails
+		w.log.addLine(cmp.Or(failed.Said(), failed.Thrown()))
 		detail = fmt.Sprintf("\n%s; its reply is in %s", failed.Cause, w.log.Path)
 	}
 	if f.wasMistaken.Load() {

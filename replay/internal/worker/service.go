@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -126,10 +125,15 @@ func (w *Worker) ask(job *activeJob) <-chan *Failure {
 		failed, hasFailed := errors.AsType[*service.Error](err)
 		if !hasFailed {
 			job.done <- Outcome{Value: answer}
-		} else if death := w.deathBehind(ctx, failed); death != nil {
+			return
+		}
+		if ctx.Err() == nil {
+			w.log.addLine(failed.Said())
+		}
+		if death := w.deathBehind(ctx, failed); death != nil {
 			died <- death
 		} else {
-			job.done <- Outcome{Error: &world.Error{Message: failed.Message()}, Cause: failed.Cause}
+			job.done <- Outcome{Error: &world.Error{Message: failed.Thrown()}, Cause: failed.Cause}
 		}
 	}()
 	return died
@@ -149,7 +153,6 @@ func (w *Worker) deathBehind(ctx context.Context, failed *service.Error) *Failur
 	if w.service.Listens(ctx) {
 		return nil
 	}
-	_, _ = io.WriteString(logWriter{w.log}, failed.Message()+"\n") // never fails
 	return &Failure{Crashed, "the service stopped listening in the middle of its turn"}
 }
 
