@@ -2,6 +2,8 @@ package seams
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -50,6 +52,26 @@ func TestEachWorkersMCPCallsGoToItsOwnCase(t *testing.T) {
 	report := run(p, 0, "--concurrency", "3")
 	assert.Equal(t, cases, report.Passed)
 	assert.Equal(t, map[string]int{"captured": cases}, report.Tiers)
+	assert.Empty(t, p.Read("ran.log"))
+}
+
+func TestARunningServiceReachesItsMCPServerThroughTheRunner(t *testing.T) {
+	const token = "0123456789abcdef"
+	p, agent, _ := httpMCPProject(t, "variable", `{}`)
+	free := httptest.NewServer(nil)
+	free.Close()
+	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		turn := p.Command("BENCHCOL_TOKEN=", "SHOP_URL="+free.URL+"/"+token+"/servers/SHOP_URL/mcp", agent, script(doLook))
+		assert.NoError(t, turn.Run())
+		fmt.Fprint(w, "done")
+	}))
+	defer service.Close()
+	p.Setenv("BENCHCOL_TOKEN", token)
+	p.Write(benchmark.ManifestName, fmt.Sprintf(`{"manifestVersion": 1, "mcpServers": [{"urlVariable": "SHOP_URL"}],
+		"entry": {"http": {"url": %q, "listen": %q, "format": "template", "body": {"text": "${MESSAGE}"}}}}`, service.URL, free.Listener.Addr()))
+	pin(t, p, "Look it up.", answered("lookupOrder", `{"id":"A"}`, `{"id":"A"}`))
+
+	assert.Equal(t, map[string]int{"captured": 1}, run(p, 0).Tiers)
 	assert.Empty(t, p.Read("ran.log"))
 }
 

@@ -7,9 +7,7 @@ import (
 	"io"
 	"log"
 	"maps"
-	"net"
 	"net/http"
-	"net/url"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -37,8 +35,6 @@ var errNoRun = errors.New("this listener was not started by a run's worker, so i
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
-	case !isFromThisMachine(r):
-		h.refuse(w, http.StatusForbidden, "the request's Host and Origin must be a loopback address")
 	case strings.TrimSuffix(r.URL.Path, "/") != strings.TrimSuffix(h.path, "/"):
 		// Not noted, since clients look for OAuth's metadata unasked.
 		writeRefusal(w, http.StatusNotFound, "only the MCP server's own URL is served, with nothing added to its path")
@@ -53,16 +49,6 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Allow", "POST, DELETE")
 		writeRefusal(w, http.StatusMethodNotAllowed, "only streamable HTTP is served, and a GET only within a session")
 	}
-}
-
-// isFromThisMachine turns away web pages, even one whose name was made to resolve to loopback.
-func isFromThisMachine(r *http.Request) bool {
-	origin, err := url.Parse(r.Header.Get("Origin"))
-	return err == nil && isLoopback((&url.URL{Host: r.Host}).Hostname()) && (r.Header.Get("Origin") == "" || isLoopback(origin.Hostname()))
-}
-
-func isLoopback(host string) bool {
-	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }
 
 func (h *handler) servePost(w http.ResponseWriter, r *http.Request) {

@@ -4,12 +4,16 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/benchcol/benchcol/internal/base/process"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 const (
@@ -102,4 +106,20 @@ func TestAListenerWithNoRunRefusesCallsUnlessToldToPassThem(t *testing.T) {
 
 	passing := s.connect(func(s *shop) mcp.Transport { return &mcp.StreamableClientTransport{Endpoint: s.listen(true)} }, nil)
 	assert.Equal(t, "real", said(t, passing, "live_echo"))
+}
+
+func TestAHostedProxyIsServedOnlyUnderTheRunnersToken(t *testing.T) {
+	s := newShop(t, mcp.StreamableHTTPOptions{Stateless: true})
+	t.Setenv("SHOP_URL", s.http.URL+"/secret")
+	hosted, err := Host([]benchmark.MCPServer{{URLVariable: "SHOP_URL"}}, process.Runner{URL: "http://runner", Token: "token"}, &s.notes)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"SHOP_URL=http://runner/token/servers/SHOP_URL/mcp"}, hosted.Env)
+	runner := httptest.NewServer(hosted.Beside(http.HandlerFunc(unauthorized)))
+	defer runner.Close()
+
+	for _, path := range []string{"/", "/nekot/servers/SHOP_URL/mcp", "/token/servers/OTHER/mcp"} {
+		assert.Equal(t, http.StatusUnauthorized, request(t, "POST", runner.URL+path, ping).status, path)
+	}
+	assert.Equal(t, http.StatusOK, request(t, "POST", runner.URL+"/token/servers/SHOP_URL/mcp", ping, "Host", "host.docker.internal").status)
+	assert.Equal(t, []string{"POST /secret "}, s.requests.all())
 }

@@ -119,7 +119,7 @@ func overHTTP(s *shop) mcp.Transport {
 }
 
 func (s *shop) listen(passes bool) string {
-	listener := httptest.NewServer(&handler{server: s.endpoint, path: "/mcp", world: s.world, passes: passes, notes: newNotes(&s.notes)})
+	listener := httptest.NewServer((&handler{server: s.endpoint, path: "/mcp", world: s.world, passes: passes, notes: newNotes(&s.notes)}).forThisMachine())
 	s.t.Cleanup(listener.Close)
 	return listener.URL + "/mcp"
 }

@@ -1,7 +1,6 @@
 package mcpproxy
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,9 +11,6 @@ import (
 	"os"
 	"strings"
 	"time"
-
-	"github.com/benchcol/benchcol/internal/base/process"
-	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // Listener is a proxy that serves streamable HTTP by itself.
@@ -42,7 +38,7 @@ func (l Listener) Serve(ctx context.Context, server *Endpoint, stdout io.Writer)
 		return err
 	}
 	h := &handler{server: server, path: "/mcp", world: world, passes: world == nil && l.PassThrough, prefix: l.Prefix, notes: newNotes(os.Stderr)}
-	serving := &http.Server{Handler: h, ErrorLog: h.notes, ReadHeaderTimeout: time.Minute}
+	serving := &http.Server{Handler: h.forThisMachine(), ErrorLog: h.notes, ReadHeaderTimeout: time.Minute}
 	defer context.AfterFunc(ctx, func() { _ = serving.Close() })()
 	fmt.Fprintf(stdout, "http://%s%s\n", listener.Addr(), h.path)
 	if err := serving.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
@@ -51,39 +47,18 @@ func (l Listener) Serve(ctx context.Context, server *Endpoint, stdout io.Writer)
 	return nil
 }
 
-// Hosted is the proxies that a runner serves on one worker's own endpoint, so that each call is known to be that worker's.
-type Hosted struct {
-	// Env points the worker's clients at them.
-	Env []string
-	// handlers is by the start of the path. It holds the token, since the client's Authorization is for its server.
-	handlers map[string]*handler
-}
-
-// Host makes a proxy for each of a manifest's servers.
-func Host(servers []benchmark.MCPServer, runner process.Runner, notes io.Writer) (*Hosted, error) {
-	hosted := &Hosted{handlers: map[string]*handler{}}
-	for i, server := range servers {
-		endpoint, err := NewEndpoint(os.Getenv(server.URLVariable), nil)
-		if err != nil {
-			return nil, fmt.Errorf("%s: mcpServers.%d: set %s in this job's environment: %w", benchmark.ManifestName, i, server.URLVariable, err)
-		}
-		// The path ends as the server's does, since some clients choose a transport by that.
-		secret := fmt.Sprintf("%s-mcp-%d", runner.Token, i)
-		path := "/" + secret + cmp.Or(endpoint.url.Path, "/")
-		hosted.handlers[secret] = &handler{server: endpoint, path: path, world: newWorld(runner), prefix: server.Prefix, notes: newNotes(notes)}
-		hosted.Env = append(hosted.Env, server.URLVariable+"="+runner.URL+(&url.URL{Path: path}).EscapedPath())
-	}
-	return hosted, nil
-}
-
-// Beside serves the proxies, and leaves every other path to next.
-func (h *Hosted) Beside(next http.Handler) http.Handler {
+// forThisMachine turns away web pages, even one whose name was made to resolve to loopback.
+func (h *handler) forThisMachine() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		secret, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-		if proxy := h.handlers[secret]; proxy != nil {
-			proxy.ServeHTTP(w, r)
+		origin, err := url.Parse(r.Header.Get("Origin"))
+		if err == nil && isLoopback((&url.URL{Host: r.Host}).Hostname()) && (r.Header.Get("Origin") == "" || isLoopback(origin.Hostname())) {
+			h.ServeHTTP(w, r)
 		} else {
-			next.ServeHTTP(w, r)
+			h.refuse(w, http.StatusForbidden, "the request's Host and Origin must be a loopback address")
 		}
 	})
+}
+
+func isLoopback(host string) bool {
+	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }

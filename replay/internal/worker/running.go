@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/benchcol/benchcol/internal/base/process"
+	"github.com/benchcol/benchcol/internal/world/mcpproxy"
 	"github.com/benchcol/benchcol/replay/internal/service"
 )
 
@@ -105,7 +106,7 @@ func (f *front) ServeHTTP(rw http.ResponseWriter, r *http.Request) {
 		f.notePointedAt()
 	}
 	switch {
-	case !f.hasSecret(first) || len(first) != len(f.token):
+	case !f.hasSecret(first) || len(first) != len(f.token) || strings.HasPrefix(rest, mcpproxy.HostedPath):
 		f.protocol.ServeHTTP(rw, r)
 	case strings.HasPrefix(rest, "v1/"):
 		f.otlp.ServeHTTP(rw, r)
