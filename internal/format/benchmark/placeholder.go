@@ -59,7 +59,7 @@ func Expand(text string, value func(Placeholder) string) string {
 		}
 		name, isClosed := strings.CutSuffix(found[len("${"):], "}")
 		if !isClosed {
-			return found
+			name = "…" // which is no placeholder, so validation refuses it
 		}
 		return value(Placeholder(name))
 	})

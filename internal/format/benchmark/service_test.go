@@ -31,6 +31,7 @@ func TestAServicesMistakesAreNamed(t *testing.T) {
 		`"listen": "4141", ` + running + openAI:                                           "must be a host and a port",
 		`"url": "https://agent.example.com/chat", ` + openAI:                              "may be a deployed service",
 		`"url": "http://192.0.2.1/chat", ` + openAI:                                       "may be a deployed service",
+		started + `"format": "template", "body": "${MESSAGE"`:                             "entry.http.body has ${…}",
 		started + `"answer": "a"`:                                                         `needs "format"`,
 		started + `"format": "grpc"`:                                                      `entry.http.format is "grpc"`,
 		started + `"format": "template"`:                                                  `needs "body"`,

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -42,6 +43,9 @@ func TestACommandsScriptOutsideTheHarnessIsNamed(t *testing.T) {
 	warnings := read(t, root, manifest).Warnings
 	require.Len(t, warnings, 1)
 	assert.Contains(t, warnings[0], `"agent.sh"`)
+
+	manifest.Entry = benchmark.Function{HTTP: &benchmark.HTTPEntry{Start: manifest.Entry.Command}}
+	assert.Equal(t, []string{strings.Replace(warnings[0], "entry.command", "entry.http.start", 1)}, read(t, root, manifest).Warnings)
 }
 
 func TestHashFollowsTheRecipe(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
@@ -47,11 +48,20 @@ func Port(entry *benchmark.HTTPEntry) (int, error) {
 	}
 	for range portAttempts {
 		port := firstPort + int((portOffset+portsGiven.Add(1))%portCount)
-		if listener, err := net.Listen("tcp", net.JoinHostPort(loopbacks[0], strconv.Itoa(port))); err == nil {
-			return port, listener.Close()
+		// A machine may have no IPv6 at all.
+		if tryPort(loopbacks[0], port) == nil && !errors.Is(tryPort(loopbacks[1], port), syscall.EADDRINUSE) {
+			return port, nil
 		}
 	}
 	return 0, fmt.Errorf("no port from %d to %d is free for the service", firstPort, firstPort+portCount-1)
+}
+
+func tryPort(host string, port int) error {
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(port)))
+	if err != nil {
+		return err
+	}
+	return listener.Close()
 }
 
 func portOf(origin *url.URL) string {

@@ -35,12 +35,14 @@ var sharedSecret = regexp.MustCompile(`^[\w-]{16,}$`)
 type front struct {
 	token string
 	// needs are the variables that point a service here.
-	needs         []string
-	otlp, model   http.Handler
-	protocol      http.Handler
-	transport     *http.Transport
-	isGreeting    atomic.Bool
-	wasMistaken   atomic.Bool
+	needs []string
+	// model is nil unless model calls are held or on tape.
+	protocol, otlp, model http.Handler
+	transport             *http.Transport
+
+	isGreeting     atomic.Bool
+	sawWrongSecret atomic.Bool
+	// pointedHere is closed once the service has shown that it has the secret.
 	pointedHere   chan struct{}
 	notePointedAt func()
 }
@@ -55,6 +57,9 @@ func listenFixed(address string) (net.Listener, process.Runner, error) {
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, process.Runner{}, fmt.Errorf("entry.http.listen: %w", err)
+	}
+	if bound, ok := listener.Addr().(*net.TCPAddr); ok && bound.IP.IsUnspecified() {
+		address = fmt.Sprint("127.0.0.1:", bound.Port)
 	}
 	return listener, process.Runner{URL: "http://" + address, Token: token}, nil
 }
@@ -98,7 +103,7 @@ func (f *front) hasSecret(text string) bool {
 func (f *front) ServeHTTP(rw http.ResponseWriter, r *http.Request) {
 	first, rest, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 	if !f.hasSecret(first) && !f.hasSecret(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")) {
-		f.wasMistaken.Store(true)
+		f.sawWrongSecret.Store(true)
 		respond(rw, nil, &refusal{http.StatusUnauthorized, "send the job's BENCHCOL_TOKEN as a bearer token, or at the start of the path"})
 		return
 	}
@@ -171,7 +176,7 @@ func (w *Worker) greet(ctx context.Context) error {
 		w.log.addLine(cmp.Or(failed.Said(), failed.Thrown()))
 		detail = fmt.Sprintf("\n%s; its reply is in %s", failed.Cause, w.log.Path)
 	}
-	if f.wasMistaken.Load() {
+	if f.sawWrongSecret.Load() {
 		detail = "\na request came with another secret than the job's " + tokenVariable
 	}
 	return fmt.Errorf("the service at %s was greeted and sent benchcol no %s, so it may run real tools, and was given no case%s\n"+
