@@ -14,6 +14,25 @@ import (
 
 func TestGettingStarted(t *testing.T) {
 	t.Parallel()
+	p := projecttest.New(t).WithToolchains().WithModel().Copy("dev/e2e/seams/testdata/walk/service")
+	r := &reader{Project: p, t: t, language: "typescript", replace: map[string]string{
+		"benchcol run": "benchcol run --concurrency 1", "benchcol ci": "benchcol ci --concurrency 1",
+	}}
+	guide := page(t, "getting-started.md")
+	toRed, rest, found := strings.Cut(guide, "The agent now opens a ticket")
+	require.True(t, found)
+	assert.Equal(t, 5, strings.Count(toRed, "\nbenchcol "))
+
+	r.follow(toRed)
+	assert.Contains(t, r.printed, "PASS: 2 passed")
+	assert.Contains(t, guide, "```json\n"+p.Read("otis-benchmark.json")+"```")
+	r.follow(rest)
+	assert.NotContains(t, r.printed+p.Logs()+p.Read(".otis-bench/capture.json"), "Lovell")
+	assert.NotContains(t, p.Logs(), "shop: ", "a real tool ran")
+}
+
+func TestThePageOnTraces(t *testing.T) {
+	t.Parallel()
 	for _, language := range []string{"typescript", "python"} {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
@@ -22,7 +41,7 @@ func TestGettingStarted(t *testing.T) {
 				// Starting workers is most of this test's time.
 				"benchcol run": "benchcol run --concurrency 1", "benchcol ci": "benchcol ci --concurrency 1",
 			}}
-			guide := page(t, "getting-started.md")
+			guide := page(t, "from-traces.md")
 			collect, _, _ := strings.Cut(guide, "## 2.")
 			first, refresh, found := strings.Cut(guide, "## 7.")
 			require.True(t, found)

@@ -144,7 +144,7 @@ func TestAnUnwrappedToolWithNoSpanIsNamed(t *testing.T) {
 	assert.Contains(t, p.Benchcol(0, "run").Stdout, "the model asked for lookup_order, and no call reached the seam")
 }
 
-// newPythonLoop is the agent of the getting-started page with an entry, and with no tool wrapped.
+// newPythonLoop is the agent of the page on traces with an entry, and with no tool wrapped.
 func newPythonLoop(t *testing.T) *projecttest.Project {
 	p := projecttest.New(t).WithToolchains().WithModel().Copy("dev/e2e/seams/testdata/walk/python")
 	p.Write("agent.py", "import benchcol_seam, chat\ndef run_turn(input): return chat.reply(benchcol_seam.to_openai(input['messages']))")

@@ -19,7 +19,7 @@ import (
 var (
 	codeBlock  = regexp.MustCompile("(?ms)^```(\\w+)(?: (file|only)=(\\S+))?\n(.*?)^```$")
 	failedCase = regexp.MustCompile(`--case (rec_\w+)`)
-	listensOn  = regexp.MustCompile(`Starting HTTP server.*"endpoint": "([\d.:]+)"`)
+	listensOn  = regexp.MustCompile(`(?:Starting HTTP server.*"endpoint": "|the service is at http://)([\d.:]+)`)
 )
 
 // reader follows a page of the docs in a project, as a person would.
@@ -28,8 +28,9 @@ type reader struct {
 	t        *testing.T
 	language string
 	// replace holds what the reader fills in, such as a case's id.
-	replace       map[string]string
-	stopCollector func()
+	replace map[string]string
+	// interrupt presses Ctrl-C in the second terminal, if something runs there.
+	interrupt func()
 	// printed is all that benchcol wrote.
 	printed string
 }
@@ -69,11 +70,16 @@ func (r *reader) enter(line string) {
 		return
 	}
 	if strings.HasPrefix(line, "benchcol collector") {
-		r.startCollector(line)
+		r.startBeside(line, "127.0.0.1:4318", "Everything is ready")
 		return
 	}
-	if strings.HasPrefix(line, "benchcol record ") {
-		r.stopCollector()
+	if strings.HasPrefix(line, "benchcol capture") {
+		r.startBeside(strings.Replace(line, "3000", "0", 1), "127.0.0.1:3000", "the service is at")
+		return
+	}
+	if strings.HasPrefix(line, "benchcol ") && r.interrupt != nil {
+		r.interrupt()
+		r.interrupt = nil
 	}
 	status := 0
 	if strings.HasSuffix(line, "# exits 1") {
@@ -105,22 +111,22 @@ func (r *reader) patch(name, diff string) {
 	}
 }
 
-// startCollector learns the port, which is a free one in place of the page's.
-func (r *reader) startCollector(line string) {
-	collector := r.Command(strings.Fields(line)...)
-	log, err := collector.StderrPipe()
+// startBeside runs a command in a second terminal. It learns the port, which is a free one in place of the page's.
+func (r *reader) startBeside(line, address, ready string) {
+	command := r.Command(strings.Fields(line)...)
+	log, err := command.StderrPipe()
 	require.NoError(r.t, err)
-	require.NoError(r.t, collector.Start())
-	r.t.Cleanup(func() { _ = collector.Process.Kill() })
-	for lines := bufio.NewScanner(log); !strings.Contains(lines.Text(), "Everything is ready"); {
+	require.NoError(r.t, command.Start())
+	r.t.Cleanup(func() { _ = command.Process.Signal(os.Interrupt) })
+	for lines := bufio.NewScanner(log); !strings.Contains(lines.Text(), ready); {
 		require.True(r.t, lines.Scan(), lines.Text())
 		if found := listensOn.FindStringSubmatch(lines.Text()); found != nil {
-			r.replace["127.0.0.1:4318"] = found[1]
+			r.replace[address] = found[1]
 		}
 	}
-	r.stopCollector = func() {
-		require.NoError(r.t, collector.Process.Signal(os.Interrupt))
+	r.interrupt = func() {
+		require.NoError(r.t, command.Process.Signal(os.Interrupt))
 		_, _ = io.Copy(io.Discard, log)
-		require.NoError(r.t, collector.Wait())
+		require.NoError(r.t, command.Wait())
 	}
 }
