@@ -46,7 +46,7 @@ Personal values are replaced as by record, before anything is stored.`,
 			settings.Stdout = settings.Stderr
 		}
 		result, err := flags.Capture(ctx, settings, options)
-		return reportRecorded(cmd, flags, result, err, "the agent was stopped before it answered")
+		return reportRecorded(cmd, flags, result, err, "let it answer before you stop it")
 	})
 	return cmd
 }

@@ -92,14 +92,7 @@ func (s *session) runAgent(ctx context.Context, front *door) (exit, err error) {
 	if front != nil {
 		front.await(s.say)
 	}
-	select {
-	case <-agent.exited:
-		if ctx.Err() == nil {
-			return agent.failure, nil
-		}
-	case <-ctx.Done():
-	}
-	return nil, nil
+	return agent.wait(ctx), nil
 }
 
 // unproxied keeps the agent's calls to this machine away from a company's proxy.
@@ -125,7 +118,7 @@ func (s *session) see(request, response []byte, start, end time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.calls++
-	if len(asked) > 0 && !slices.ContainsFunc(asked, func(call genai.Part) bool { return genai.IsAnswerTool(call.Tool) }) {
+	if len(asked) > 0 && !carriesAnswer(view, asked) {
 		s.toolCalls += len(asked)
 		return
 	}

@@ -67,7 +67,7 @@ func (l *learner) hear(id record.Call, view *genai.View, start time.Time) {
 	for _, message := range output.List {
 		heard.answer += textOf(message)
 	}
-	if asked := output.Calls(); len(asked) == 1 && (genai.IsAnswerTool(asked[0].Tool) || genai.IsNamedLikeAnswer(asked[0].Tool) || view.Forces(asked[0].Tool)) {
+	if asked := output.Calls(); carriesAnswer(view, asked) {
 		heard.answer = strings.Clone(asked[0].Value.Text)
 	} else if len(asked) > 0 {
 		heard.answer = ""
@@ -78,6 +78,10 @@ func (l *learner) hear(id record.Call, view *genai.View, start time.Time) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.calls = append(slices.Delete(l.calls, 0, max(0, len(l.calls)+1-mostCalls)), heard)
+}
+
+func carriesAnswer(view *genai.View, asked []genai.Part) bool {
+	return len(asked) == 1 && (genai.IsAnswerTool(asked[0].Tool) || genai.IsNamedLikeAnswer(asked[0].Tool) || view.MayAnswerThrough(asked[0].Tool))
 }
 
 func textOf(message genai.Message) string {

@@ -101,11 +101,11 @@ func TestTheFormOfAServiceIsLearnedWithoutItsValues(t *testing.T) {
 		},
 		"a message, a session and a router's word": {
 			traffic{
-				path: "/chat?token=ida&stream=false", body: `{"sessionId":"ida","text":"<Q>","email":"ida@mail.example","age":41,"ida@mail.example":true}`,
+				path: "/chat?token=ida&stream=false", body: `{"sessionId":"ida","text":"<Q>","user_id":"u7","email":"ida@mail.example","age":41,"ida@mail.example":true}`,
 				reply: `{"intent":"orders","data":{"reply":"<A>"}}`, calls: []string{"<Q>", "orders", "Customer: <Q>", "<A>"},
 			},
-			`{"entry":{"url":"/chat?stream=false","format":"template","body":{"sessionId":"${SESSION}","text":"${MESSAGE}"},"answer":"data.reply"},
-			"leftOut":["the member email","the member age","the query parameter token"]}`,
+			`{"entry":{"url":"/chat?stream=false","format":"template","body":{"sessionId":"${SESSION}","text":"${MESSAGE}","user_id":"${SESSION}"},"answer":"data.reply"},
+			"leftOut":["the member user_id","the member email","the member age","the query parameter token"]}`,
 		},
 		"a history, and events": {
 			traffic{

@@ -1,13 +1,16 @@
 package capture
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
+	"os"
 	"os/exec"
 	"slices"
 	"time"
 
 	ps "github.com/shirou/gopsutil/v4/process"
+	"golang.org/x/term"
 )
 
 // stopGrace is how long the agent has to end by itself.
@@ -21,12 +24,20 @@ type agent struct {
 	marker  string
 	exited  chan struct{}
 	failure error
+	// restore undoes what the agent did to the terminal, which it may have had no time for.
+	restore func()
 }
 
 func (s *session) start(command, environment []string) (*agent, error) {
 	a := &agent{cmd: exec.Command(command[0], command[1:]...), marker: "BENCHCOL_CAPTURE=" + rand.Text(), exited: make(chan struct{})}
 	a.cmd.Dir, a.cmd.Env, a.cmd.WaitDelay = s.Root, append(environment, a.marker), stopGrace
 	a.cmd.Stdin, a.cmd.Stdout, a.cmd.Stderr = s.Stdin, s.Stdout, s.Stderr
+	a.restore = func() {}
+	if stdin, isFile := s.Stdin.(*os.File); isFile {
+		if state, err := term.GetState(int(stdin.Fd())); err == nil {
+			a.restore = func() { _ = term.Restore(int(stdin.Fd()), state) } // fails once the terminal has gone
+		}
+	}
 	if err := a.cmd.Start(); err != nil {
 		return nil, err
 	}
@@ -37,6 +48,21 @@ func (s *session) start(command, environment []string) (*agent, error) {
 		close(a.exited)
 	}()
 	return a, nil
+}
+
+// wait gives the command's failure, unless ctx is what ended it.
+func (a *agent) wait(ctx context.Context) error {
+	select {
+	case <-a.exited:
+	case <-ctx.Done():
+		return nil
+	}
+	select {
+	case <-time.After(50 * time.Millisecond): // Ctrl-C may reach the agent first
+		return a.failure
+	case <-ctx.Done():
+		return nil
+	}
 }
 
 // stop ignores errors, which only say that a process has gone already.
@@ -55,6 +81,7 @@ func (a *agent) stop() {
 	}
 	_ = a.cmd.Process.Kill()
 	<-a.exited
+	a.restore()
 }
 
 // hasEnded is also true once a process's id has passed to another.

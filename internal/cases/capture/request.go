@@ -29,6 +29,7 @@ var (
 	// fieldName does not match a key that is itself a value, such as an address or an id.
 	fieldName   = regexp.MustCompile(`^[A-Za-z_$][A-Za-z_-]{0,39}\d?$`)
 	idName      = regexp.MustCompile(`(?i)^(session|conversation|thread|chat|user|sender)$|(^|[_-])(id|uuid)$|(?-i:[a-z]I[dD])$`)
+	sessionName = regexp.MustCompile(`(?i)^id$|session|conversation|thread|chat|message|request`)
 	historyName = regexp.MustCompile(`(?i)history|messages|conversation`)
 	modelName   = regexp.MustCompile(`^[A-Za-z][\w./:-]{0,63}$`)
 	// formWords are the values that say what a part of a request is.
@@ -65,7 +66,7 @@ func readRequest(body []byte, calls []*call) *requestForm {
 func eachCandidate(key string, value gjson.Result, depth int, visit func(string)) {
 	switch {
 	case depth > deepestRequest:
-	case value.Type == gjson.String && !idName.MatchString(key) && key != "role" && key != "type":
+	case value.Type == gjson.String && !isID(key, value.Str) && key != "role" && key != "type":
 		visit(strings.TrimSpace(value.Str))
 	case isMessageList(value):
 		visit(lastSaid(value))
@@ -76,6 +77,8 @@ func eachCandidate(key string, value gjson.Result, depth int, visit func(string)
 		})
 	}
 }
+
+func isID(key, value string) bool { return idName.MatchString(key) && !strings.Contains(value, " ") }
 
 // isMessageList recognises OpenAI's messages and the AI SDK's.
 func isMessageList(value gjson.Result) bool {
@@ -111,8 +114,10 @@ func (f *requestForm) shape(path, key string, value gjson.Result, depth int) any
 		return nil
 	case value.IsBool():
 		return value.Bool()
-	case value.Type == gjson.String && idName.MatchString(key):
-		f.ids = append(f.ids, value.Str)
+	case value.Type == gjson.String && isID(key, value.Str):
+		if f.ids = append(f.ids, value.Str); !sessionName.MatchString(key) { // the service may look it up
+			f.leftOut = append(f.leftOut, path)
+		}
 		return benchmark.PlaceSession.String()
 	case value.Type == gjson.String && (key == "role" || key == "type" || key == "trigger") && slices.Contains(formWords, value.Str):
 		return value.Str

@@ -86,9 +86,9 @@ func (c *modelCall) isAnswerCall(call genai.Part) bool {
 	return genai.IsAnswerTool(call.Tool) || slices.ContainsFunc(c.reports, func(n *node) bool { return n.OffersAsAnswer(call.Tool) })
 }
 
-// forcesAnswer reports whether the request made the model call a tool whose name does not say that it acts.
+// forcesAnswer reports whether the request takes a tool for the answer's, and its name does not say that it acts.
 func (c *modelCall) forcesAnswer(tool string) bool {
-	return c.Forces(tool) && !slices.ContainsFunc(world.Words(tool), func(word string) bool {
+	return c.MayAnswerThrough(tool) && !slices.ContainsFunc(world.Words(tool), func(word string) bool {
 		return world.IsVerb(word) && world.KindOf(word, &benchmark.Manifest{}) == benchmark.Write
 	})
 }

@@ -176,7 +176,9 @@ func TestAHeardAnswerThroughATool(t *testing.T) {
 		e.request = `{"tool_choice":{"type":"function","function":{"name":"` + tool + `"}},` + e.request[1:]
 		return e
 	}
-	for _, e := range []exchange{forced("Ticket"), agent("You sort tickets.", "get_order", "final_result")(user("It broke."), asks("v", "final_result", `{"topic":"repair"}`))} {
+	demanded := agent("You sort tickets.", "get_order", "Outcome")(user("It broke."), asks("v", "Outcome", `{"topic":"repair"}`))
+	demanded.request = `{"tool_choice":"required",` + demanded.request[1:]
+	for _, e := range []exchange{forced("extract"), demanded, agent("You sort tickets.", "get_order", "final_result")(user("It broke."), asks("v", "final_result", `{"topic":"repair"}`))} {
 		_, recordings := heardFrom(t, e)
 		assert.Equal(t, []string{`It broke. | {"topic":"repair"}`}, stories(recordings))
 	}

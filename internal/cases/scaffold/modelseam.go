@@ -17,8 +17,8 @@ import (
 // ModelSeam is the Language of an agent whose tools are held at the model's API.
 const ModelSeam = string(benchmark.SeamModel)
 
-const modelOffer = "The tools can be held with no change to your code. For a service, run `benchcol capture --port PORT -- COMMAND` or " +
-	"`benchcol init --seam model` in place of this. For the entry below, put \"seam\": \"model\" in the manifest (docs/model-seam.md)"
+const modelOffer = "The tools can be held with no change to your code. To have that, put \"seam\": \"model\" in the manifest (docs/model-seam.md). " +
+	"A service needs no entry either: delete the files below, and run `benchcol capture --port PORT -- COMMAND` and `benchcol init --seam model`"
 
 // isBare reports whether nothing in the project has been made for benchcol yet.
 func (s *setup) isBare() bool {

@@ -1,6 +1,7 @@
 package genai
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,8 +37,9 @@ func DescribeToolRun(span ptrace.Span, call Part) {
 // DescribeSideWork makes span stand for work that answers no user, as a guardrail's does.
 func DescribeSideWork(span ptrace.Span) { span.SetName("Guardrail or other side call") }
 
-// Forces reports whether a logged request left the model no choice but to call this tool.
-func (v *View) Forces(tool string) bool {
+// MayAnswerThrough reports whether a logged request treats a tool as frameworks do the one for a structured
+// answer: the model must call it, or must call some tool and this one is named like a class.
+func (v *View) MayAnswerThrough(tool string) bool {
 	request := parseObject(v.text(LoggedRequest))
 	choice, gemini := request.get("tool_choice"), request.child("toolConfig", "tool_config").child("functionCallingConfig", "function_calling_config")
 	if choice.Get("name").Str == tool || choice.Get("function.name").Str == tool {
@@ -47,8 +49,10 @@ func (v *View) Forces(tool string) bool {
 		return false
 	}
 	offered, _ := v.Toolset().Definitions()
-	return len(offered) == 1 || len(items(gemini.get("allowedFunctionNames", "allowed_function_names"))) == 1
+	return len(offered) == 1 || len(items(gemini.get("allowedFunctionNames", "allowed_function_names"))) == 1 || className.MatchString(tool)
 }
+
+var className = regexp.MustCompile(`^[A-Z][A-Za-z\d]*$`)
 
 // OutputItems gives the ids of what a response of the Responses API holds, which a later request may refer to.
 func OutputItems(response string) (ids []string) {
