@@ -93,6 +93,13 @@ func (c *modelCall) forcesAnswer(tool string) bool {
 	})
 }
 
+// answeredThrough reports whether a logged request shows that an earlier answer was taken through this tool.
+func (c *modelCall) answeredThrough(tool string) bool {
+	return c.IsLogged() && slices.ContainsFunc(c.shown(), func(r *round) bool {
+		return len(r.calls()) == 1 && r.asksFor(tool) && len(r.results) == 1 && genai.ConfirmsAnswer(r.results[0].Value.Text)
+	})
+}
+
 // findOutput marks the calls that carry a structured answer and run no tool. It returns the answer that ends the turn, if any.
 func findOutput(rounds []*round) (output jsontext.Value) {
 	for i, r := range rounds {
@@ -132,7 +139,7 @@ func (r *round) carriesAnswer(use *toolUse, isLast bool) bool {
 	case use.span != nil || use.result != nil:
 		return false
 	}
-	if isLast && (genai.IsNamedLikeAnswer(use.asked.Tool) || r.call.forcesAnswer(use.asked.Tool)) {
+	if isLast && (genai.IsNamedLikeAnswer(use.asked.Tool) || r.call.forcesAnswer(use.asked.Tool) || r.call.answeredThrough(use.asked.Tool)) {
 		return true
 	}
 	// A tool of any name is that one, if a step around the call gave its arguments as its own output.

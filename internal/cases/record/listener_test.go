@@ -182,6 +182,10 @@ func TestAHeardAnswerThroughATool(t *testing.T) {
 		_, recordings := heardFrom(t, e)
 		assert.Equal(t, []string{`It broke. | {"topic":"repair"}`}, stories(recordings))
 	}
+	_, recordings := heardFrom(t, agent("You decide.", "RefundDecision")(user("It broke."), asks("u", "RefundDecision", `{"ok":true}`),
+		answers("u", "Returning structured response: ok=True"), user("And this?"), asks("v", "RefundDecision", `{"ok":false}`)))
+	assert.Equal(t, []string{`And this? | {"ok":false}`}, stories(recordings))
+
 	options := synthetic
 	options.Listen = func(l *Listener) error {
 		e := forced("create_ticket")

@@ -145,6 +145,11 @@ func (s *setup) cannotHold() []string {
 			approved = append(approved, name)
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(s.Usage.tools)) {
+		if tool := s.Usage.tools[name]; tool.answers > 0 && tool.calls == 0 && s.manifest.Tools[name].Kind == "" {
+			reaching = append(reaching, name)
+		}
+	}
 	named := func(names []string) string {
 		if len(names) == 0 {
 			return ""
@@ -158,7 +163,7 @@ func (s *setup) cannotHold() []string {
 	return []string{
 		"what your code calls without the model asking" + named(s.result.Holds.NotHeld),
 		"hooks and graph nodes, which run as in production",
-		"tools that reach the agent, which are those of kind live, handoff and agent" + named(reaching),
+		"tools that reach the agent, which carry a structured answer or are of kind live, handoff or agent" + named(reaching),
 		"approvals in the framework, which never sees the call and so does not ask" + named(approved),
 		"a client that ignores OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL; a run stops if no call arrives",
 	}

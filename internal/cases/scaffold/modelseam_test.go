@@ -160,5 +160,5 @@ func TestWhatTheModelSeamPassesOnAndCannotHold(t *testing.T) {
 	}, p.manifest().Tools)
 	assert.Equal(t, Holds{Held: []string{"SendReply", "lookupOrder", "transfer_to_human"}, NotHeld: []string{"logVisit"}, Live: []string{"OrderAnswer", "Ticket"}}, p.Holds)
 	assert.Contains(t, p.output(), "without the model asking: logVisit\n")
-	assert.Contains(t, p.output(), "live, handoff and agent: OrderAnswer, Ticket, transfer_to_billing\n")
+	assert.Contains(t, p.output(), "live, handoff or agent: OrderAnswer, Ticket, transfer_to_billing\n")
 }
