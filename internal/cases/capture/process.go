@@ -30,7 +30,7 @@ type agent struct {
 
 func (s *session) start(command, environment []string) (*agent, error) {
 	a := &agent{cmd: exec.Command(command[0], command[1:]...), marker: "BENCHCOL_CAPTURE=" + rand.Text(), exited: make(chan struct{})}
-	a.cmd.Dir, a.cmd.Env, a.cmd.WaitDelay = s.Root, append(environment, a.marker), stopGrace
+	a.cmd.Dir, a.cmd.Env, a.cmd.WaitDelay = s.Root, slices.Concat(environment, []string{a.marker}), stopGrace
 	a.cmd.Stdin, a.cmd.Stdout, a.cmd.Stderr = s.Stdin, s.Stdout, s.Stderr
 	a.restore = func() {}
 	if stdin, isFile := s.Stdin.(*os.File); isFile {
