@@ -3,7 +3,9 @@
 //
 // Wrap each tool with [Tool], and call [Serve] when [Active] reports a run.
 // Outside a run a wrapped tool only calls its function. Inside one, the
-// function runs only when the manifest declares the tool live.
+// function runs only when the manifest declares the tool live. A service or a
+// child process that does not call Serve has its calls answered in the case
+// that is running.
 package seam
 
 import (
@@ -22,6 +24,7 @@ import (
 	"runtime/pprof"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 var (
@@ -38,6 +41,7 @@ func Active() bool { return os.Getenv("BENCHCOL_URL") != "" }
 // Tool wraps a tool's function. The name is the one that the model and the
 // manifest use, and A must encode to the JSON that the model sends.
 func Tool[A, R any](name string, fn func(context.Context, A) (R, error)) func(context.Context, A) (R, error) {
+	declare(name)
 	return func(ctx context.Context, args A) (R, error) {
 		if !Active() {
 			return fn(ctx, args)
@@ -51,6 +55,9 @@ func Tool[A, R any](name string, fn func(context.Context, A) (R, error)) func(co
 			return none, job.raise(answer.Error)
 		case answer.Tier == "live" && answer.Call != nil:
 			result, err := fn(ctx, args)
+			if answer.Job != "" {
+				job.ID = answer.Job
+			}
 			path := fmt.Sprintf("%s/calls/%d", job.path(), *answer.Call)
 			if _, unsent := post(context.WithoutCancel(ctx), path, outcome("result", result, err, "tool"), nil); unsent != nil {
 				return none, fmt.Errorf("benchcol: report the result of %s: %w", name, unsent)
@@ -58,6 +65,20 @@ func Tool[A, R any](name string, fn func(context.Context, A) (R, error)) func(co
 			return result, err
 		}
 		return decode[R](name, answer.Result)
+	}
+}
+
+var declared sync.Map
+
+// declare tells the runner that it holds a tool. One that does not hear it learns so from the first call.
+func declare(name string) {
+	if !Active() {
+		return
+	}
+	if _, isKnown := declared.LoadOrStore(name, true); !isKnown {
+		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+		defer cancel()
+		_, _ = post(ctx, "/v1/tools", map[string][]string{"tools": {name}}, nil)
 	}
 }
 
@@ -385,6 +406,7 @@ type failure struct {
 type reply struct {
 	Tier   string          `json:"tier"`
 	Call   *int            `json:"call"`
+	Job    string          `json:"job"`
 	Result json.RawMessage `json:"result"`
 	Value  json.RawMessage `json:"value"`
 	Error  *failure        `json:"error"`
@@ -399,10 +421,10 @@ func ask(ctx context.Context, path string, body any) (*job, reply, error) {
 	if !ok {
 		j = jobOfGoroutine()
 	}
-	var answer reply
-	if j == nil {
-		return nil, answer, errors.New("no case is running")
+	if j == nil { // this process has never taken a job
+		j = &job{ID: "current", abort: func(error) {}}
 	}
+	var answer reply
 	// A refusal must not cut off the calls made in parallel with it.
 	_, err := post(context.WithoutCancel(ctx), j.path()+path, body, &answer)
 	return j, answer, err

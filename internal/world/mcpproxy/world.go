@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/base/process"
@@ -60,11 +61,23 @@ type outcome struct {
 }
 
 func (w *world) call(ctx context.Context, tool string, args any) (answer, error) {
-	return w.post(ctx, "current/calls", map[string]any{"tool": tool, "args": args})
+	return w.post(ctx, "jobs/current/calls", map[string]any{"tool": tool, "args": args})
+}
+
+// declare says that the proxy holds a server's tools, and names those on a page of its listing.
+// A runner that does not hear it learns so from the first call.
+func (w *world) declare(ctx context.Context, prefix string, page []byte) {
+	var tools []string
+	for _, name := range gjson.GetBytes(page, "tools.#.name").Array() {
+		tools = append(tools, prefix+name.Str)
+	}
+	if w != nil {
+		_, _ = w.post(ctx, "tools", map[string]any{"tools": tools, "partial": true})
+	}
 }
 
 func (w *world) report(ctx context.Context, to answer, what outcome) error {
-	_, err := w.post(ctx, fmt.Sprintf("%s/calls/%d", url.PathEscape(to.Job), *to.Call), what)
+	_, err := w.post(ctx, fmt.Sprintf("jobs/%s/calls/%d", url.PathEscape(to.Job), *to.Call), what)
 	return err
 }
 
@@ -73,7 +86,7 @@ func (w *world) post(ctx context.Context, path string, body any) (reply answer, 
 	if err != nil {
 		return reply, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.runner.URL+"/v1/jobs/"+path, bytes.NewReader(data))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.runner.URL+"/v1/"+path, bytes.NewReader(data))
 	if err != nil {
 		return reply, err
 	}

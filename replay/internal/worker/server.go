@@ -44,6 +44,8 @@ func (w *Worker) routes(token string) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/next", w.serveNext)
 	mux.HandleFunc("POST /v1/unfit", w.serveUnfit)
+	mux.HandleFunc("POST /v1/tools", w.serveDeclaration)
+	mux.HandleFunc("POST /v1/jobs/{id}", jobRoute(w, serveIdentity))
 	mux.HandleFunc("POST /v1/jobs/{id}/calls", jobRoute(w, w.serveCall))
 	mux.HandleFunc("POST /v1/jobs/{id}/calls/{n}", jobRoute(w, serveLiveOutcome))
 	mux.HandleFunc("POST /v1/jobs/{id}/pauses", jobRoute(w, w.servePause))
@@ -132,6 +134,11 @@ func (w *Worker) decode(r *http.Request, into any) error {
 func (w *Worker) overflow(status int, cause string) error {
 	w.flood(cause)
 	return &refusal{status, cause}
+}
+
+// serveIdentity lets a process that takes no jobs tell one case run from the next.
+func serveIdentity(job *activeJob, _ struct{}, _ *http.Request) (any, error) {
+	return map[string]string{"id": job.ID, "traceparent": job.Traceparent}, nil
 }
 
 type callBody world.Call

@@ -51,6 +51,8 @@ type Settings struct {
 	Env []string
 	// MCPServers are proxied on the worker's endpoint.
 	MCPServers []benchmark.MCPServer
+	// Declared, if set, hears each declaration of its seams.
+	Declared func(Declaration)
 }
 
 // Worker is one process, its descendants and its own protocol endpoint. Its
@@ -62,6 +64,7 @@ type Worker struct {
 	output *os.File
 	// withdraw removes the note by which descendants find this worker's endpoint.
 	withdraw func()
+	declared func(Declaration)
 	// service is set for one, and front too if it is running already. Then there is no process.
 	service *served
 	front   *front
@@ -98,7 +101,7 @@ func Start(settings Settings) (*Worker, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 	w := &Worker{
-		log:    settings.Log,
+		log: settings.Log, declared: settings.Declared,
 		exited: make(chan struct{}), drained: make(chan struct{}), closing: make(chan struct{}),
 		flooded: make(chan string, 1), polled: make(chan struct{}, 1), jobs: make(chan *activeJob),
 	}

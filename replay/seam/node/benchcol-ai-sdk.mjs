@@ -3,13 +3,16 @@
 //   export const runTurn = entry(agent);
 import { AsyncLocalStorage } from "node:async_hooks";
 import { channel } from "node:diagnostics_channel";
-import { asksInside, holdCall, importFramework, isWrapped, ofTurn } from "./benchcol-seam.mjs";
+import { asksInside, declareAll, holdCall, importFramework, isWrapped, ofTurn } from "./benchcol-seam.mjs";
 /**
  * Makes the manifest's entry of an agent, or of a function of the turn. That
  * function may also call `generateText` or `streamText` itself, and return the
  * result. Options are added to the call.
  */
 export function entry(agent, options = {}) {
+    // A function may leave the work to another process, so it has to show a call of the SDK first.
+    if (typeof agent !== "function")
+        declareAll();
     // The host replays approvals: it reads the result, and calls this again.
     return async (input, context) => {
         const [ai] = await importFramework(["ai"]);
@@ -50,8 +53,10 @@ function holdEveryTool() {
     holding = true;
     calls.bindStore(asking, (message) => {
         const { type, event } = message;
-        if (type === "generateText" || type === "streamText")
+        if (type === "generateText" || type === "streamText") {
             obstacles.set(event.callId, holdTools(event));
+            declareAll();
+        }
         return type === "languageModelCall" ? event.callId : "";
     });
     // A call with telemetry off publishes nothing, so its request to the model is stopped.

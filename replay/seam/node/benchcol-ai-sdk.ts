@@ -5,7 +5,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { channel } from "node:diagnostics_channel";
 import type * as Ai from "ai";
-import { asksInside, holdCall, importFramework, isWrapped, type OfTurn, ofTurn, type TurnContext, type TurnInput } from "./benchcol-seam.js";
+import { asksInside, declareAll, holdCall, importFramework, isWrapped, type OfTurn, ofTurn, type TurnContext, type TurnInput } from "./benchcol-seam.js";
 
 type Input = TurnInput<Ai.ModelMessage>;
 
@@ -18,6 +18,8 @@ type Target = { generate(call: never): PromiseLike<unknown> } | { model: Ai.Lang
  * result. Options are added to the call.
  */
 export function entry(agent: Target | ((input: Input, context: TurnContext) => unknown), options: OfTurn<object, Ai.ModelMessage> = {}) {
+  // A function may leave the work to another process, so it has to show a call of the SDK first.
+  if (typeof agent !== "function") declareAll();
   // The host replays approvals: it reads the result, and calls this again.
   return async (input: Input, context: TurnContext): Promise<unknown> => {
     const [ai] = await importFramework<[typeof Ai]>(["ai"]);
@@ -81,7 +83,10 @@ function holdEveryTool(): void {
   holding = true;
   calls.bindStore(asking, (message) => {
     const { type, event } = message as Published;
-    if (type === "generateText" || type === "streamText") obstacles.set(event.callId, holdTools(event));
+    if (type === "generateText" || type === "streamText") {
+      obstacles.set(event.callId, holdTools(event));
+      declareAll();
+    }
     return type === "languageModelCall" ? event.callId : "";
   });
   // A call with telemetry off publishes nothing, so its request to the model is stopped.

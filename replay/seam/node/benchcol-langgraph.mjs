@@ -6,6 +6,7 @@
 import * as seam from "./benchcol-seam.mjs";
 /** Makes the manifest's entry of a compiled graph, an agent or any other Runnable. */
 export function entry(agent, options = {}) {
+    seam.declareAll();
     return async (input, context) => {
         await load();
         await holdTools();
@@ -53,6 +54,7 @@ export async function holdTools() {
         isolateGraphs(classes.Pregel?.prototype);
     }
     shared.holdsAll = true;
+    seam.declareAll();
 }
 /** Holds one retriever. `name` is that of its spans, by default its class's. */
 export function wrapRetriever(retriever, name) {
@@ -95,7 +97,6 @@ export function recordedState(kept) {
 // Bundlers, and ESM beside CommonJS, load this file more than once.
 const HELD = Symbol.for("benchcol.langgraph.held");
 const SHARED = Symbol.for("benchcol.langgraph");
-const HOST = Symbol.for("benchcol.host.v1");
 const root = globalThis;
 const shared = (root[SHARED] ??= { cases: new WeakMap() });
 const STATE = "langgraph.state";
@@ -109,8 +110,8 @@ async function load() {
     const core = ["messages", "documents", "retrievers", "runnables", "tools"].map((name) => `@langchain/core/${name}`);
     lc ??= Object.assign({}, ...(await seam.importFramework([...core, "@langchain/langgraph", "@langchain/langgraph/pregel"], () => false)));
 }
-function caseOf() {
-    const job = root[HOST]?.job() ?? {};
+async function caseOf() {
+    const job = (await seam.caseRun()) ?? {};
     const found = shared.cases.get(job) ?? { memories: new Map(), paused: new Map() };
     shared.cases.set(job, found);
     return found;
@@ -326,7 +327,7 @@ function inLiveTool() {
 }
 /** Answers one call. A live one that pauses stays open, for LangGraph runs its function again on resuming. */
 async function hold(call, real, about = {}) {
-    const [{ paused }, key] = [caseOf(), JSON.stringify([call.tool, about.id ?? call.args])];
+    const [{ paused }, key] = [await caseOf(), JSON.stringify([call.tool, about.id ?? call.args])];
     await load();
     const grant = paused.get(key) ?? (await ask(call, about.asks));
     if (!("report" in grant))
@@ -559,7 +560,7 @@ function keepInMemory(kept, isSaver) {
         return structuredClone([...(await scratch.batch(everything)), ...((await ownBatch?.call(kept, everything)) ?? [])].flat());
     };
     const forward = async (name, ...args) => {
-        if (root[HOST]?.job())
+        if (await seam.caseRun())
             return Object(await memoryOf(kept, async () => (isSaver ? newSaver() : newStore(await loaded()))))[name](...args);
         early.push([name, args]);
         return /^(search|list|batch)/.test(name) ? [] : undefined;
@@ -578,8 +579,8 @@ function keepInMemory(kept, isSaver) {
         if (name in members)
             members[name] = async () => { };
 }
-function memoryOf(kept, make) {
-    const { memories } = caseOf();
+async function memoryOf(kept, make) {
+    const { memories } = await caseOf();
     if (!memories.has(kept))
         memories.set(kept, load().then(make));
     return memories.get(kept);
@@ -638,7 +639,7 @@ async function recordedItems() {
 /** A store that holds each item as the recorded turn first saw it, over those that were loaded. */
 async function newStore(loaded) {
     const [store, first] = [new lc.InMemoryStore(), new Map()];
-    const items = [...(await (caseOf().items ??= recordedItems())), ...loaded];
+    const items = [...(await ((await caseOf()).items ??= recordedItems())), ...loaded];
     for (const item of items)
         if (!first.has(placeOf(item)))
             first.set(placeOf(item), item);

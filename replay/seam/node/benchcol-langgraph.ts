@@ -18,6 +18,7 @@ export type Options = langgraph.LangGraphRunnableConfig & { input?: unknown };
 
 /** Makes the manifest's entry of a compiled graph, an agent or any other Runnable. */
 export function entry(agent: seam.OfTurn<{ invoke(input: never, config?: never): unknown }>, options: seam.OfTurn<Options> = {}) {
+  seam.declareAll();
   return async (input: seam.TurnInput, context: seam.TurnContext): Promise<unknown> => {
     await load();
     await holdTools();
@@ -61,6 +62,7 @@ export async function holdTools(): Promise<void> {
     isolateGraphs(classes.Pregel?.prototype);
   }
   shared.holdsAll = true;
+  seam.declareAll();
 }
 
 /** Holds one retriever. `name` is that of its spans, by default its class's. */
@@ -142,9 +144,7 @@ interface Case {
 // Bundlers, and ESM beside CommonJS, load this file more than once.
 const HELD = Symbol.for("benchcol.langgraph.held");
 const SHARED: unique symbol = Symbol.for("benchcol.langgraph");
-const HOST: unique symbol = Symbol.for("benchcol.host.v1");
 const root = globalThis as {
-  [HOST]?: { job(): object | undefined };
   [SHARED]?: { cases: WeakMap<object, Case>; holdsAll?: boolean; inLiveTool?: AsyncLocalStorage<boolean>; invocation?: AsyncLocalStorage<{ session: string; seen: Set<string> }> };
 };
 const shared = (root[SHARED] ??= { cases: new WeakMap() });
@@ -163,8 +163,8 @@ async function load(): Promise<void> {
   lc ??= Object.assign({}, ...(await seam.importFramework([...core, "@langchain/langgraph", "@langchain/langgraph/pregel"], () => false)));
 }
 
-function caseOf(): Case {
-  const job = root[HOST]?.job() ?? {};
+async function caseOf(): Promise<Case> {
+  const job = (await seam.caseRun()) ?? {};
   const found = shared.cases.get(job) ?? { memories: new Map(), paused: new Map() };
   shared.cases.set(job, found);
   return found;
@@ -397,7 +397,7 @@ function inLiveTool(): AsyncLocalStorage<boolean> {
 
 /** Answers one call. A live one that pauses stays open, for LangGraph runs its function again on resuming. */
 async function hold(call: seam.ToolCall, real: () => unknown, about: { id?: string | undefined; asks?: boolean; hasArtifact?: boolean } = {}): Promise<Recorded | { live: unknown }> {
-  const [{ paused }, key] = [caseOf(), JSON.stringify([call.tool, about.id ?? call.args])];
+  const [{ paused }, key] = [await caseOf(), JSON.stringify([call.tool, about.id ?? call.args])];
   await load();
   const grant = paused.get(key) ?? (await ask(call, about.asks));
   if (!("report" in grant)) return grant;
@@ -650,7 +650,7 @@ function keepInMemory(kept: object, isSaver: boolean): void {
     return structuredClone([...(await scratch.batch(everything)), ...((await ownBatch?.call(kept, everything)) ?? [])].flat());
   };
   const forward = async (name: string, ...args: unknown[]) => {
-    if (root[HOST]?.job()) return Object(await memoryOf(kept, async () => (isSaver ? newSaver() : newStore(await loaded()))))[name](...args);
+    if (await seam.caseRun()) return Object(await memoryOf(kept, async () => (isSaver ? newSaver() : newStore(await loaded()))))[name](...args);
     early.push([name, args]);
     return /^(search|list|batch)/.test(name) ? [] : undefined;
   };
@@ -666,8 +666,8 @@ function keepInMemory(kept: object, isSaver: boolean): void {
   for (const name of ["setup", "start", "stop", "sweepExpiredItems"]) if (name in members) members[name] = async () => {};
 }
 
-function memoryOf<Memory extends object>(kept: object, make: () => Memory | Promise<Memory>): Promise<Memory> {
-  const { memories } = caseOf();
+async function memoryOf<Memory extends object>(kept: object, make: () => Memory | Promise<Memory>): Promise<Memory> {
+  const { memories } = await caseOf();
   if (!memories.has(kept)) memories.set(kept, load().then(make));
   return memories.get(kept) as Promise<Memory>;
 }
@@ -727,7 +727,7 @@ async function recordedItems(): Promise<StoredItem[]> {
 /** A store that holds each item as the recorded turn first saw it, over those that were loaded. */
 async function newStore(loaded: StoredItem[]): Promise<langgraph.InMemoryStore> {
   const [store, first] = [new lc.InMemoryStore(), new Map<string, StoredItem>()];
-  const items = [...(await (caseOf().items ??= recordedItems())), ...loaded];
+  const items = [...(await ((await caseOf()).items ??= recordedItems())), ...loaded];
   for (const item of items) if (!first.has(placeOf(item))) first.set(placeOf(item), item);
   const batch: Method = store.batch.bind(store);
   await batch([...first.values()].map(({ namespace, key, value }) => ({ namespace, key, value: value ?? null })));

@@ -1,9 +1,10 @@
 // The benchcol adapter for Mastra, as `benchcol init --seam node` writes it.
 //
 //   export const runTurn = entry(mastra.getAgent("support"));
-import { announceAgent, decision, holdCall, importFramework, isWrapped, ofTurn } from "./benchcol-seam.mjs";
+import { announceAgent, decision, declareAll, holdCall, importFramework, isWrapped, ofTurn } from "./benchcol-seam.mjs";
 /** Makes the manifest's entry of an agent. Options are those of `generate`. */
 export function entry(agent, options = {}) {
+    declareAll();
     return async (input, context) => {
         refusal = undefined;
         // A function that makes the agent may run other agents first.

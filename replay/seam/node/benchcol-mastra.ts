@@ -5,13 +5,14 @@
 import type * as Agents from "@mastra/core/agent";
 import type * as Processors from "@mastra/core/processors";
 import type { FullOutput } from "@mastra/core/stream";
-import { announceAgent, decision, holdCall, importFramework, isWrapped, type OfTurn, ofTurn, type TurnContext, type TurnInput } from "./benchcol-seam.js";
+import { announceAgent, decision, declareAll, holdCall, importFramework, isWrapped, type OfTurn, ofTurn, type TurnContext, type TurnInput } from "./benchcol-seam.js";
 
 // oxlint-disable-next-line typescript/no-explicit-any -- Mastra's own way to say "of any tools and output"
 type Agent = Agents.Agent<any, any, any, any>;
 
 /** Makes the manifest's entry of an agent. Options are those of `generate`. */
 export function entry(agent: OfTurn<Agent>, options: OfTurn<object> = {}) {
+  declareAll();
   return async (input: TurnInput, context: TurnContext): Promise<unknown> => {
     refusal = undefined;
     // A function that makes the agent may run other agents first.

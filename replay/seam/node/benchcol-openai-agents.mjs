@@ -1,12 +1,13 @@
 // The benchcol adapter for the OpenAI Agents SDK, as `benchcol init --seam node` writes it.
 //
 //   export const runTurn = entry(agent);
-import { announceAgent, decision, holdCall, importFramework, ofTurn, toOpenAI } from "./benchcol-seam.mjs";
+import { announceAgent, decision, declareAll, holdCall, importFramework, ofTurn, toOpenAI } from "./benchcol-seam.mjs";
 /**
  * Makes the manifest's entry of the agent that conversations begin with. Options
  * are those of `run` and of a `Runner`.
  */
 export function entry(agent, options = {}) {
+    declareAll();
     return async (input, context) => {
         refusal = undefined;
         // A function that makes the agent may run other agents first.

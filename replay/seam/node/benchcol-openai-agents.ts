@@ -3,7 +3,7 @@
 //   export const runTurn = entry(agent);
 
 import type * as Agents from "@openai/agents";
-import { announceAgent, decision, holdCall, importFramework, type OfTurn, ofTurn, toOpenAI, type TurnContext, type TurnInput } from "./benchcol-seam.js";
+import { announceAgent, decision, declareAll, holdCall, importFramework, type OfTurn, ofTurn, toOpenAI, type TurnContext, type TurnInput } from "./benchcol-seam.js";
 
 type Sdk = typeof Agents;
 // oxlint-disable-next-line typescript/no-explicit-any -- the SDK's own way to say "of any context and output"
@@ -15,6 +15,7 @@ type Options = Partial<Agents.RunConfig> & Agents.NonStreamRunOptions<unknown>;
  * are those of `run` and of a `Runner`.
  */
 export function entry(agent: OfTurn<Agent>, options: OfTurn<Options> = {}) {
+  declareAll();
   return async (input: TurnInput, context: TurnContext): Promise<unknown> => {
     refusal = undefined;
     // A function that makes the agent may run other agents first.

@@ -3,6 +3,7 @@
 //
 // Outside a run a wrapped tool only calls its function. Inside one, benchcol
 // answers the call, and the function runs only if the manifest declares it live.
+// That holds too in a service, a child process or a worker thread of the run's.
 /** A never-fakeable tool was called. */
 export class OtisBenchRefusedError extends Error {
     name = "OtisBenchRefusedError";
@@ -29,11 +30,15 @@ export function wrap(tools, options = {}) {
         throw new TypeError("benchcol: wrap() takes a plain record of tools by name");
     }
     const entries = Object.entries(tools).map(([name, tool]) => [name, wrapTool(name, tool, options)]);
+    declare(entries.filter(([, tool]) => isWrapped(tool) || isWrapped(Object(tool).execute)).map(([name]) => name));
     return Object.fromEntries(entries);
 }
 /** Wraps an async function whose first parameter is the model's arguments. */
 export function tracedTool(name, fn, options = {}) {
-    return (active() ? intercept(name, fn, options) : fn);
+    if (!active())
+        return fn;
+    declare([name]);
+    return intercept(name, fn, options);
 }
 /**
  * The recording's next value of this name, such as a clock reading, a random
@@ -69,6 +74,21 @@ export async function holdCall(call, real, options = {}) {
 export async function announceAgent(tool) {
     await jobInHand(tool).post("/agents", { tool });
 }
+/** For adapters: says that every tool of the framework is held. Outside a run it does nothing. */
+export function declareAll() {
+    if (active())
+        declare([], true);
+}
+/** For adapters, in a run: an object that is the same throughout one case run. There is none before the first. */
+export async function caseRun() {
+    const host = shared[HOST];
+    if (host)
+        return host.job();
+    const { traceparent } = await postToRunner("/v1/jobs/current", {}).catch(() => ({}));
+    if (traceparent && shared[CASE_RUN]?.traceparent !== traceparent)
+        shared[CASE_RUN] = { traceparent };
+    return shared[CASE_RUN];
+}
 /** For adapters: the value for this turn. */
 export async function ofTurn(given, input, context) {
     return typeof given === "function" ? given(input, context) : given;
@@ -80,7 +100,7 @@ export async function ofTurn(given, input, context) {
  */
 export async function importFramework(names, fits = () => true) {
     jobInHand("entry()");
-    const load = shared[HOST]?.importFramework;
+    const load = shared[HOST] ? shared[HOST].importFramework : importBeside;
     if (!load)
         throw new Error("benchcol: this adapter needs a later benchcol");
     return (await load(names, fits));
@@ -122,17 +142,68 @@ export function toAnthropic(messages) {
 // All state is the host's and is found through globalThis, because bundlers and
 // mixed ESM and CommonJS load this file more than once.
 const HOST = Symbol.for("benchcol.host.v1");
+const CASE_RUN = Symbol.for("benchcol.guest.caseRun");
 const WRAPPED = Symbol.for("benchcol.wrapped");
 const OTEL = Symbol.for("opentelemetry.js.api.1");
 const shared = globalThis;
+const declared = new Set();
 function named(name) {
     return (value) => value instanceof Error && value.name === name;
 }
 function jobInHand(name) {
-    const job = shared[HOST]?.job();
+    const job = shared[HOST] ? shared[HOST].job() : active() && guestJob("current", name);
     if (!job)
         throw new Error(`benchcol: ${name} was not run: no case is running`);
     return job;
+}
+/** Tells the runner what it holds. One that does not hear it learns so from the first call. */
+function declare(names, holdsAll = false) {
+    const news = (holdsAll ? ["*"] : names).filter((name) => !declared.has(name));
+    if (news.length === 0)
+        return;
+    for (const name of news)
+        declared.add(name);
+    const declaration = holdsAll ? { holdsAll } : { tools: news };
+    if (shared[HOST])
+        shared[HOST].declare?.(declaration);
+    else
+        postToRunner("/v1/tools", declaration).catch(() => { });
+}
+// A guest is a process or a thread of the run's that has no host, and takes no jobs.
+function guestJob(id, name) {
+    const post = (path, body) => postToRunner(`/v1/jobs/${encodeURIComponent(id)}${path}`, body).catch((cause) => {
+        throw new Error(`benchcol: ${name} ${id === "current" ? "was not run" : "could not be reported"}: ${cause.message}`, { cause });
+    });
+    return { post, abort() { } };
+}
+const send = globalThis.fetch; // as it was before an adapter or a mock
+async function postToRunner(path, body) {
+    const { BENCHCOL_URL: url, BENCHCOL_TOKEN: token } = shared.process?.env ?? {};
+    // JSON.stringify cannot write a BigInt's digits bare, so they pass through as a marked string.
+    const mark = Math.random().toString(36).slice(2);
+    const text = JSON.stringify(body, (_key, item) => (typeof item === "bigint" ? `${mark}:${item}` : item));
+    const response = await send(url + path, {
+        method: "POST",
+        headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+        body: text.replace(new RegExp(`"${mark}:(-?\\d+)"`, "g"), "$1"),
+    });
+    const reply = await response.text();
+    if (!response.ok)
+        throw new Error(`the runner answered ${response.status}: ${reply.trim()}`);
+    return reply ? JSON.parse(reply) : {};
+}
+async function importBeside(names, fits) {
+    const modules = shared.process?.getBuiltinModule?.("node:module");
+    const require = modules?.createRequire(`${shared.process?.cwd?.()}/`);
+    try {
+        const required = require?.cache[require.resolve(names[0] ?? "")];
+        if (require && required && fits(required.exports))
+            return names.map((name) => require(name));
+    }
+    catch {
+        // The working directory may not see the framework, where this file does.
+    }
+    return Promise.all(names.map((name) => import(/* webpackIgnore: true */ /* @vite-ignore */ name)));
 }
 function traceValue(name, value, session) {
     try {
@@ -203,7 +274,7 @@ async function* answer({ tool, args }, real, options) {
         throw error;
     }
     finally {
-        await job.post(`/calls/${reply.call}`, outcome);
+        await (reply.job ? guestJob(reply.job, tool) : job).post(`/calls/${reply.call}`, outcome);
     }
 }
 function raise(job, { kind, message }) {

@@ -3,6 +3,7 @@
 //
 // Outside a run a wrapped tool only calls its function. Inside one, benchcol
 // answers the call, and the function runs only if the manifest declares it live.
+// That holds too in a service, a child process or a worker thread of the run's.
 
 /** One turn to run. Pass the AI SDK's `ModelMessage` as Message. */
 export interface TurnInput<Message = unknown> {
@@ -80,7 +81,8 @@ export function wrap<Tools extends object>(tools: Tools, options: Options = {}):
   if (!isPlain || "generateText" in tools) {
     throw new TypeError("benchcol: wrap() takes a plain record of tools by name");
   }
-  const entries = Object.entries(tools).map(([name, tool]) => [name, wrapTool(name, tool, options)]);
+  const entries = Object.entries(tools).map(([name, tool]) => [name, wrapTool(name, tool, options)] as const);
+  declare(entries.filter(([, tool]) => isWrapped(tool) || isWrapped(Object(tool).execute)).map(([name]) => name));
   return Object.fromEntries(entries) as Tools;
 }
 
@@ -90,7 +92,9 @@ export function tracedTool<Fn extends (...args: never[]) => PromiseLike<unknown>
   fn: Fn,
   options: Options = {},
 ): Fn {
-  return (active() ? intercept(name, fn as unknown as Callable, options) : fn) as Fn;
+  if (!active()) return fn;
+  declare([name]);
+  return intercept(name, fn as unknown as Callable, options) as unknown as Fn;
 }
 
 /**
@@ -129,6 +133,20 @@ export async function announceAgent(tool: string): Promise<void> {
   await jobInHand(tool).post("/agents", { tool });
 }
 
+/** For adapters: says that every tool of the framework is held. Outside a run it does nothing. */
+export function declareAll(): void {
+  if (active()) declare([], true);
+}
+
+/** For adapters, in a run: an object that is the same throughout one case run. There is none before the first. */
+export async function caseRun(): Promise<object | undefined> {
+  const host = shared[HOST];
+  if (host) return host.job();
+  const { traceparent } = await postToRunner("/v1/jobs/current", {}).catch((): Answer => ({}));
+  if (traceparent && shared[CASE_RUN]?.traceparent !== traceparent) shared[CASE_RUN] = { traceparent };
+  return shared[CASE_RUN];
+}
+
 /** For adapters: the value for this turn. */
 export async function ofTurn<T, Message>(given: OfTurn<T, Message>, input: TurnInput<Message>, context: TurnContext): Promise<T> {
   return typeof given === "function" ? (given as (...args: unknown[]) => T)(input, context) : given;
@@ -141,7 +159,7 @@ export async function ofTurn<T, Message>(given: OfTurn<T, Message>, input: TurnI
  */
 export async function importFramework<Modules extends unknown[]>(names: string[], fits: (first: Modules[0]) => boolean = () => true): Promise<Modules> {
   jobInHand("entry()");
-  const load = shared[HOST]?.importFramework;
+  const load = shared[HOST] ? shared[HOST].importFramework : importBeside;
   if (!load) throw new Error("benchcol: this adapter needs a later benchcol");
   return (await load(names, fits)) as Modules;
 }
@@ -197,6 +215,8 @@ type Callable = (this: unknown, ...args: unknown[]) => unknown;
 interface Answer {
   tier?: string;
   call?: number;
+  job?: string;
+  traceparent?: string;
   result?: unknown;
   value?: unknown;
   command?: RecordedCommand;
@@ -210,25 +230,85 @@ interface Job {
   abort(reason: Error): void;
 }
 
+interface Host {
+  job(): Job | undefined;
+  declare?(declaration: object): void;
+  importFramework?: (names: string[], fits: (first: unknown) => boolean) => Promise<unknown[]>;
+}
+
+type Require = ((name: string) => unknown) & { resolve(name: string): string; cache: Record<string, { exports: unknown } | undefined> };
+
 // All state is the host's and is found through globalThis, because bundlers and
 // mixed ESM and CommonJS load this file more than once.
 const HOST: unique symbol = Symbol.for("benchcol.host.v1");
+const CASE_RUN: unique symbol = Symbol.for("benchcol.guest.caseRun");
 const WRAPPED = Symbol.for("benchcol.wrapped");
 const OTEL: unique symbol = Symbol.for("opentelemetry.js.api.1");
 const shared = globalThis as {
   [OTEL]?: { trace?: { getTracer(name: string): { startSpan(name: string, options: object): { end(): void } } } };
-  [HOST]?: { job(): Job | undefined; importFramework?: (names: string[], fits: (first: unknown) => boolean) => Promise<unknown[]> };
-  process?: { env?: Record<string, string | undefined> };
+  [HOST]?: Host;
+  [CASE_RUN]?: { traceparent: string };
+  process?: { env?: Record<string, string | undefined>; cwd?(): string; getBuiltinModule?(name: string): unknown };
 };
+const declared = new Set<string>();
 
 function named(name: string): (value: unknown) => boolean {
   return (value) => value instanceof Error && value.name === name;
 }
 
 function jobInHand(name: string): Job {
-  const job = shared[HOST]?.job();
+  const job = shared[HOST] ? shared[HOST].job() : active() && guestJob("current", name);
   if (!job) throw new Error(`benchcol: ${name} was not run: no case is running`);
   return job;
+}
+
+/** Tells the runner what it holds. One that does not hear it learns so from the first call. */
+function declare(names: string[], holdsAll = false): void {
+  const news = (holdsAll ? ["*"] : names).filter((name) => !declared.has(name));
+  if (news.length === 0) return;
+  for (const name of news) declared.add(name);
+  const declaration = holdsAll ? { holdsAll } : { tools: news };
+  if (shared[HOST]) shared[HOST].declare?.(declaration);
+  else postToRunner("/v1/tools", declaration).catch(() => {});
+}
+
+// A guest is a process or a thread of the run's that has no host, and takes no jobs.
+
+function guestJob(id: string, name: string): Job {
+  const post = (path: string, body: object) =>
+    postToRunner(`/v1/jobs/${encodeURIComponent(id)}${path}`, body).catch((cause: Error) => {
+      throw new Error(`benchcol: ${name} ${id === "current" ? "was not run" : "could not be reported"}: ${cause.message}`, { cause });
+    });
+  return { post, abort() {} };
+}
+
+const send = globalThis.fetch; // as it was before an adapter or a mock
+
+async function postToRunner(path: string, body: object): Promise<Answer> {
+  const { BENCHCOL_URL: url, BENCHCOL_TOKEN: token } = shared.process?.env ?? {};
+  // JSON.stringify cannot write a BigInt's digits bare, so they pass through as a marked string.
+  const mark = Math.random().toString(36).slice(2);
+  const text = JSON.stringify(body, (_key, item) => (typeof item === "bigint" ? `${mark}:${item}` : item));
+  const response = await send(url + path, {
+    method: "POST",
+    headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+    body: text.replace(new RegExp(`"${mark}:(-?\\d+)"`, "g"), "$1"),
+  });
+  const reply = await response.text();
+  if (!response.ok) throw new Error(`the runner answered ${response.status}: ${reply.trim()}`);
+  return reply ? (JSON.parse(reply) as Answer) : {};
+}
+
+async function importBeside(names: string[], fits: (first: unknown) => boolean): Promise<unknown[]> {
+  const modules = shared.process?.getBuiltinModule?.("node:module") as { createRequire(from: string): Require } | undefined;
+  const require = modules?.createRequire(`${shared.process?.cwd?.()}/`);
+  try {
+    const required = require?.cache[require.resolve(names[0] ?? "")];
+    if (require && required && fits(required.exports)) return names.map((name) => require(name));
+  } catch {
+    // The working directory may not see the framework, where this file does.
+  }
+  return Promise.all(names.map((name) => import(/* webpackIgnore: true */ /* @vite-ignore */ name)));
 }
 
 function traceValue<T>(name: string, value: T, session?: string): T {
@@ -296,7 +376,7 @@ async function* answer({ tool, args }: ToolCall, real: (delegates: boolean) => u
     outcome = { error: { kind: "tool", message: error instanceof Error ? error.message : String(error) } };
     throw error;
   } finally {
-    await job.post(`/calls/${reply.call}`, outcome);
+    await (reply.job ? guestJob(reply.job, tool) : job).post(`/calls/${reply.call}`, outcome);
   }
 }
 

@@ -139,6 +139,7 @@ def _hold_tools() -> None:
 
     seam.intercept(BaseAgent, "run_async", run_agent)
     seam.intercept(BaseTool, "run_async", _run_tool)
+    seam.declare(holds_all=True)
 
 
 async def _run_tool(real: Callable[..., Any], tool: BaseTool, *, args: Message, tool_context: ToolContext) -> Any:

@@ -92,6 +92,7 @@ def hold_tools() -> None:
             setattr(kind, name, _HeldFunction(name))
     _redirect(BaseRetriever, ("invoke", "ainvoke"), _retriever_stand_in)
     _redirect(Pregel, ("stream", "astream", "get_state", "aget_state", "update_state", "aupdate_state"), _isolate)
+    seam.declare(holds_all=True)
 
 
 def wrap_retriever(retriever: _Retriever, *, name: str | None = None) -> _Retriever:
@@ -342,6 +343,8 @@ def _case() -> _Case:
     try:
         job = seam._job("")
     except RuntimeError:
+        return _NO_CASE
+    if getattr(job, "is_early", False):  # a service, before its first case
         return _NO_CASE
     case: _Case = vars(job).setdefault("langgraph", _Case())
     return case

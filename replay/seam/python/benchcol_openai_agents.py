@@ -127,6 +127,7 @@ def _hold_tools() -> None:
 
     setattr(FunctionTool, "on_invoke_tool", property(_invoker, store))
     seam.intercept(AgentBase, "get_all_tools", before_model_call)
+    seam.declare(holds_all=True)
 
 
 def _invoker(tool: FunctionTool) -> Any:

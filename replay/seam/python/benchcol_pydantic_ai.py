@@ -105,6 +105,7 @@ def _hold_tools() -> None:
     seam.intercept(ObjectOutputProcessor, "call", _output_function)
     seam.intercept(AbstractToolset, "call_tool", _call_tool)
     seam.intercept(Model, "prepare_request", _check_request)
+    seam.declare(holds_all=True)
 
 
 async def _note_call(real: _Async, manager: Any, validated: Any, **kwargs: Any) -> Any:

@@ -2,21 +2,29 @@
 
 Outside a run a wrapped tool only calls its function. Inside one, benchcol
 answers the call, and the function runs only if the manifest declares it live.
+That holds too in a service or a child process of the run's.
 """
 
 from __future__ import annotations
 
 import contextlib
 import contextvars
+import dataclasses
+import datetime
+import decimal
+import enum
 import functools
+import http.client
 import inspect
 import json
 import os
 import sys
 import typing
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
+import uuid
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator, Mapping
 from importlib import import_module
 from typing import Any, TypeVar, cast, overload
+from urllib.parse import urlsplit
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _T = TypeVar("_T")
@@ -26,6 +34,7 @@ Message = dict[str, Any]
 _HOST = "_benchcol_host_v1"
 _WRAPPED = "_benchcol_wrapped"
 _INTERCEPTED = "_benchcol_intercepted"
+_declared: set[str] = set()
 
 
 class OtisBenchRefusedError(Exception):
@@ -77,6 +86,7 @@ def tool(
         return fn
     if not inspect.isroutine(fn):
         raise TypeError(f"benchcol: @tool takes a function, not a {type(fn).__name__}: put it below other decorators")
+    declare(name or fn.__name__)
     rebuild = revive or functools.partial(_fit, fn)
 
     def ask(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Call:
@@ -157,6 +167,15 @@ def announce_agent(tool: str) -> None:
     _job(tool).post("/agents", {"tool": tool})
 
 
+def declare(*tools: str, holds_all: bool = False) -> None:
+    """For adapters, in a run: say that these tools are held, or every tool of the framework."""
+    news = {"*"} - _declared if holds_all else set(tools) - _declared
+    _declared.update(news)
+    if news:
+        with contextlib.suppress(OSError):  # a runner that does not hear it learns so from the first call
+            _post("/v1/tools", {"holdsAll": True} if holds_all else {"tools": sorted(news)}, timeout=2)
+
+
 def asks_inside(fn: Any) -> bool:
     """Whether a function stops for a person: by its own code, or by a function of its project that it names."""
     return not {"interrupt", "ApprovalRequired", "request_confirmation"}.isdisjoint(names_in(fn))
@@ -174,7 +193,10 @@ def tool_node(tools: Any, **options: Any) -> Any:
     miss or a recorded failure becomes an error message instead of ending the graph.
     """
     hooks = {"wrap_tool_call": wrap_tool_call, "awrap_tool_call": awrap_tool_call} if active() else {}
-    return import_module("langgraph.prebuilt").ToolNode(tools, **hooks, **options)
+    node = import_module("langgraph.prebuilt").ToolNode(tools, **hooks, **options)
+    if hooks:
+        declare(*node.tools_by_name)
+    return node
 
 
 def wrap_tool_call(request: Any, execute: Callable[[Any], Any]) -> Any:
@@ -259,10 +281,92 @@ def _trace_value(name: str, value: _T, session: str | None) -> _T:
 
 
 def _job(name: str) -> Any:
-    job = sys.modules[_HOST].job() if _HOST in sys.modules else None
+    host = sys.modules.get(_HOST)
+    if host and not getattr(host, "is_forked", False):
+        job = host.job()
+    else:
+        job = _GuestJob.current(name) if active() else None
     if job is None:
         raise RuntimeError(f"benchcol: {name} was not run: no case is running")
     return job
+
+
+class _GuestJob:
+    """The running job, to a process of the run's that takes no jobs. It is its own signal."""
+
+    running: typing.ClassVar[dict[str, _GuestJob]] = {}
+
+    def __init__(self, identity: dict[str, str], name: str) -> None:
+        self.identity, self.name, self.signal = identity, name, self
+        self.is_early = not identity and not self.running
+        self.refusal: BaseException | None = None
+
+    @classmethod
+    def current(cls, name: str) -> _GuestJob:
+        try:
+            identity = _post("/v1/jobs/current", {})
+        except OSError:  # a call is posted all the same, since a late write fails its case
+            return cls({}, name)
+        key = identity["traceparent"]
+        job = cls.running.setdefault(key, cls(identity, "a call"))
+        cls.running = {key: job}
+        return job
+
+    def post(self, path: str, body: Message) -> Message:
+        try:
+            return _post(f"/v1/jobs/{self.identity.get('id', 'current')}{path}", body)
+        except OSError as error:
+            failed = "could not be reported" if path.startswith("/calls/") else "was not run"
+            raise RuntimeError(f"benchcol: {body.get('tool', self.name)} {failed}: {error}") from error
+
+    def abort(self, reason: BaseException) -> None:
+        self.refusal = self.refusal or reason
+
+    def raise_if_aborted(self) -> None:
+        if self.refusal:
+            raise self.refusal
+
+
+def _post(path: str, body: Message, timeout: float | None = None) -> Message:
+    """Post to the runner, on a connection of its own, which is safe across threads and forks."""
+    if host := sys.modules.get(_HOST):  # it has the environment as it was at the start
+        return cast(Message, host.post_to_runner(path, body, None if path.endswith("/calls") else str))
+    url = urlsplit(os.environ.get("BENCHCOL_URL", "") + path)
+    headers = {"Authorization": f"Bearer {os.environ.get('BENCHCOL_TOKEN')}", "Content-Type": "application/json"}
+    text = json.dumps(body, default=functools.partial(_plain, is_argument=path.endswith("/calls")))
+    text = json.dumps(json.loads(text, parse_constant=lambda _: None))  # JSON has no NaN or Infinity
+    connect = http.client.HTTPSConnection if url.scheme == "https" else http.client.HTTPConnection
+    try:
+        with contextlib.closing(connect(url.netloc, timeout=timeout)) as connection:
+            connection.request("POST", url.path, text.encode(), headers)
+            response = connection.getresponse()
+            reply = response.read().decode(errors="replace")
+    except http.client.HTTPException as error:
+        raise OSError(f"the runner's answer cannot be read: {error!r}") from error
+    if response.status // 100 != 2:
+        raise OSError(f"the runner answered {response.status}: {reply.strip()}")
+    return cast(Message, json.loads(reply or "{}"))
+
+
+def _plain(item: Any, *, is_argument: bool) -> Any:
+    """The JSON that a framework would have made a value from."""
+    if hasattr(item, "model_dump"):
+        return item.model_dump(by_alias=True, exclude_unset=True)
+    if dataclasses.is_dataclass(item):
+        return {field.name: getattr(item, field.name) for field in dataclasses.fields(item)}
+    forms: list[tuple[Any, Callable[[Any], Any]]] = [
+        (enum.Enum, lambda member: member.value),
+        ((datetime.date, datetime.time), lambda moment: moment.isoformat()),
+        (decimal.Decimal, lambda number: int(number) if number == number.to_integral_value() else float(number)),
+        (Mapping, dict),
+        ((set, frozenset), functools.partial(sorted, key=str)),
+        ((uuid.UUID, os.PathLike) if is_argument else object, str),
+    ]
+    for kinds, convert in forms:
+        if isinstance(item, kinds):
+            return convert(item)
+    kind = type(item).__name__
+    raise TypeError(f"benchcol: a model cannot send a {kind}: name its parameter in @tool(ignore=[...])")
 
 
 class Call:

@@ -14,6 +14,14 @@ import { post } from "./post.mjs";
 const runner = process.env["BENCHCOL_URL"];
 const headers = { authorization: `Bearer ${process.env["BENCHCOL_TOKEN"]}` };
 
+/** The seams' declarations, which must arrive before a job begins or ends. */
+let declaring = Promise.resolve();
+
+/** @param {object} declaration */
+function declare(declaration) {
+  declaring = declaring.then(() => post(`${runner}/v1/tools`, declaration, headers)).catch(console.error);
+}
+
 class Job {
   #aborter = new AbortController();
   signal = this.#aborter.signal;
@@ -59,7 +67,7 @@ class Job {
       await Promise.allSettled(this.#underWay);
       await setImmediate();
     } while (this.#underWay.size > 0);
-    this.#reported = outcome().then((body) => post(`${this.url}/done`, body, headers));
+    this.#reported = declaring.then(outcome).then((body) => post(`${this.url}/done`, body, headers));
     await this.#reported;
   }
 
@@ -76,7 +84,7 @@ const ownJob = new AsyncLocalStorage();
 /** @type {Job | undefined} */
 let latest;
 const wanted = JSON.parse(process.argv.splice(2)[0] ?? "[]");
-const forSeams = { job: () => ownJob.getStore() ?? latest, importFramework: importFramework.bind(null, wanted[0].path) };
+const forSeams = { job: () => ownJob.getStore() ?? latest, declare, importFramework: importFramework.bind(null, wanted[0].path) };
 Object.defineProperty(globalThis, Symbol.for("benchcol.host.v1"), { value: forSeams });
 
 // A call that nothing awaits must not take the worker down under the next case.
@@ -109,6 +117,7 @@ async function serve() {
   const telemetry = await captureTelemetry(wanted[0].path);
   const functionFor = await loadFunctions(wanted);
   for (;;) {
+    await declaring;
     /** @type {Order | undefined} */
     const order = await post(`${runner}/v1/next`, {}, headers);
     if (!order) return;

@@ -12,6 +12,7 @@ import sys
 import traceback
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from importlib.machinery import ModuleSpec
 from typing import Any
 
 import benchcol_jobs
@@ -99,6 +100,8 @@ def next_order(loop: asyncio.AbstractEventLoop) -> dict[str, Any]:
 def serve() -> None:
     if sys.version_info[:2] < OLDEST_PYTHON:
         raise StartError(f"{sys.executable} is older than Python {'.'.join(map(str, OLDEST_PYTHON))}")
+    # Without this name, a process that multiprocessing spawns would load this file again.
+    sys.modules[__name__].__spec__ = ModuleSpec(__name__, None)
     wanted = json.loads(sys.argv.pop(1))
     # One loop for all jobs, since async clients are bound to the loop that first used them.
     loop = asyncio.new_event_loop()

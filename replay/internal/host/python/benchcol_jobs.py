@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import contextvars
+import os
 import queue
 import sys
 import threading
@@ -68,6 +69,13 @@ class Job:
 
 _own: contextvars.ContextVar[Job | None] = contextvars.ContextVar("benchcol_job", default=None)
 _latest: Job | None = None
+# A forked child may outlive the job that it was born in, as in a pool, so the seam asks for the current one.
+is_forked = False
+
+
+def _note_fork() -> None:
+    global is_forked
+    is_forked = True
 
 
 def job() -> Job | None:
@@ -82,6 +90,8 @@ def job() -> Job | None:
 def install() -> None:
     """Publish this module to the seam, and make threads inherit their job as tasks do."""
     sys.modules["_benchcol_host_v1"] = sys.modules[__name__]
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=_note_fork)
     start, submit = threading.Thread.start, ThreadPoolExecutor.submit
 
     def start_in_job(thread: Any) -> None:

@@ -86,6 +86,10 @@ export declare function holdCall(call: ToolCall, real: (delegates: boolean) => u
 }): Promise<unknown>;
 /** For adapters: says that the framework made a tool of an agent, which runs without asking. */
 export declare function announceAgent(tool: string): Promise<void>;
+/** For adapters: says that every tool of the framework is held. Outside a run it does nothing. */
+export declare function declareAll(): void;
+/** For adapters, in a run: an object that is the same throughout one case run. There is none before the first. */
+export declare function caseRun(): Promise<object | undefined>;
 /** For adapters: the value for this turn. */
 export declare function ofTurn<T, Message>(given: OfTurn<T, Message>, input: TurnInput<Message>, context: TurnContext): Promise<T>;
 /**
