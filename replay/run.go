@@ -25,6 +25,9 @@ type RunOptions struct {
 	Remote RemoteOptions
 	// Progress is called at the start and after each case run, never concurrently.
 	Progress func(done, total int)
+	// Warn is told of a recorded write that the agent has not wrapped, before a
+	// case with it runs. It is never called concurrently with itself.
+	Warn func(text string)
 }
 
 // Run executes the version that the lockfile in Root pins, and stores its spans
@@ -33,6 +36,6 @@ type RunOptions struct {
 func Run(ctx context.Context, options RunOptions) (runID string, err error) {
 	return project.Run(ctx, project.Options(options.Options), project.Request{
 		Cases: options.Cases, Smoke: options.Smoke, Repeats: options.Repeats, Concurrency: options.Concurrency,
-		Baseline: options.Baseline, Remote: project.Remote(options.Remote), Progress: options.Progress,
+		Baseline: options.Baseline, Remote: project.Remote(options.Remote), Progress: options.Progress, Warn: options.Warn,
 	})
 }

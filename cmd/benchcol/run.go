@@ -48,6 +48,7 @@ run proved neither.`,
 		}
 		progress := terminal.StartProgress()
 		options.Progress = progress.Update
+		options.Warn = func(text string) { warn(cmd, "warning", []string{text}) }
 		runID, runErr := replay.Run(ctx, options)
 		progress.Stop()
 		if runID == "" {

@@ -106,7 +106,7 @@ func playTrials(t *testing.T, trialsHeard int) (right, wrong int) {
 		}
 	}
 	const handOff = `{"transfer_to_human_agents": {"kind": "read", "ignoreArgs": ["summary"]},`
-	p := projecttest.New(t).WithRepeater(strings.Replace(projecttest.AirlineTools, "{", handOff, 1))
+	p := projecttest.New(t).WithRepeater(strings.Replace(projecttest.AirlineTools, "{", handOff, 1), "-declare")
 	p.Write("trials.jsonl", chats.String())
 	p.Pin("trials.jsonl")
 	recorded := map[string]trial{}

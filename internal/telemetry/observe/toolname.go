@@ -31,7 +31,8 @@ func unprefixed(name string) []string {
 	return slices.Compact(names)
 }
 
-func sameTool(a, b string) bool {
+// SameTool reports whether two names differ only in spelling, or by a prefix.
+func SameTool(a, b string) bool {
 	return genai.PlainName(a) == genai.PlainName(b) || slices.Contains(unprefixed(a), genai.PlainName(b)) || slices.Contains(unprefixed(b), genai.PlainName(a))
 }
 

@@ -106,7 +106,7 @@ func repeatsOuterTool(n *node) bool {
 		return false
 	}
 	inner, outer := n.Str(benchspan.ToolName), n.above.Str(benchspan.ToolName)
-	return inner == "" || sameTool(inner, outer)
+	return inner == "" || SameTool(inner, outer)
 }
 
 // countToolCalls takes the larger count, since either source can have gaps: an

@@ -116,6 +116,7 @@ func (j *job) readProject() (key gate.Key, err error) {
 	if j.project, err = project.Read(j.Options); err != nil {
 		return key, err
 	}
+	j.project.Settings.Warn = j.warn
 	if j.grader, err = grade.Load(j.Root); err != nil {
 		return key, err
 	}

@@ -37,9 +37,11 @@ func (j *job) probe(ctx context.Context, due []benchmark.Case, open []gate.Chann
 
 	j.log("isolation probe: case %s, twice", chosen.ID)
 	run, incomplete := store.Run{ID: runner.NewRunID(), Plan: store.Plan{Cases: []benchmark.Case{chosen}, Repeats: probeRepeats}}, false
-	j.result.Spending.Spent += probeRepeats
 	work := j.project.Work(run.Plan, 1, func(done *runner.Result) { incomplete = incomplete || done.Error != nil })
-	if _, err := project.Execute(ctx, settings, db, run, work); err != nil {
+	work.Begin = func() { j.result.Spending.Spent++ }
+	_, err = project.Execute(ctx, settings, db, run, work)
+	// After a case that ended early, the main run may have another that gives the proof.
+	if unproven, _ := errors.AsType[*runner.UnprovenError](err); err != nil && (unproven == nil || !unproven.EndedEarly) {
 		return nil, err
 	}
 	probe := watcher.Result()
@@ -53,16 +55,20 @@ func (j *job) probe(ctx context.Context, due []benchmark.Case, open []gate.Chann
 }
 
 // caseToProbe is the one that showed an open channel, or else the one that can
-// show most. That is a due case, unless another has live tools that they lack.
+// show most. That is a due case, unless another has live tools that they lack or
+// is safer to run first.
 func (j *job) caseToProbe(due []benchmark.Case, open []gate.Channel) benchmark.Case {
 	for _, channel := range open {
 		if at := slices.IndexFunc(j.project.Version.Cases, func(c benchmark.Case) bool { return c.ID == channel.CaseID }); at >= 0 {
 			return j.project.Version.Cases[at]
 		}
 	}
-	reach := map[string]int{}
+	reach, asFirst := map[string]int{}, map[string]int{}
 	for id := range j.project.Version.Recordings {
-		reach[id] = reachOf(j.project.Settings.Manifest, j.project.Version.Recordings.Open(id))
+		recording := j.project.Version.Recordings.Open(id)
+		reach[id], asFirst[id] = reachOf(j.project.Settings.Manifest, recording), j.project.Settings.RankAsFirst(recording)
 	}
-	return slices.MaxFunc(slices.Concat(due, j.project.Version.Cases), func(a, b benchmark.Case) int { return cmp.Compare(reach[a.ID], reach[b.ID]) })
+	return slices.MaxFunc(slices.Concat(due, j.project.Version.Cases), func(a, b benchmark.Case) int {
+		return cmp.Or(cmp.Compare(reach[a.ID], reach[b.ID]), cmp.Compare(asFirst[a.ID], asFirst[b.ID]))
+	})
 }

@@ -70,11 +70,7 @@ func (j *job) work(run gate.Run, started *atomic.Int64) runner.Work {
 	plan := run.Plan
 	plan.Cases = slices.SortedFunc(slices.Values(plan.Cases), func(a, b benchmark.Case) int { return cmp.Compare(a.ID, b.ID) })
 	work := j.project.Work(plan, j.Concurrency, func(*runner.Result) {})
-	load := work.Load
-	work.Load = func(ctx context.Context, i int) (*benchmark.Sealed, int, error) {
-		started.Add(1)
-		return load(ctx, i)
-	}
+	work.Begin = func() { started.Add(1) }
 	work.Check = j.newLookout(run).check
 	return work
 }
@@ -97,6 +93,10 @@ func (j *job) runCases(ctx context.Context, run gate.Run, cases []benchmark.Case
 	}
 	if !began || ctx.Err() != nil {
 		return cmp.Or(runErr, context.Cause(ctx))
+	}
+	// Calls that never came to the runner would be graded as not made.
+	if _, isUnproven := errors.AsType[*runner.UnprovenError](runErr); isUnproven {
+		return fmt.Errorf("the run stopped: %w", runErr)
 	}
 	summary, err := j.backend.Grade(ctx, run.ID)
 	if err == nil {

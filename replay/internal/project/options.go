@@ -46,6 +46,7 @@ func (o Options) Settings(manifest *benchmark.Manifest) (_ runner.Settings, err 
 		Store:           sources.Store,
 		Manifest:        manifest,
 		RunID:           runner.NewRunID(),
+		Proof:           runner.NewProof(),
 		CollectorConfig: o.CollectorConfig,
 		CaseTimeout:     o.CaseTimeout,
 		StartTimeout:    o.StartTimeout,

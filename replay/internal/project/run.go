@@ -70,6 +70,7 @@ type Request struct {
 	Baseline             string
 	Remote               Remote
 	Progress             func(done, total int)
+	Warn                 func(text string)
 }
 
 // Run makes a run and keeps its verdict. The id is empty if the run never began.
@@ -79,6 +80,7 @@ func Run(ctx context.Context, options Options, request Request) (runID string, e
 		return "", err
 	}
 	defer func() { err = errors.Join(err, p.Close()) }()
+	p.Settings.Warn = request.Warn
 	cases, err := request.choose(p.Lockfile)
 	if err != nil {
 		return "", err

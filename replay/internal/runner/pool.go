@@ -20,7 +20,10 @@ type Work struct {
 	Count       int
 	Concurrency int
 	// Load gives the recording and the repeat of the i-th case run.
+	// Every case comes once before any comes twice.
 	Load func(ctx context.Context, i int) (*benchmark.Sealed, int, error)
+	// Begin, if set, is told of each case run that starts.
+	Begin func()
 	// Done receives each result, one at a time.
 	Done func(*Result)
 	// Check, if set, follows each Done, and its error stops the run. Once it has called
@@ -34,6 +37,12 @@ type pool struct {
 	stop    context.CancelCauseFunc
 	// allTaken ends the wait for workers that are no longer needed.
 	allTaken context.CancelFunc
+
+	// alone is held by a case that runs before the proof is settled. It guards
+	// isSettled, and until then ahead, which has the results of such cases by position.
+	alone     sync.Mutex
+	isSettled bool
+	ahead     map[int]*Result
 
 	mu    sync.Mutex
 	taken int
@@ -58,7 +67,7 @@ func (s *Session) Run(ctx context.Context, work Work) error {
 	needed, allTaken := context.WithCancel(ctx)
 	defer allTaken()
 
-	p := &pool{Work: work, session: s, stop: stop, allTaken: allTaken, untried: slots, working: slots}
+	p := &pool{Work: work, session: s, stop: stop, allTaken: allTaken, ahead: map[int]*Result{}, untried: slots, working: slots}
 	var running sync.WaitGroup
 	for number := 1; number <= slots; number++ {
 		running.Go(func() { p.serve(ctx, needed, number) })
@@ -127,7 +136,6 @@ func (p *pool) isHopeless(failures int) bool {
 func (p *pool) take() (int, bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.anyStarted = true
 	if p.taken++; p.taken == p.Count {
 		p.allTaken()
 	}
@@ -135,23 +143,76 @@ func (p *pool) take() (int, bool) {
 }
 
 func (p *pool) runNext(ctx context.Context, slot *slot) error {
-	i, ok := p.take()
-	if !ok {
+	p.mu.Lock()
+	p.anyStarted = true
+	p.mu.Unlock()
+	if !p.settle(ctx, slot) {
 		return nil
 	}
+	for {
+		i, ok := p.take()
+		if !ok {
+			return nil
+		}
+		// A case that ran ahead is checked in its own place, so that its going first changes nothing.
+		result, ranAhead := p.ahead[i]
+		var err error
+		if !ranAhead {
+			result, err = p.run(ctx, slot, i)
+		}
+		if err == nil {
+			err = p.check(ctx, result)
+		}
+		if err != nil || !ranAhead {
+			return err
+		}
+	}
+}
+
+// settle reports whether cases may run together. If not, it has run one alone or stopped the run.
+func (p *pool) settle(ctx context.Context, slot *slot) bool {
+	p.alone.Lock()
+	defer p.alone.Unlock()
+	if p.isSettled || ctx.Err() != nil {
+		return ctx.Err() == nil
+	}
+	i, err := p.session.nextAlone(ctx, p.Work, p.ahead)
+	if err == nil && i >= 0 {
+		p.ahead[i], err = p.run(ctx, slot, i)
+	}
+	if err != nil {
+		p.stop(err) // before another slot has the lock
+	}
+	if len(p.ahead) == p.Count {
+		p.allTaken()
+	}
+	p.isSettled = err == nil && i < 0
+	return p.isSettled
+}
+
+func (p *pool) run(ctx context.Context, slot *slot, i int) (*Result, error) {
 	recording, repeat, err := p.Load(ctx, i)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	if p.Begin != nil {
+		p.Begin()
 	}
 	result, err := slot.run(ctx, recording, repeat)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.Done(result)
+	return result, nil
+}
+
+func (p *pool) check(ctx context.Context, result *Result) error {
 	if p.Check == nil {
 		return nil
 	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	return p.Check(ctx, result.CaseRun, p.session.provider.ForceFlush)
 }

@@ -63,6 +63,10 @@ type Settings struct {
 
 	// Watch, if set, sees each answered call. Workers call it concurrently.
 	Watch func(Exchange)
+	// Warn, if set, hears of a risk before the case that runs it, one at a time.
+	Warn func(text string)
+	// Proof is the job's.
+	Proof *Proof
 	// Tape is set for suites and forks.
 	Tape *Tape
 }
@@ -90,7 +94,6 @@ type Session struct {
 	// stamps maps a case run's pcommon.TraceID to its *benchspan.Stamp. They are
 	// kept to the end, since spans may come late.
 	stamps sync.Map
-	proof  proof
 
 	lossMu sync.Mutex
 	loss   error

@@ -72,12 +72,19 @@ func (s *slot) ready(ctx context.Context, function benchmark.Function, kind stri
 	if kind == worker.KindCheck {
 		endpoint = ""
 	}
+	var declared func(worker.Declaration)
+	if kind == worker.KindTurn {
+		declared = s.Proof.declare
+	}
 	key := endpoint + "\x00" + strings.Join(command, "\x00")
 	for {
 		var err error
 		w := s.workers[key]
 		if w == nil {
-			w, err = worker.Start(worker.Settings{Command: command, Dir: s.Root, OTLPEndpoint: endpoint, Log: s.log, Env: s.tapeEnvironment(), Service: function.HTTP, ModelEndpoint: s.tapeURL(), MCPServers: s.Manifest.MCPServers})
+			w, err = worker.Start(worker.Settings{
+				Command: command, Dir: s.Root, OTLPEndpoint: endpoint, Log: s.log, Env: s.tapeEnvironment(), Declared: declared,
+				Service: function.HTTP, ModelEndpoint: s.tapeURL(), MCPServers: s.Manifest.MCPServers,
+			})
 			if err != nil {
 				return nil, err
 			}

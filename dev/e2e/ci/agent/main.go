@@ -19,6 +19,8 @@ import (
 
 type object = map[string]any
 
+var lookupOrder, refundOrder = seam.Tool[object, any]("lookupOrder", nil), seam.Tool[object, any]("refundOrder", nil)
+
 func main() {
 	prompt, err := os.ReadFile("prompt.txt")
 	if err != nil {
@@ -69,11 +71,11 @@ func (a agent) turn(ctx context.Context, in seam.Input) (any, error) {
 		call(ctx, os.Getenv("STRAY_TOOL"), object{"text": text}, nil)
 	}
 	a.spend()
-	call(ctx, "lookupOrder", object{"orderId": order}, nil)
+	_, _ = lookupOrder(ctx, object{"orderId": order})
 	stumbles := a.has("once:"+order) && !strings.Contains(string(earlier), order)
 	wavers := a.has("waver:"+order) && in.Case.Repeat == 1
 	if !a.has("skip:"+order) && !stumbles && !wavers && !a.slips(order) {
-		call(ctx, "refundOrder", object{"orderId": order}, nil)
+		_, _ = refundOrder(ctx, object{"orderId": order})
 	}
 	return "Done: " + text, nil
 }

@@ -20,7 +20,11 @@ import (
 
 func main() {
 	keep := flag.Bool("keep", false, "append the replies of each case to replies.jsonl")
+	declare := flag.Bool("declare", false, "say that every tool is held, for a script whose first case may call none")
 	flag.Parse()
+	if *declare {
+		post("/v1/tools", map[string]bool{"holdsAll": true})
+	}
 	var turns script.Script
 	check(json.Unmarshal(must(os.ReadFile(script.FileName)), &turns))
 	for {
