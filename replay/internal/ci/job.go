@@ -2,6 +2,7 @@ package ci
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 	"github.com/benchcol/benchcol/replay/internal/harness"
 	"github.com/benchcol/benchcol/replay/internal/project"
+	"github.com/benchcol/benchcol/replay/internal/runner"
 )
 
 // job fills result as it goes, so that one that stops early still reports what it
@@ -93,7 +95,11 @@ func (j *job) run(ctx context.Context) (err error) {
 		return nil
 	}
 	if j.shard.Index <= 1 && state.Isolation.NeedsProbe(result.Key) {
-		if result.Probe, err = j.probe(ctx, due, state.Isolation.Open); err != nil {
+		result.Probe, err = j.probe(ctx, due, state.Isolation.Open)
+		if _, isUnproven := errors.AsType[*runner.UnprovenError](err); isUnproven {
+			return fmt.Errorf("the run stopped: %w", err)
+		}
+		if err != nil {
 			return fmt.Errorf("the isolation probe stopped: %w", err)
 		}
 	}

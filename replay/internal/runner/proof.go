@@ -181,9 +181,9 @@ func (s *slot) examineSeam(ctx context.Context, result *Result) error {
 		s.noteBlank(result)
 		return nil
 	}
-	return unproven("in case %s, no tool call reached benchcol and the worker declared no wrapped tool, so the agent's tools may have run for real\n"+
+	return unproven("in case %s, no tool call reached benchcol and no wrapped tool was declared, so the tools may have run for real\n"+
 		"wrap the tools, in a process that benchcol starts, or set \"seam\": \"model\" in %s\n"+
-		"if they are wrapped and the agent called none, `benchcol init --seam` writes a seam that says so\n"+
+		"if they are wrapped, update the seam, which then declares them\n"+
 		"the worker's output is in %s", result.CaseRun.CaseID, benchmark.ManifestName, s.log.Path)
 }
 
