@@ -75,6 +75,23 @@ func TestARunningServiceReachesItsMCPServerThroughTheRunner(t *testing.T) {
 	assert.Empty(t, p.Read("ran.log"))
 }
 
+func TestAnAgentThatCallsNothingFailsOnlyIfItsMCPServerAnswered(t *testing.T) {
+	down := httptest.NewServer(nil)
+	down.Close()
+	for _, way := range []string{"variable", "bridge", "listener"} {
+		t.Run(way, func(t *testing.T) {
+			p, _, _ := httpMCPProject(t, way, `{}`)
+			p.Setenv("QUIET", "yes")
+			pin(t, p, script(doWrite), update)
+			assert.Len(t, run(p, 1).Failures, 1)
+
+			p.Setenv("SHOP_URL", down.URL)
+			assert.Contains(t, p.Benchcol(2, "run").Stderr, "no tool call reached benchcol")
+			assert.Contains(t, p.Logs(), "cannot be reached")
+		})
+	}
+}
+
 func TestARunStopsIfItsMCPServerHasNoURL(t *testing.T) {
 	p, _, _ := httpMCPProject(t, "variable", `{}`)
 	pin(t, p, script(doLook), answered("lookupOrder", `{"id":"A"}`, `{"id":"A"}`))

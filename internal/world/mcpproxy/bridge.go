@@ -110,12 +110,17 @@ func (b *bridge) start(call *jsonrpc.Request) {
 		b.mu.Lock()
 		delete(b.calls, call.ID)
 		b.mu.Unlock()
+		if ctx.Err() != nil {
+			return
+		}
 		if err != nil {
 			answer = failedOverHTTP(call.ID, err)
+			// The handshake's failure is noted too, since an agent may go on without its server.
+			if call.Method == methodInitialize {
+				b.notes.Print(err)
+			}
 		}
-		if ctx.Err() == nil {
-			_ = b.deliver(ctx, answer) // it fails once nobody waits
-		}
+		_ = b.deliver(ctx, answer) // it fails once nobody waits
 	}()
 }
 

@@ -12,6 +12,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/http/httpguts"
 )
@@ -31,6 +32,8 @@ type Endpoint struct {
 	url url.URL
 	// header is in every request, in place of the client's.
 	header http.Header
+	// accepted, if set, hears of each request that the server takes.
+	accepted func()
 }
 
 // NewEndpoint reads a server's URL, and headers such as "Authorization: Bearer ${TOKEN}".
@@ -80,6 +83,14 @@ func readHeader(header string) (name, value string, err error) {
 // String leaves out the path and the query, where some servers take their key.
 func (e *Endpoint) String() string { return "the MCP server at " + e.url.Host }
 
+// declaredTo declares the proxy once the server has taken a request. One that is down, or
+// turns the token away, then stops a run as unproven, and is not held against the agent.
+func (e *Endpoint) declaredTo(world *world, prefix string) *Endpoint {
+	copied := *e
+	copied.accepted = sync.OnceFunc(func() { world.declare(context.Background(), prefix, nil) })
+	return &copied
+}
+
 func (e *Endpoint) withQuery(added url.Values) *Endpoint {
 	if len(added) == 0 {
 		return e
@@ -110,6 +121,9 @@ func (e *Endpoint) send(ctx context.Context, method string, header http.Header, 
 	response, err := serverClient.Do(request)
 	if err != nil {
 		return nil, &httpFailure{cause: fmt.Sprintf("%s cannot be reached: %v", e, errors.Unwrap(err))} // which drops the URL
+	}
+	if response.StatusCode/100 == 2 && e.accepted != nil {
+		e.accepted()
 	}
 	if response.StatusCode/100 != 3 {
 		return response, nil

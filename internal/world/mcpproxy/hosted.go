@@ -35,7 +35,8 @@ func Host(servers []benchmark.MCPServer, runner process.Runner, notes io.Writer)
 		}
 		// Some clients choose a transport by the path's end.
 		path := hosted.root + server.URLVariable + "/mcp"
-		hosted.handlers[server.URLVariable] = &handler{server: endpoint, path: path, world: newWorld(runner), prefix: server.Prefix, notes: newNotes(notes)}
+		world := newWorld(runner)
+		hosted.handlers[server.URLVariable] = &handler{server: endpoint.declaredTo(world, server.Prefix), path: path, world: world, prefix: server.Prefix, notes: newNotes(notes)}
 		hosted.Env = append(hosted.Env, server.URLVariable+"="+runner.URL+path)
 	}
 	return hosted, nil

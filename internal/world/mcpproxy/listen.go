@@ -37,7 +37,7 @@ func (l Listener) Serve(ctx context.Context, server *Endpoint, stdout io.Writer)
 	if err != nil {
 		return err
 	}
-	h := &handler{server: server, path: "/mcp", world: world, passes: world == nil && l.PassThrough, prefix: l.Prefix, notes: newNotes(os.Stderr)}
+	h := &handler{server: server.declaredTo(world, l.Prefix), path: "/mcp", world: world, passes: world == nil && l.PassThrough, prefix: l.Prefix, notes: newNotes(os.Stderr)}
 	serving := &http.Server{Handler: h.forThisMachine(), ErrorLog: h.notes, ReadHeaderTimeout: time.Minute}
 	defer context.AfterFunc(ctx, func() { _ = serving.Close() })()
 	fmt.Fprintf(stdout, "http://%s%s\n", listener.Addr(), h.path)

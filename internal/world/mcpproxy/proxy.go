@@ -103,7 +103,6 @@ func (p *proxy) relayBetween(ctx context.Context, toClient, toServer mcp.Transpo
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	p.world.declare(ctx, p.prefix, nil)
 	ended := make(chan error, 2)
 	go func() {
 		err := relay(ctx, client, p.fromClient)
@@ -137,7 +136,9 @@ func (p *proxy) fromClient(ctx context.Context, message jsonrpc.Message) error {
 	case treatment == studied:
 		p.expect(request.ID, func(response *jsonrpc.Response) error {
 			p.tools.learn(response.Result)
-			p.world.declare(ctx, p.prefix, response.Result)
+			if response.Error == nil {
+				p.world.declare(ctx, p.prefix, response.Result)
+			}
 			return p.client.Write(ctx, response)
 		})
 	case treatment == held:

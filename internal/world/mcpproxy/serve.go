@@ -34,6 +34,7 @@ func Serve(ctx context.Context, command []string, prefix string) error {
 		return fmt.Errorf("start the MCP server: %w", err)
 	}
 	defer stop()
+	world.declare(ctx, prefix, nil)
 	notes := newNotes(os.Stderr)
 	p := &proxy{world: world, prefix: prefix, notes: notes}
 	return p.relayBetween(ctx, stdio("client", os.Stdin, os.Stdout, notes), stdio("server", fromServer, toServer, notes))
@@ -47,7 +48,7 @@ func Bridge(ctx context.Context, server *Endpoint, prefix string) error {
 	}
 	notes := newNotes(os.Stderr)
 	p := &proxy{world: world, prefix: prefix, notes: notes}
-	return p.relayBetween(ctx, stdio("client", os.Stdin, os.Stdout, notes), &bridge{server: server, notes: notes})
+	return p.relayBetween(ctx, stdio("client", os.Stdin, os.Stdout, notes), &bridge{server: server.declaredTo(world, prefix), notes: notes})
 }
 
 func newNotes(to io.Writer) *log.Logger { return log.New(to, "benchcol mcp: ", 0) }

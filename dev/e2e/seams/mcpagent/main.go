@@ -37,6 +37,11 @@ func main() {
 		log.Fatal(serveHTTP(newServer()))
 	}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "agent"}, nil).Connect(ctx, transport(), nil)
+	// A quiet agent asks nothing of its server, and does without one.
+	if os.Getenv("QUIET") != "" {
+		log.Print(seam.Serve(ctx, seam.Worker{Turn: func(context.Context, seam.Input) (any, error) { return "done", nil }}))
+		return
+	}
 	if err != nil {
 		log.Fatal(err)
 	}
