@@ -27,6 +27,8 @@ import (
 	"github.com/benchcol/benchcol/replay/internal/worker"
 )
 
+const agentFailed = "the agent's turn ended with an error"
+
 // Result is what the runner saw of a case run. Grading never reads it: the
 // same facts are on the spans.
 type Result struct {
@@ -39,6 +41,8 @@ type Result struct {
 	Touched       []world.Touched
 	EndState      []world.EntityState
 	EndStateError error
+	// cause tells of Error without the agent's own words, which may be case text.
+	cause string
 
 	// Replay is what a session with a Tape found, and LiveFailed says that the
 	// turn ended because the provider did not answer.
@@ -141,7 +145,7 @@ func (r *caseRun) play(ctx context.Context, root trace.Span) error {
 }
 
 func (r *caseRun) markFailed(span trace.Span, kind, cause string) {
-	r.notes.Causes = append(r.notes.Causes, cause)
+	r.notes.Causes, r.result.cause = append(r.notes.Causes, cause), cmp.Or(r.result.cause, cause)
 	span.SetStatus(codes.Error, "")
 	span.SetAttributes(attribute.String(benchspan.Failure, kind), attribute.String(benchspan.Cause, r.slot.withLog(cause)))
 }
@@ -222,7 +226,7 @@ func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 	if !causedByWorld(*outcome.Error, r.result.Calls) {
 		r.result.Error = errors.New(outcome.Error.Message)
 		r.notes.Said = append(r.notes.Said, outcome.Error.Message)
-		cause := cmp.Or(outcome.Cause, "the agent's turn ended with an error")
+		cause := cmp.Or(outcome.Cause, agentFailed)
 		if r.slot.providers != nil && r.tapeTurn.LiveFailure() != "" {
 			cause += ", after " + r.tapeTurn.LiveFailure()
 		}

@@ -214,14 +214,9 @@ var providerError = regexp.MustCompile(`(?i)\b(40[0134]|429|5\d\d) [a-z{]|(statu
 	`connection (error|refused|reset)|connecterror|cannot connect|dial tcp|fetch failed|econn|enotfound|getaddrinfo|urlopen error|no such host`)
 
 func (s *slot) noteBlank(result *Result) {
-	// The agent's own words may be case text, and stay in the log.
-	cause := "the agent's turn ended with an error"
-	if failure, ok := errors.AsType[*worker.Failure](result.Error); ok {
-		cause = failure.Cause
-	}
 	p, id := s.Proof, result.CaseRun.CaseID
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.blanks[id] = true
-	p.blank = &UnprovenError{EndedEarly: true, reason: fmt.Sprintf("no case got far enough to show that its tools are held: in case %s, %s", id, s.withLog(cause))}
+	p.blank = &UnprovenError{EndedEarly: true, reason: fmt.Sprintf("no case got far enough to show that its tools are held: in case %s, %s", id, s.withLog(result.cause))}
 }

@@ -1,13 +1,12 @@
 package runner
 
 import (
-	"errors"
+	"cmp"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/privacy/surrogate"
 	"github.com/benchcol/benchcol/replay/internal/playback"
 	"github.com/benchcol/benchcol/replay/internal/tape"
-	"github.com/benchcol/benchcol/replay/internal/worker"
 )
 
 // Tape makes a session answer model calls from the recordings too. It serves
@@ -73,11 +72,7 @@ func (r *caseRun) ejectTape() {
 		}
 		return
 	}
-	// The agent's own words may be case text, and stay in the log.
-	cause := "the agent's turn ended with an error"
-	if failure, ok := errors.AsType[*worker.Failure](r.result.Error); ok {
-		cause = failure.Cause
-	}
+	cause := cmp.Or(r.result.cause, agentFailed)
 	if r.result.LiveFailed = r.tapeTurn.LiveFailure() != ""; r.result.LiveFailed {
 		cause = r.tapeTurn.LiveFailure()
 	}
