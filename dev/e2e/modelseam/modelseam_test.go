@@ -112,6 +112,25 @@ func TestOnlyALiveCallReachesTheAgent(t *testing.T) {
 	}
 }
 
+func TestSuitesAndForksRunNoTool(t *testing.T) {
+	s := newShop(t, clerk)
+	s.Benchcol(0, "suite", "create", "all")
+	for _, api := range []string{"chat", "responses", "chained", "conversation", "messages", "threaded"} {
+		s.useClient("-api", api, "-stream", "-unwrapped", "ran.txt")
+		assert.Contains(t, s.Benchcol(0, "suite", "run", "all").Stdout, "2 clean", api)
+		assert.Empty(t, s.Read("ran.txt"), api)
+	}
+	assert.Empty(t, s.model.Drain())
+
+	last := slices.MaxFunc(s.Recordings(), func(a, b *benchmark.Sealed) int { return a.Turn - b.Turn })
+	assert.Contains(t, s.Benchcol(0, "fork", last.ID, "--at", "2").Stdout, "refunded, within 3 days")
+	assert.Equal(t, "add\n", s.Read("ran.txt"))
+	assert.Len(t, s.model.Drain(), 2)
+
+	s.Write("prompt.txt", "You sell teapots.")
+	assert.Contains(t, s.Benchcol(1, "suite", "run", "all").Stdout, "system")
+}
+
 func TestAWrappedLiveToolCountsOnce(t *testing.T) {
 	s := newShop(t, clerk)
 	s.useClient("-api", "chat")

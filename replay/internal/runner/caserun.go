@@ -220,7 +220,7 @@ func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 		return err
 	}
 	root.SetAttributes(attribute.String(benchspan.Error, outcome.Error.Message))
-	if r.slot.providers != nil { // the agent could not tell a refusal from an answer
+	if r.slot.holdsAtModel() { // the agent could not tell a refusal from an answer
 		outcome.Error.Kind = ""
 	}
 	if !causedByWorld(*outcome.Error, r.result.Calls) {

@@ -37,7 +37,7 @@ type heldTools struct {
 // holdTools begins the turn at the model's API, if that is where the tools are held. It returns
 // the tools for the turn's job, and a function that takes how the job ended and gives how the turn did.
 func (r *caseRun) holdTools(ctx context.Context, tools worker.Tools, messages jsontext.Value) (worker.Tools, func(error) error, error) {
-	if r.slot.providers == nil {
+	if !r.slot.holdsAtModel() {
 		return tools, func(err error) error { return err }, nil
 	}
 	held := &heldTools{ctx: ctx, run: r, tools: tools}
@@ -49,6 +49,9 @@ func (r *caseRun) holdTools(ctx context.Context, tools worker.Tools, messages js
 		if step.Kind == benchmark.StepModel {
 			holding.MostRounds += 2
 		}
+	}
+	if r.playback != nil {
+		holding.Player = r.playback
 	}
 	if service := r.slot.Manifest.Entry.HTTP; service != nil && !service.SendsHistory() {
 		holding.LacksEarlier = r.wasToldEarlier

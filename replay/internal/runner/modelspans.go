@@ -14,6 +14,9 @@ import (
 // Saw implements tape.Holder. It writes the span that the agent's instrumentation would have,
 // with no kind, so that the pipeline reads it as one of the agent's.
 func (h *heldTools) Saw(exchange tape.Exchange) {
+	if h.run.playback != nil { // nothing reads the spans of a suite's model
+		return
+	}
 	_, span := h.run.slot.tracer.Start(h.ctx, "model call", trace.WithTimestamp(exchange.Start), trace.WithAttributes(
 		attribute.Bool(benchspan.Relayed, true), attribute.String(genai.LoggedRequest, string(exchange.Request))))
 	if exchange.Failure == "" {

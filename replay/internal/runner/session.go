@@ -87,7 +87,7 @@ type Session struct {
 	pipeline *pipeline.Pipeline
 	provider *sdktrace.TracerProvider
 	tracer   trace.Tracer
-	// providers is set where the tools are held at the model's API.
+	// providers is set where the tools are held at the API of a live model.
 	providers *tape.Live
 	// hosts has the command line for each of the manifest's modules.
 	hosts map[string][]string
@@ -121,7 +121,7 @@ func Open(ctx context.Context, settings Settings, spans Spans) (*Session, error)
 	}
 
 	s := &Session{Settings: settings, store: spans, hosts: hosts}
-	if settings.Manifest.Seam == benchmark.SeamModel && settings.Tape == nil {
+	if s.holdsAtModel() && settings.Tape == nil {
 		if s.providers, err = tape.NamedProviders(); err != nil {
 			return nil, err
 		}

@@ -21,6 +21,8 @@ type Tape struct {
 
 func (s *slot) startTape() (err error) {
 	switch {
+	case s.Tape != nil && s.holdsAtModel():
+		s.tape, err = tape.StartHolding(s.Tape.Live)
 	case s.Tape != nil:
 		s.tape, err = tape.Start(s.Tape.Live)
 	case s.providers != nil:
@@ -53,7 +55,7 @@ func (r *caseRun) loadTape() (err error) {
 	if t.Live != nil {
 		forkAt = t.ForkAt
 	}
-	if r.playback, err = playback.New(r.recording, r.world, t.SurrogateKey, forkAt); err == nil {
+	if r.playback, err = playback.New(r.recording, r.world, t.SurrogateKey, forkAt); err == nil && !r.slot.holdsAtModel() {
 		r.tapeTurn = r.slot.tape.Load(r.playback)
 	}
 	return err
@@ -63,6 +65,9 @@ func (r *caseRun) loadTape() (err error) {
 func (r *caseRun) ejectTape() {
 	if r.playback == nil {
 		return
+	}
+	if r.tapeTurn == nil { // the case run ended before its turn, which would have loaded the tape
+		r.tapeTurn = &tape.Turn{}
 	}
 	r.slot.tape.Eject()
 	r.result.Replay, r.result.tapeRequests = r.playback.Finish(r.result.Output), r.tapeTurn.Requests()

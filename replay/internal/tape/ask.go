@@ -14,13 +14,15 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// asked is a provider's reply to a model call, read to its end.
+// asked is the reply to a model call, read to its end. A player's has only the answer.
 type asked struct {
 	status int
 	header http.Header
 	body   []byte
 	answer gjson.Result
 }
+
+func (a *asked) isLive() bool { return a.status != 0 }
 
 // connectionHeaders are about one connection or one body, and are not passed on.
 var connectionHeaders = []string{"Connection", "Keep-Alive", "Proxy-Authorization", "Proxy-Connection", "Te", "Trailer", "Upgrade", "Expect", "Content-Length"}

@@ -35,6 +35,8 @@ type Handling struct {
 // Holding describes one turn.
 type Holding struct {
 	Holder
+	// Player, if set, answers in the provider's place.
+	Player Player
 	// Messages end with the user's.
 	Messages []benchmark.Message
 	// LacksEarlier, if set, says that the agent was given the user's message alone, and
@@ -62,10 +64,13 @@ type held struct {
 }
 
 // StartHolding listens on loopback, and passes model calls on to the providers. It answers
-// the tool calls in between, so that the agent gets only the last answer. The caller must Close it.
+// the tool calls in between, so that the agent gets only the last answer. With a nil live, each turn
+// needs a Player. The caller must Close it.
 func StartHolding(live *Live) (*Server, error) {
 	s := &Server{live: live, keys: standInKeys()}
-	s.handle = s.hold
+	if s.handle = s.hold; live == nil {
+		s.keys = dummyKeys()
+	}
 	return s.listen()
 }
 
@@ -79,7 +84,7 @@ func (s *Server) Hold(holding Holding) *Turn {
 func newHeldTurn(holding Holding) *Turn {
 	h := &held{Holding: holding, loops: map[[sha256.Size]byte]*loop{}}
 	h.ctx, h.end = context.WithCancel(context.Background())
-	return &Turn{held: h, memory: newMemory(benchmark.BeforeUser(holding.Messages))}
+	return &Turn{player: holding.Player, held: h, memory: newMemory(benchmark.BeforeUser(holding.Messages))}
 }
 
 // IsOverLimit reports whether the model was stopped at Holding.MostRounds.
@@ -107,6 +112,8 @@ func (s *Server) hold(w http.ResponseWriter, r *http.Request, c *call) {
 	case c.isOnConversation():
 		c.number = s.conversations.Add(1)
 		c.turn.memory.serveConversation(w, r, c)
+	case c.api == nil && s.live == nil:
+		s.play(w, r, c)
 	case c.api == nil:
 		if err := checkPassable(r, c); err != nil {
 			c.turn.refuse(w, err)

@@ -82,7 +82,7 @@ func (s *Server) converse(r *http.Request, c *call) (*asked, error) {
 			return nil, fmt.Errorf("the model went on asking for tools after %d rounds", h.MostRounds)
 		}
 		exchange := Exchange{Request: l.shown.encode(), Start: time.Now()}
-		reply, err := s.live.ask(ctx, r, c, l.request)
+		reply, err := s.askNext(ctx, r, c, l)
 		if exchange.End = time.Now(); err != nil {
 			if _, isProviders := errors.AsType[*providerError](err); isProviders && ctx.Err() == nil {
 				exchange.Failure = err.Error()
@@ -97,11 +97,26 @@ func (s *Server) converse(r *http.Request, c *call) (*asked, error) {
 			return nil, err
 		}
 		if len(round.calls) == 0 || (len(round.passed) > 0 && h.ending.Load() == nil) {
-			reply.answer = h.close(l, c, round)
+			reply.answer = h.close(l, c, round, reply.isLive())
 			return reply, nil
 		}
 		l.advance(c.api, round, slices.ContainsFunc(offered.names, h.CarriesAnswer))
 	}
+}
+
+// askNext sends a loop's request to the provider, or to the player in its place.
+func (s *Server) askNext(ctx context.Context, r *http.Request, c *call, l *loop) (*asked, error) {
+	switch {
+	case c.turn.player != nil:
+		next := *c
+		next.number, next.sent = c.turn.requests.Add(1), l.request
+		reply, err := s.askPlayer(ctx, r, &next, c.isHeldByProvider() || len(l.hidden) > 0)
+		c.isThoughtless = next.isThoughtless
+		return reply, err
+	case s.live == nil:
+		return nil, errNoTurn
+	}
+	return s.live.ask(ctx, r, c, l.request)
 }
 
 // lastWords is an answer and not an error, which a service might not survive.
@@ -183,9 +198,9 @@ func (h *held) settle(format *api, answer gjson.Result, offered offer) (*round, 
 }
 
 // close ends a loop with a round that the agent sees, and gives its part of the answer.
-func (h *held) close(l *loop, c *call, last *round) gjson.Result {
+func (h *held) close(l *loop, c *call, last *round, isLive bool) gjson.Result {
 	if c.whole = l.request; c.api.keep != nil {
-		c.api.keep(c.turn.memory, c, last.answer, true)
+		c.api.keep(c.turn.memory, c, last.answer, isLive)
 	}
 	answer := last.answer
 	if len(last.results) > 0 {

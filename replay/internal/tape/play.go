@@ -1,6 +1,7 @@
 package tape
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"net/http"
@@ -39,6 +40,8 @@ type Player interface {
 // ErrLive sends a request on to the real provider.
 var ErrLive = errors.New("the call is for the live model")
 
+var errNoTurn = errors.New("a model was called outside a turn")
+
 // Start listens on loopback, to answer in the provider's place. With a nil live, no request
 // ever leaves the tape. The caller must Close it.
 func Start(live *Live) (*Server, error) {
@@ -59,7 +62,7 @@ func (s *Server) Load(player Player) *Turn {
 func (s *Server) play(w http.ResponseWriter, r *http.Request, c *call) {
 	switch {
 	case c.turn == nil:
-		fail(w, http.StatusBadRequest, "a model was called outside a turn")
+		failWith(w, errNoTurn)
 	case !c.turn.admit(w, c):
 	case c.api != nil:
 		s.playModel(w, r, c)
@@ -77,52 +80,51 @@ func (s *Server) play(w http.ResponseWriter, r *http.Request, c *call) {
 }
 
 func (s *Server) playModel(w http.ResponseWriter, r *http.Request, c *call) {
-	reply, err := c.reply()
-	if errors.Is(err, ErrLive) && s.live != nil {
-		s.continueLive(w, r, c)
-		return
+	err := c.parse()
+	var reply *asked
+	if err == nil {
+		reply, err = s.askPlayer(r.Context(), r, c, c.isHeldByProvider())
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		failWith(w, err)
-		return
+	case reply.isLive():
+		reply.passOn(w)
+	default:
+		c.answerWith(w, r, reply.answer)
 	}
-	whole := parsed(c.api.whole(newAnswer(reply, c)))
-	if c.api.keep != nil {
-		c.api.keep(c.turn.memory, c, whole, false)
-	}
-	c.answerWith(w, r, whole)
 }
 
-// reply reads a model call, and asks the player.
-func (c *call) reply() (Reply, error) {
-	if err := c.parse(); err != nil {
-		return Reply{}, err
-	}
+// askPlayer answers a call that has been parsed, and remembers the answer as its provider would.
+func (s *Server) askPlayer(ctx context.Context, r *http.Request, c *call, isHeld bool) (*asked, error) {
 	if err := c.spellOut(); err != nil {
-		return Reply{}, err
+		return nil, err
 	}
 	request, err := c.api.read(c.whole)
 	if err != nil {
-		return Reply{}, err
+		return nil, err
 	}
-	request.Model, request.Tools, request.IsHeld = c.whole["model"].Str, c.whole["tools"].Raw, c.isHeldByProvider()
-	return c.turn.player.Answer(request)
+	request.Model, request.Tools, request.IsHeld = c.whole["model"].Str, c.whole["tools"].Raw, isHeld
+	var reply *asked
+	played, err := c.turn.player.Answer(request)
+	switch {
+	case errors.Is(err, ErrLive) && s.live != nil:
+		reply, err = s.continueLive(ctx, r, c)
+	case err == nil:
+		reply = &asked{answer: parsed(c.api.whole(newAnswer(played, c)))}
+	}
+	if err == nil && c.api.keep != nil {
+		c.api.keep(c.turn.memory, c, reply.answer, reply.isLive())
+	}
+	return reply, err
 }
 
 // continueLive forwards a model call, less what only the tape could resolve.
-func (s *Server) continueLive(w http.ResponseWriter, r *http.Request, c *call) {
+func (s *Server) continueLive(ctx context.Context, r *http.Request, c *call) (*asked, error) {
 	request := maps.Clone(c.whole)
 	if s.live.model != "" {
 		request["model"] = parsed(s.live.model)
 	}
 	c.isThoughtless = c.turn.memory.withoutThinking(request)
-	asked, err := s.live.ask(r.Context(), r, c, request)
-	if err != nil {
-		failWith(w, err)
-		return
-	}
-	if c.api.keep != nil {
-		c.api.keep(c.turn.memory, c, asked.answer, true)
-	}
-	asked.passOn(w)
+	return s.live.ask(ctx, r, c, request)
 }
