@@ -41,6 +41,7 @@ func conversationsOf(outlines []*outline) [][]*outline {
 		byResponse[o.previous] = nil // only those that are named are kept
 	}
 	onlyThread := settleThreads(outlines)
+	spelledOut := map[*outline]point{}
 	for _, o := range outlines {
 		earlier := cmp.Or(byResponse[o.previous], bySession[o.session])
 		if earlier == nil && o.thread == continuesThread && o.session == 0 {
@@ -66,7 +67,12 @@ func conversationsOf(outlines []*outline) [][]*outline {
 		if o.session != 0 {
 			bySession[o.session] = o
 		}
-		for _, key := range append(o.leaves.keys(), o.asked) {
+		keys := append(o.leaves.keys(), o.asked)
+		if named := byResponse[o.previous]; named != nil { // the next turn may repeat what the provider held for this one
+			spelledOut[o] = o.leaves.after(cmp.Or(spelledOut[named], named.leaves))
+			keys = append(keys, spelledOut[o].keys()...)
+		}
+		for _, key := range keys {
 			if key != 0 {
 				open[key] = append(open[key], o)
 			}

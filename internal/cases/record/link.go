@@ -58,7 +58,11 @@ const (
 // point is a hash of what the user has said and of the latest answer. Its exact
 // form adds the ids of that answer's calls, which not every dialect repeats.
 // Of a logged request, whole is a hash of every message, and prompted one of the system prompt too.
-type point struct{ loose, exact, whole, prompted uint64 }
+type point struct {
+	loose, exact, whole, prompted uint64
+	// said is the user's share, a polynomial, so that earlier messages can be put in front at this scale.
+	said, scale uint64
+}
 
 // keys lists the forms from the surest on.
 func (p point) keys() []uint64 { return []uint64{p.prompted, p.whole, p.exact, p.loose} }
@@ -95,20 +99,28 @@ func wholePoint(opening string, messages []genai.Message) uint64 {
 var pointSeed = maphash.MakeSeed()
 
 func pointAfter(history, answer []genai.Message) point {
-	var hash maphash.Hash
-	hash.SetSeed(pointSeed)
+	const base = 1099511628211 // any large odd number
+	p := point{scale: 1}
 	for _, message := range history {
 		if message.Role == genai.User {
-			_, _ = hash.WriteString(textOf(message) + "\x00") // it never fails
+			p.said, p.scale = p.said*base+maphash.String(pointSeed, textOf(message)), p.scale*base
 		}
 	}
-	_, _ = hash.WriteString(textOf(answer...))
-	p := point{loose: hash.Sum64()}
+	var hash maphash.Hash
+	hash.SetSeed(pointSeed)
+	_, _ = hash.WriteString("\x00" + textOf(answer...)) // it never fails
+	p.loose = p.said + hash.Sum64()
 	for _, call := range (genai.Messages{List: answer}).Calls() {
 		_, _ = hash.WriteString("\x00" + call.CallID)
 	}
-	p.exact = hash.Sum64() + 1
+	p.exact = p.said + hash.Sum64() + 1
 	return p
+}
+
+// after gives the point as if its request had repeated the conversation up to an earlier one.
+func (p point) after(earlier point) point {
+	shift := earlier.said * p.scale
+	return point{loose: p.loose + shift, exact: p.exact + shift, said: p.said + shift}
 }
 
 func textOf(messages ...genai.Message) string {

@@ -250,3 +250,24 @@ func TestHeardCallsWithoutIDs(t *testing.T) {
 		assert.Equal(t, recording.Answer() == "It is too late.", refund.Error != "")
 	}
 }
+
+// Anthropic's tool runner keeps a thread for one turn, and a service gives it the earlier turns as text.
+func TestTurnsOnThreadsOfTheirOwnAreOneConversation(t *testing.T) {
+	var calls []exchange
+	var history []string
+	for _, id := range []string{"a", "b", "c"} {
+		history = append(history, user("Where is order "+id+"?"))
+		calls = append(calls, exchange{
+			request:  `{"system":"Help.","thread":{"type":"create"},"messages":[` + strings.Join(history, ",") + `]}`,
+			response: `{"id":"asks_` + id + `","type":"message","role":"assistant","content":[{"type":"tool_use","id":"` + id + `","name":"get_order","input":{}}]}`,
+		}, exchange{
+			request: `{"thread":{"type":"continue","previous_message_id":"asks_` + id + `"},
+				"messages":[{"role":"user","content":[{"type":"tool_result","tool_use_id":"` + id + `","content":"sent"}]}]}`,
+			response: `{"id":"says_` + id + `","type":"message","role":"assistant","content":[{"type":"text","text":"It was sent."}]}`,
+		})
+		history = append(history, assistant("It was sent."))
+	}
+	result, recordings := heardFrom(t, calls...)
+	assert.Len(t, recordings, 3)
+	assert.Equal(t, 1, result.Conversations)
+}
