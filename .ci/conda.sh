@@ -39,3 +39,13 @@ pip_install() {
   "$venv/bin/pip" install --quiet --no-deps --requirement "$1/requirements.txt"
   touch "$venv/installed"
 }
+
+# maven_install FOLDER sets $jars to a folder that holds the libraries of the folder's
+# pom.xml, and is named by it. mvn must be on PATH.
+maven_install() {
+  jars=$cache/jars-$(git hash-object "$1/pom.xml" | cut -c1-12)
+  [ ! -e "$jars/installed" ] || return 0
+  mvn --batch-mode --quiet --file "$1/pom.xml" -Dmaven.repo.local="$cache/maven" -DoutputDirectory="$jars" \
+    org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies >&2
+  touch "$jars/installed"
+}

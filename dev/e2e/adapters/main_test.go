@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -23,8 +22,7 @@ import (
 // mostChangedLines is what adopting benchcol may cost.
 const mostChangedLines = 10
 
-// app is a project with an agent in it. Each of the agent's real tools appends
-// a line to the file that $REAL_CALLS names.
+// app is a project with an agent in it.
 type app struct {
 	*projecttest.Project
 	t       *testing.T
@@ -37,12 +35,7 @@ type app struct {
 // newApp copies folders of testdata into a project whose OpenAI clients reach the script.
 func newApp(t *testing.T, script func(scripted.Request) scripted.Answer, folders ...string) *app {
 	t.Helper()
-	modules := os.Getenv("BENCHCOL_TEST_FRAMEWORKS")
-	if modules == "" {
-		t.Skip("needs the frameworks: run .ci/adapters")
-	}
-	a := &app{Project: projecttest.New(t), t: t, model: scripted.Start(t, script), backend: projecttest.NewBackend(t)}
-	require.NoError(t, os.Symlink(modules, filepath.Join(a.Root, "../node_modules")))
+	a := &app{Project: projecttest.New(t).WithFrameworks(), t: t, model: scripted.Start(t, script), backend: projecttest.NewBackend(t)}
 	for _, folder := range folders {
 		a.Copy("dev/e2e/adapters/testdata/" + folder)
 	}
@@ -50,7 +43,6 @@ func newApp(t *testing.T, script func(scripted.Request) scripted.Answer, folders
 	a.Setenv("OPENAI_API_KEY", "none")
 	a.Setenv("OTEL_EXPORTER_OTLP_ENDPOINT", a.backend.URL)
 	a.Setenv("BENCHCOL_BUNDLE_KEY", strings.Repeat("0123456789abcdef", 2))
-	a.Setenv("REAL_CALLS", filepath.Join(a.Root, "../real-calls"))
 	return a
 }
 
@@ -63,7 +55,7 @@ func (a *app) produce(command ...string) (realCalls []string) {
 	require.NotEmpty(a.t, traces, "production exported no spans")
 	a.Write("traces.jsonl", traces)
 	a.model.Drain()
-	return a.drainRealCalls()
+	return a.DrainRealCalls()
 }
 
 // adopt records traces.jsonl and runs init with these flags. From here on, lines
@@ -122,7 +114,7 @@ func (r report) details() (text string) {
 func (a *app) run(status int) (r report) {
 	a.t.Helper()
 	a.Benchcol(status, "run", "--json", "--concurrency", "1").JSON(&r)
-	assert.Empty(a.t, a.drainRealCalls(), "a real tool ran")
+	assert.Empty(a.t, a.DrainRealCalls(), "a real tool ran")
 	assert.Empty(a.t, a.backend.Drain(), "a run's spans reached production")
 	return r
 }
@@ -149,14 +141,6 @@ func (a *app) acceptRenamedAgent(cases int, name, message string) (system string
 	first := slices.IndexFunc(requests, func(r scripted.Request) bool { return r.User() == message })
 	require.GreaterOrEqual(a.t, first, 0)
 	return requests[first].System
-}
-
-func (a *app) drainRealCalls() (calls []string) {
-	for line := range strings.Lines(a.Read("../real-calls")) {
-		calls = append(calls, strings.TrimSpace(line))
-	}
-	a.Write("../real-calls", "")
-	return calls
 }
 
 // changedLines counts a line that replaces another once, and no blank line.

@@ -40,7 +40,7 @@ func TestEachSDKsClientGetsWhatEachServerOnHTTPSends(t *testing.T) {
 
 	for _, client := range []struct{ program, module, export string }{{"python", "clients.py", "run_turn"}, {"node", "clients.mjs", "runTurn"}} {
 		a.Exec(0, client.program, client.module, "production")
-		require.Len(t, a.drainRealCalls(), 2*sessions)
+		require.Len(t, a.DrainRealCalls(), 2*sessions)
 		produced := results()
 		assert.Equal(t, 2, strings.Count(produced, "2026-07-28"), "only Python's server speaks it")
 
@@ -49,7 +49,7 @@ func TestEachSDKsClientGetsWhatEachServerOnHTTPSends(t *testing.T) {
 		var replayed report
 		a.Benchcol(0, "run", "--json").JSON(&replayed)
 		assert.Equal(t, sessions, replayed.Tiers["live"])
-		assert.Equal(t, slices.Repeat([]string{"get_prose"}, sessions), a.drainRealCalls())
+		assert.Equal(t, slices.Repeat([]string{"get_prose"}, sessions), a.DrainRealCalls())
 		assert.Equal(t, produced, results())
 		assert.NotContains(t, a.Logs(), "benchcol mcp:")
 	}

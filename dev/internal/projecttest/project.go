@@ -33,7 +33,7 @@ func New(t testing.TB) *Project {
 	p := &Project{Root: filepath.Join(t.TempDir(), "the project"), t: t, path: os.Getenv("PATH")}
 	require.NoError(t, os.Mkdir(p.Root, 0o755))
 	p.env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return slices.ContainsFunc([]string{"OPENAI_", "ANTHROPIC_", "OTEL_", "OTIS_", "LANGSMITH_", "LANGCHAIN_", "BENCHCOL_", "VIRTUAL_ENV", "CI=", "GITHUB_ACTIONS="}, func(prefix string) bool {
+		return slices.ContainsFunc([]string{"OPENAI_", "ANTHROPIC_", "GEMINI_", "GOOGLE_", "OTEL_", "OTIS_", "LANGSMITH_", "LANGCHAIN_", "BENCHCOL_", "VIRTUAL_ENV", "CI=", "GITHUB_ACTIONS="}, func(prefix string) bool {
 			return strings.HasPrefix(entry, prefix)
 		})
 	})
