@@ -92,7 +92,8 @@ type Observed = observe.Observed
 var validRunID = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,127}$`)
 
 // RunCase starts a worker, runs one case, and stores its spans. It returns an
-// error only if the case could not be run; the agent's failure is in the result.
+// error only if the case could not be run, or showed that the agent's tools may not
+// be held; the agent's failure is in the result.
 func RunCase(ctx context.Context, options CaseOptions) (_ *CaseResult, err error) {
 	if options.Recording == nil {
 		return nil, errors.New("RunCase needs a Recording")

@@ -36,6 +36,12 @@ func TestMCPProxyLetsOnlyLiveToolsReachTheServer(t *testing.T) {
 	assertOnlyLiveToolsRun(t, p)
 }
 
+func TestAnAgentThatConnectsToTheMCPProxyAndCallsNothingHasRegressed(t *testing.T) {
+	p, _ := mcpProject(t, conformanceTools)
+	pin(t, p, script(), update)
+	assert.Contains(t, run(p, 1).Failures[0].Detail, "updateOrder")
+}
+
 func assertOnlyLiveToolsRun(t *testing.T, p *projecttest.Project) {
 	pin(t, p, everyMCPRequest, answered("lookupOrder", `{"id":"A"}`, `"{\"id\":\"A\",\"status\":\"open\"}"`), think, update, think, charge)
 

@@ -141,6 +141,9 @@ func TestAnUnwrappedToolWithNoSpanIsNamed(t *testing.T) {
 	t.Parallel()
 	p := newPythonLoop(t)
 	pinProduction(t, p, func() { p.Exec(0, "python", "-B", "main.py", "Where is A-1002?") })
+	assert.Contains(t, p.Benchcol(2, "run").Stderr, noSeam, "importing the seam declares nothing")
+
+	p.Edit("tools.py", "def refund_order", "import benchcol_seam\n@benchcol_seam.tool\ndef refund_order")
 	assert.Contains(t, p.Benchcol(0, "run").Stdout, "the model asked for lookup_order, and no call reached the seam")
 }
 

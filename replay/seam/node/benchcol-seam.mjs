@@ -172,11 +172,11 @@ function declare(names, holdsAll = false) {
 // A guest is a process or a thread of the run's that has no host, and takes no jobs.
 function guestJob(id, name) {
     const post = (path, body) => postToRunner(`/v1/jobs/${encodeURIComponent(id)}${path}`, body).catch((cause) => {
-        throw new Error(`benchcol: ${name} ${id === "current" ? "was not run" : "could not be reported"}: ${cause.message}`, { cause });
+        throw new Error(`benchcol: ${name} ${id === "current" ? "was not run" : "could not be reported"}: ${cause.message}`);
     });
     return { post, abort() { } };
 }
-const send = globalThis.fetch; // as it was before an adapter or a mock
+const send = shared.fetch; // as it was before an adapter or a mock
 async function postToRunner(path, body) {
     const { BENCHCOL_URL: url, BENCHCOL_TOKEN: token } = shared.process?.env ?? {};
     // JSON.stringify cannot write a BigInt's digits bare, so they pass through as a marked string.

@@ -244,10 +244,11 @@ const HOST: unique symbol = Symbol.for("benchcol.host.v1");
 const CASE_RUN: unique symbol = Symbol.for("benchcol.guest.caseRun");
 const WRAPPED = Symbol.for("benchcol.wrapped");
 const OTEL: unique symbol = Symbol.for("opentelemetry.js.api.1");
-const shared = globalThis as {
+const shared = globalThis as unknown as {
   [OTEL]?: { trace?: { getTracer(name: string): { startSpan(name: string, options: object): { end(): void } } } };
   [HOST]?: Host;
   [CASE_RUN]?: { traceparent: string };
+  fetch(url: string, request: object): Promise<{ ok: boolean; status: number; text(): Promise<string> }>;
   process?: { env?: Record<string, string | undefined>; cwd?(): string; getBuiltinModule?(name: string): unknown };
 };
 const declared = new Set<string>();
@@ -277,12 +278,12 @@ function declare(names: string[], holdsAll = false): void {
 function guestJob(id: string, name: string): Job {
   const post = (path: string, body: object) =>
     postToRunner(`/v1/jobs/${encodeURIComponent(id)}${path}`, body).catch((cause: Error) => {
-      throw new Error(`benchcol: ${name} ${id === "current" ? "was not run" : "could not be reported"}: ${cause.message}`, { cause });
+      throw new Error(`benchcol: ${name} ${id === "current" ? "was not run" : "could not be reported"}: ${cause.message}`);
     });
   return { post, abort() {} };
 }
 
-const send = globalThis.fetch; // as it was before an adapter or a mock
+const send = shared.fetch; // as it was before an adapter or a mock
 
 async function postToRunner(path: string, body: object): Promise<Answer> {
   const { BENCHCOL_URL: url, BENCHCOL_TOKEN: token } = shared.process?.env ?? {};
