@@ -3,9 +3,10 @@
 import os
 from typing import Any
 
-import benchcol_seam
 from google.genai import Client, types
 from shop import PROMPT, get_order, refund_order
+
+import benchcol_seam
 
 client = Client()
 config = types.GenerateContentConfig(
