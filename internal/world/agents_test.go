@@ -143,3 +143,16 @@ func TestARetrieverOfANewNameIsNoWrite(t *testing.T) {
 	assert.Equal(t, benchmark.Read, KindOf("FaqRetriever", &benchmark.Manifest{}))
 	assert.Equal(t, benchmark.Write, KindOf("delete_retriever", &benchmark.Manifest{}))
 }
+
+func TestASideCallsOnlyToolCarriesItsAnswer(t *testing.T) {
+	aside := func(tool string, offered int) benchmark.Step {
+		return benchmark.Step{Kind: benchmark.StepAside, Tools: make([]benchmark.ToolDefinition, offered), Response: &benchmark.Message{
+			Role: benchmark.RoleAssistant, Content: benchmark.Content{{Type: benchmark.PartToolCall, ToolName: tool}},
+		}}
+	}
+	goesOn := benchmark.Step{Kind: benchmark.StepAside, Input: &benchmark.ModelInput{Messages: []benchmark.Message{*aside("fraud_score", 1).Response}}}
+	w := agentWorld(t, "", says("Done."), aside("Verdict", 1), aside("save_title", 1), aside("lookup", 2), aside("fraud_score", 1), goesOn)
+	for tool, carries := range map[string]bool{"Verdict": true, "save_title": false, "lookup": false, "fraud_score": false} {
+		assert.Equal(t, carries, w.CarriesAnswer(tool), tool)
+	}
+}

@@ -96,5 +96,23 @@ func (w *World) CarriesAnswer(tool string) bool {
 		return false
 	}
 	isWhole := !w.recording.Unfinished && len(w.recording.Incomplete) == 0
-	return genai.IsAnswerTool(tool) || (isWhole && slices.Contains(w.Toolless(), tool))
+	return genai.IsAnswerTool(tool) || (isWhole && (slices.Contains(w.Toolless(), tool) || w.endsAside(tool)))
+}
+
+// endsAside reports whether a side call, such as a guardrail's, answered through this tool. A real tool of its has
+// no step either, so this must be the only one offered, with no write for a name and no result that the model got.
+func (w *World) endsAside(tool string) (ends bool) {
+	names := func(message benchmark.Message) bool {
+		return slices.ContainsFunc(message.Content, func(part benchmark.Part) bool { return part.ToolName == tool })
+	}
+	for _, step := range w.steps {
+		if step.Kind != benchmark.StepAside {
+			continue
+		}
+		if step.Input != nil && slices.ContainsFunc(step.Input.Messages, names) {
+			return false
+		}
+		ends = ends || (step.Response != nil && names(*step.Response) && len(step.Tools) <= 1)
+	}
+	return ends && kindOfVerb(Words(unqualified(tool))) != benchmark.Write
 }

@@ -41,7 +41,7 @@ func (r *caseRun) holdTools(ctx context.Context, tools worker.Tools, messages js
 		return tools, func(err error) error { return err }, nil
 	}
 	held := &heldTools{ctx: ctx, run: r, tools: tools}
-	holding := tape.Holding{Holder: held, MostRounds: spareRounds}
+	holding := tape.Holding{Holder: held, MostRounds: spareRounds, DropsRounds: dropsRounds(r.recording.Recording)}
 	if err := json.Unmarshal(messages, &holding.Messages, jsonvalue.Lenient); err != nil {
 		return nil, nil, fmt.Errorf("recording %s is damaged", r.recording.ID)
 	}

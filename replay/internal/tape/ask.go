@@ -49,6 +49,11 @@ type providerError struct {
 
 func (e *providerError) Error() string { return e.cause }
 
+// isAbout reports whether the provider refused the request with words that name a member of it.
+func (e *providerError) isAbout(member string) bool {
+	return e.reply != nil && e.reply.status < http.StatusInternalServerError && bytes.Contains(e.reply.body, []byte(member))
+}
+
 // ask sends the provider a request in the place of the agent's, whose headers it keeps.
 func (l *Live) ask(ctx context.Context, r *http.Request, c *call, request object) (_ *asked, err error) {
 	endpoint := c.endpoint
@@ -88,7 +93,7 @@ func (l *Live) exchange(out *http.Request, format *api) (*asked, error) {
 		failure := &providerError{cause: fmt.Sprintf("%s answered with status %d", out.URL.Host, reply.status)}
 		// An agent that followed a redirect would be talking to the model directly.
 		if reply.status >= http.StatusBadRequest {
-			failure.reply = reply
+			failure.reply, reply.body = reply, l.withoutKeys(reply.body)
 		}
 		return nil, failure
 	}

@@ -59,6 +59,7 @@ var (
 // answerIn reads a provider's body, streamed or not, as one whole answer.
 func (a *api) answerIn(body []byte) (gjson.Result, error) {
 	var stream []gjson.Result
+	var isDone bool // all that a plain server sends to end its answer
 	switch raw := jsontext.Value(body); raw.Kind() {
 	case '{', '[':
 		if !raw.IsValid(jsonvalue.Lenient) {
@@ -73,13 +74,14 @@ func (a *api) answerIn(body []byte) (gjson.Result, error) {
 			if err == nil && jsontext.Value(event.Data).IsValid(jsonvalue.Lenient) {
 				stream = append(stream, gjson.Parse(event.Data))
 			}
+			isDone = isDone || (a == &chat && event.Data == "[DONE]")
 		}
 	}
 	if len(stream) == 0 {
 		return gjson.Result{}, errNoAnswer
 	}
 	answer, isWhole := a.gather(stream)
-	if !isWhole {
+	if !isWhole && !isDone {
 		return answer, errBrokenOff
 	}
 	return answer, failureIn(answer)

@@ -42,6 +42,8 @@ type Holding struct {
 	// LacksEarlier, if set, says that the agent was given the user's message alone, and
 	// reports whether a request with this system prompt should have the earlier ones.
 	LacksEarlier func(system string) bool
+	// DropsRounds says that the agent goes on from a last answer without the calls that led to it.
+	DropsRounds bool
 	// MostRounds bounds the answers that the agent does not see.
 	MostRounds int
 }

@@ -51,6 +51,10 @@ func (u *upstream) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, reply, http.StatusTemporaryRedirect)
 		return
 	}
+	if text, isRefusal := strings.CutPrefix(reply, "400 "); isRefusal {
+		http.Error(w, text, http.StatusBadRequest)
+		return
+	}
 	_, _ = io.WriteString(w, reply)
 }
 
@@ -238,4 +242,90 @@ func TestBetweenCasesNoCallGetsThrough(t *testing.T) {
 	assert.Equal(t, "Done.", answer.Get("choices.0.message.content").Str)
 	_, answer = post(t, s, chatPath, request)
 	assert.Contains(t, answer.Get("error.message").Str, "no case is running")
+}
+
+func TestAProvidersErrorDoesNotShowTheKey(t *testing.T) {
+	const key = "a-key-of-the-usual-length"
+	s, _ := startHolding(t, map[string]string{"OPENAI_API_KEY": key}, `400 {"error":{"message":"Wrong key: `+key+`"}}`)
+	_, answer := post(t, s, chatPath, `{"messages":[]}`, "Authorization", "Bearer "+standInPrefix+"OPENAI_API_KEY")
+	assert.Equal(t, "Wrong key: "+standInPrefix+"OPENAI_API_KEY", answer.Get("error.message").Str)
+}
+
+func TestAPlainServerStreams(t *testing.T) {
+	s, u := startHolding(t, allNamed, "400 stream_options is not permitted", `data: {"choices":[{"delta":{"content":"Done."}}]}`+"\n\ndata: [DONE]\n\n")
+	s.Hold(Holding{Holder: &holder{}})
+	status, _ := post(t, s, chatPath, `{"stream":true,"messages":[]}`)
+	assert.Equal(t, http.StatusOK, status)
+	assert.JSONEq(t, `{"stream":true,"messages":[]}`, u.bodies[1].Raw)
+}
+
+func TestACustomToolGetsItsOwnKindOfResult(t *testing.T) {
+	s, u := startHolding(t, allNamed,
+		`{"output":[{"type":"function_call","call_id":"a","name":"get","arguments":"{}"},{"type":"custom_tool_call","call_id":"b","name":"sql","input":"{}"}]}`)
+	s.Hold(Holding{Holder: &holder{}, MostRounds: 5})
+	post(t, s, "openai/v1/responses", `{"input":"Help.","tools":[{"name":"get"},{"type":"custom","name":"sql"}]}`)
+	assert.Equal(t, `["message","function_call","custom_tool_call","function_call_output","custom_tool_call_output"]`, u.bodies[1].Get("input.#.type").Raw)
+}
+
+func TestRoundsComeBackOnceAndOnlyIfTheAgentKeepsThem(t *testing.T) {
+	const help = `{"tools":[{"function":{"name":"get"}}],"messages":[{"role":"user","content":"Help."}`
+	for drops, want := range map[bool]string{false: `["user","assistant","tool","assistant"]`, true: `["user","assistant"]`} {
+		s, u := startHolding(t, allNamed, chatAsks, chatSays, chatAsks, chatSays)
+		s.Hold(Holding{Holder: &holder{}, MostRounds: 5, DropsRounds: drops})
+		post(t, s, chatPath, help+`]}`)
+		post(t, s, chatPath, help+`]}`)
+		post(t, s, chatPath, help+`,{"role":"assistant","content":"Done."}]}`)
+		assert.Equal(t, want, u.bodies[4].Get("messages.#.role").Raw)
+	}
+}
+
+func TestRoundsAreRetoldAsADKDoes(t *testing.T) {
+	answer := func(parts string) string { return `{"candidates":[{"content":{"parts":[` + parts + `]}}]}` }
+	get := func(n string) string { return `{"functionCall":{"name":"get","args":{"n":` + n + `}}}` }
+	told := func(n string) string {
+		return "\n[front] called tool `get` with parameters: {\"n\":" + n + "}\n[front] `get` tool returned result: {\"n\":" + n + "}"
+	}
+	const help = `{"tools":[{"functionDeclarations":[{"name":"get"},{"name":"hand_off"}]}],"contents":[{"role":"user","parts":[{"text":"Help."}]}`
+	for _, test := range []struct{ last, retold, want string }{
+		{get("2") + `,{"functionCall":{"name":"hand_off"}}`, "[front] called tool `hand_off` with parameters: {}", "For context:" + told("1") + told("2")},
+		{`{"text":"Done."}`, "[front] said: Done.", "For context:" + told("1")},
+		{`{"text":"Done."}`, "[back] said: No.", "For context:"},
+	} {
+		s, u := startHolding(t, allNamed, answer(get("1")), answer(test.last))
+		s.Hold(Holding{Holder: &holder{}, MostRounds: 5})
+		post(t, s, geminiPath, help+`]}`)
+		post(t, s, geminiPath, help+`,{"role":"user","parts":[{"text":"For context:"},{"text":"`+test.retold+`"}]}]}`)
+		assert.Equal(t, test.want, u.bodies[2].Get("contents.1.parts.0.text").Str)
+	}
+}
+
+// ejector ends the turn while the model is being asked.
+type ejector struct{ server *Server }
+
+func (e ejector) ServeHTTP(_ http.ResponseWriter, r *http.Request) {
+	_, _ = io.Copy(io.Discard, r.Body)
+	e.server.Eject()
+	<-r.Context().Done()
+}
+
+func TestARequestThatOutlivesItsTurnIsNotToBeTriedAgain(t *testing.T) {
+	s, _ := startHolding(t, allNamed)
+	slow := httptest.NewServer(ejector{s})
+	defer slow.Close()
+	s.live.bases["openai"], _ = url.Parse(slow.URL)
+	s.Hold(Holding{Holder: &holder{}})
+	status, _ := post(t, s, chatPath, `{"messages":[]}`)
+	assert.Equal(t, http.StatusBadRequest, status)
+}
+
+func TestAFrameworkMayGiveACallItsOwnID(t *testing.T) {
+	const help = `{"tools":[{"functionDeclarations":[{"name":"get"},{"name":"hand_off"}]}],"contents":[{"role":"user","parts":[{"text":"Help."}]}`
+	s, u := startHolding(t, allNamed, `{"candidates":[{"content":{"parts":[{"functionCall":{"name":"get"}},{"functionCall":{"name":"hand_off"}}]}}]}`)
+	h := &holder{}
+	s.Hold(Holding{Holder: h, MostRounds: 5})
+	post(t, s, geminiPath, help+`]}`)
+	post(t, s, geminiPath, help+`,{"role":"model","parts":[{"functionCall":{"id":"own","name":"hand_off","args":{}}}]},
+		{"role":"user","parts":[{"functionResponse":{"id":"own","name":"hand_off","response":{"result":"ok"}}}]}]}`)
+	assert.Equal(t, `["get","hand_off"]`, u.bodies[1].Get("contents.2.parts.#.functionResponse.name").Raw)
+	assert.Equal(t, []string{`"ok"`}, h.finished)
 }

@@ -1,6 +1,7 @@
 package tape
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"net/http"
@@ -75,6 +76,17 @@ func firstSet(variables []string) string {
 		}
 	}
 	return ""
+}
+
+// withoutKeys is for a provider's error, which may quote the key that it got. The agent's errors are stored.
+func (l *Live) withoutKeys(text []byte) []byte {
+	const shortest = 16 // a shorter one is a word for a server that wants none
+	for name, key := range l.keys {
+		if len(key) >= shortest {
+			text = bytes.ReplaceAll(text, []byte(key), []byte(standInPrefix+name))
+		}
+	}
+	return text
 }
 
 // address points a request at its provider, with the real key for a stand-in.

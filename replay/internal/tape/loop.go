@@ -84,6 +84,9 @@ func (s *Server) converse(r *http.Request, c *call) (*asked, error) {
 		exchange := Exchange{Request: l.shown.encode(), Start: time.Now()}
 		reply, err := s.askNext(ctx, r, c, l)
 		if exchange.End = time.Now(); err != nil {
+			if h.ctx.Err() != nil { // a provider's error would be tried again, in the next case
+				return nil, errNoTurn
+			}
 			if _, isProviders := errors.AsType[*providerError](err); isProviders && ctx.Err() == nil {
 				exchange.Failure = err.Error()
 				h.Saw(exchange)
@@ -116,7 +119,14 @@ func (s *Server) askNext(ctx context.Context, r *http.Request, c *call, l *loop)
 	case s.live == nil:
 		return nil, errNoTurn
 	}
-	return s.live.ask(ctx, r, c, l.request)
+	reply, err := s.live.ask(ctx, r, c, l.request)
+	// Some servers refuse to be asked for a stream's usage, which the agent did not do.
+	if failure, ok := errors.AsType[*providerError](err); ok && failure.isAbout("stream_options") &&
+		l.request["stream_options"].Exists() && !c.sent["stream_options"].Exists() {
+		l.request = l.request.without("stream_options")
+		return s.live.ask(ctx, r, c, l.request)
+	}
+	return reply, err
 }
 
 // lastWords is an answer and not an error, which a service might not survive.
@@ -155,7 +165,7 @@ func (h *held) open(l *loop, c *call) error {
 // round is one answer of the model's, with what became of its calls.
 type round struct {
 	answer gjson.Result
-	calls  []benchmark.Part
+	calls  []gjson.Result
 	// results are for the calls that were held, by their place in calls.
 	results map[int]benchmark.Part
 	passed  []*passedCall
@@ -187,7 +197,7 @@ func (h *held) settle(format *api, answer gjson.Result, offered offer) (*round, 
 		} else {
 			r.results[len(r.calls)] = benchmark.Part{Type: benchmark.PartToolResult, ToolCallID: call.ToolCallID, ToolName: call.ToolName, Output: handling.Output}
 		}
-		r.calls = append(r.calls, call)
+		r.calls = append(r.calls, part)
 	}
 	if len(r.calls) > 0 && len(r.passed) == 0 {
 		h.mu.Lock()
@@ -209,7 +219,7 @@ func (h *held) close(l *loop, c *call, last *round, isLive bool) gjson.Result {
 	if len(l.hidden) > 0 && l.usage.IsObject() {
 		answer = setAt(answer, c.api.usage, l.usage)
 	}
-	if l.isOver = true; len(l.hidden)+len(last.calls) > 0 {
+	if l.isOver = true; len(last.calls) > 0 || (len(l.hidden) > 0 && !h.DropsRounds) {
 		d := l.detour
 		d.last, d.said = last, c.api.said(last.answer, l.request)
 		d.learnMarks(c.api, c.api.said(answer, l.request))

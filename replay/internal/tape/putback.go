@@ -1,6 +1,7 @@
 package tape
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type detour struct {
 	// The agent's copy of the answer is known by an id, or else by its words and the mark that it comes after.
 	ids, words map[string]bool
 	after      string
+	// text is what it says, by which it is known when it is retold.
+	text string
 }
 
 // passedCall is one that the agent got. Finish is nil once it has been told the result.
@@ -28,8 +31,12 @@ type passedCall struct {
 	finish func(benchmark.ToolOutput)
 }
 
-func (p *passedCall) isAnsweredBy(result benchmark.Part) bool {
-	return result.Output != nil && (result.ToolCallID == p.ToolCallID || result.ToolCallID == p.ToolName)
+// isAnsweredBy takes the agent's copy of the answer, where a call that came with no id may have been given one.
+func (p *passedCall) isAnsweredBy(result benchmark.Part, copied []entry) bool {
+	isCall := func(call benchmark.Part) bool { return call.ToolName == p.ToolName && call.ToolCallID == result.ToolCallID }
+	hasNoID := p.ToolCallID == "" || p.ToolCallID == p.ToolName
+	return result.Output != nil && (result.ToolCallID == p.ToolCallID || result.ToolCallID == p.ToolName ||
+		(hasNoID && slices.ContainsFunc(copied, func(e entry) bool { return slices.ContainsFunc(e.message.Content, isCall) })))
 }
 
 // entry is an item of a conversation, with what it can be known by after a framework has rewritten it.
@@ -55,7 +62,7 @@ func (a *api) entryOf(item gjson.Result) entry {
 		case part.Type == benchmark.PartToolCall:
 			args, _ := jsonvalue.Parse([]byte(argumentsOf(part)))
 			if e.words = append(e.words, part.ToolName+" called with "+string(jsonvalue.Encode(args))); part.ToolCallID != part.ToolName {
-				e.ids = append(e.ids, part.ToolCallID)
+				e.ids = append(e.ids, part.ToolName+" "+part.ToolCallID)
 			}
 		case part.Output != nil:
 			e.words = append(e.words, "result of "+part.ToolCallID)
@@ -83,14 +90,11 @@ func (a *api) lastMark(items []gjson.Result) string {
 	return ""
 }
 
-func (a *api) resultItems(results ...benchmark.Part) []gjson.Result {
-	return a.items([]benchmark.Message{{Role: benchmark.RoleTool, Content: results}})
-}
-
 func (d *detour) learnMarks(format *api, seen []gjson.Result) {
 	d.ids, d.words = map[string]bool{}, map[string]bool{}
 	for _, item := range seen {
 		e := format.entryOf(item)
+		d.text = cmp.Or(d.text, strings.TrimSpace(e.message.Content.Text()))
 		for _, id := range e.ids {
 			d.ids[id] = true
 		}
@@ -107,11 +111,10 @@ func hasAny(set map[string]bool, marks []string) bool {
 func (d *detour) owns(e entry) bool { return hasAny(d.ids, e.ids) || hasAny(d.words, e.words) }
 
 // find gives the entries that are the agent's copy of the answer. There may be none.
-func (d *detour) find(entries []entry) (from, to int) {
+func (d *detour) find(entries []entry, isTaken []bool, byID bool) (from, to int) {
 	from, before := -1, ""
 	for i, e := range entries {
-		// Some servers give every call the same id, so the place counts for more.
-		if (d.owns(e) && before == d.after) || (from < 0 && hasAny(d.ids, e.ids)) {
+		if !isTaken[i] && ((d.owns(e) && before == d.after) || (byID && from < 0 && hasAny(d.ids, e.ids))) {
 			from = i
 		}
 		if mark := e.mark(); mark != "" {
@@ -121,13 +124,45 @@ func (d *detour) find(entries []entry) (from, to int) {
 	if from < 0 {
 		return 0, 0
 	}
-	for to = from; to < len(entries) && d.owns(entries[to]); {
+	for to = from; to < len(entries) && !isTaken[to] && d.owns(entries[to]); {
 		to++
 	}
-	for from > 0 && (d.owns(entries[from-1]) || entries[from-1].item.Get("type").Str == "reasoning") {
+	for from > 0 && !isTaken[from-1] && (d.owns(entries[from-1]) || entries[from-1].item.Get("type").Str == "reasoning") {
 		from--
 	}
 	return from, to
+}
+
+// agentsCopy is the entries that stand for an answer. One that is retold has an author, and only a start.
+type agentsCopy struct {
+	from, to int
+	author   string
+}
+
+// copiesOf finds each detour's entries, which no two share. The later has them, since the agent may have asked
+// twice, and one that is in its place comes before one with its id, since some servers give every call the same.
+func copiesOf(detours []*detour, entries []entry) []agentsCopy {
+	copies, isTaken := make([]agentsCopy, len(detours)), make([]bool, len(entries))
+	for _, byID := range []bool{false, true} {
+		for i, d := range slices.Backward(detours) {
+			found := &copies[i]
+			if found.to == 0 {
+				found.from, found.to = d.find(entries, isTaken, byID)
+			}
+			for at := found.from; at < found.to; at++ {
+				isTaken[at] = true
+			}
+		}
+	}
+	for i, d := range slices.Backward(detours) {
+		if copies[i].to > 0 {
+			continue
+		}
+		if at, author := d.findRetold(entries, isTaken); at >= 0 {
+			copies[i], isTaken[at] = agentsCopy{from: at, author: author}, true
+		}
+	}
+	return copies
 }
 
 // putBack gives a conversation as it would be had the agent run every tool. It also
@@ -140,8 +175,12 @@ func (a *api) putBack(items []gjson.Result, detours []*detour) []gjson.Result {
 	for i, item := range items {
 		entries[i], replacements[i] = a.entryOf(item), items[i:i+1]
 	}
-	for _, d := range detours {
-		from, to := d.find(entries)
+	for i, found := range copiesOf(detours, entries) {
+		d, from, to := detours[i], found.from, found.to
+		if found.author != "" {
+			replacements[from] = slices.Concat(a.retold(d, found.author), replacements[from])
+			continue
+		}
 		if from < to && len(d.last.results) > 0 {
 			clear(replacements[from:to])
 			replacements[from] = d.said
@@ -150,7 +189,7 @@ func (a *api) putBack(items []gjson.Result, detours []*detour) []gjson.Result {
 			replacements[from] = slices.Concat(d.hidden, replacements[from])
 		}
 		// With no copy of the answer the provider holds it, and the results come first.
-		if at := d.takeResults(entries[to:]); at >= 0 && len(d.last.results) > 0 {
+		if at := d.takeResults(entries[from:to], entries[to:]); at >= 0 && len(d.last.results) > 0 {
 			replacements[to+at] = a.withHeldResults(entries[to+at].item, d.last)
 		}
 	}
@@ -158,7 +197,7 @@ func (a *api) putBack(items []gjson.Result, detours []*detour) []gjson.Result {
 }
 
 // takeResults reads the entries up to the model's next message, and gives the first with a passed call's result, or -1.
-func (d *detour) takeResults(entries []entry) (first int) {
+func (d *detour) takeResults(copied, entries []entry) (first int) {
 	first = -1
 	waiting := slices.Clone(d.last.passed)
 	for i, e := range entries {
@@ -166,7 +205,7 @@ func (d *detour) takeResults(entries []entry) (first int) {
 			break
 		}
 		for _, part := range e.message.Content {
-			at := slices.IndexFunc(waiting, func(call *passedCall) bool { return call.isAnsweredBy(part) })
+			at := slices.IndexFunc(waiting, func(call *passedCall) bool { return call.isAnsweredBy(part, copied) })
 			if at < 0 {
 				continue
 			}
@@ -184,7 +223,7 @@ func (d *detour) takeResults(entries []entry) (first int) {
 
 // withHeldResults adds a round's other results to an item that has the agent's.
 func (a *api) withHeldResults(item gjson.Result, r *round) []gjson.Result {
-	held := a.resultItems(r.heldResults()...)
+	held := a.heldResults(r)
 	if a.results == "" {
 		return append(held, item)
 	}

@@ -13,7 +13,7 @@ import (
 
 // advance makes the request that follows a hidden round, as the agent's own loop would have.
 func (l *loop) advance(format *api, r *round, answersByTool bool) {
-	results := format.resultItems(r.heldResults()...)
+	results := format.heldResults(r)
 	added := append(format.said(r.answer, l.request), results...)
 	l.hidden = append(l.hidden, added...)
 
@@ -34,11 +34,19 @@ func (l *loop) advance(format *api, r *round, answersByTool bool) {
 	l.shown[format.list] = listOf(results)
 }
 
-func (r *round) heldResults() (results []benchmark.Part) {
-	for _, at := range slices.Sorted(maps.Keys(r.results)) {
-		results = append(results, r.results[at])
+// heldResults answers the calls of a round that were held, in their order.
+func (a *api) heldResults(r *round) []gjson.Result {
+	places, results := slices.Sorted(maps.Keys(r.results)), benchmark.Message{Role: benchmark.RoleTool}
+	for _, at := range places {
+		results.Content = append(results.Content, r.results[at])
 	}
-	return results
+	items := a.items([]benchmark.Message{results})
+	for i, at := range places {
+		if r.calls[at].Get("type").Str == customCall.item {
+			items[i] = setAt(items[i], "type", customCall.item+"_output")
+		}
+	}
+	return items
 }
 
 // extended adds to a list without reading it.

@@ -47,7 +47,7 @@ func checkHoldable(request object) error {
 			what = "an MCP server that the provider calls"
 		}
 	}
-	answers := max(request["n"].Int(), request["generationConfig"].Get("candidateCount").Int())
+	answers := max(request["n"].Int(), objectOf(request.either("generationConfig", "generation_config")).either("candidateCount", "candidate_count").Int())
 	switch {
 	case request["mcp_servers"].Get("0").Exists():
 		what = "an MCP server that the provider calls"
