@@ -186,6 +186,12 @@ func TestHiddenRoundsHaveALimit(t *testing.T) {
 	assert.Len(t, slices.DeleteFunc(s.model.Drain(), func(r scripted.Request) bool { return r.User() == "Hello." }), 27)
 }
 
+func TestAFewCasesThatAllEndEarlyProveNothing(t *testing.T) {
+	s := newShop(t, clerk)
+	s.useClient("-api", "none of them")
+	assert.Contains(t, s.Benchcol(2, "run").Stderr, "no case got far enough")
+}
+
 func TestAJobMustNameItsProvider(t *testing.T) {
 	s := newShop(t, clerk)
 	for _, name := range []string{"OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"} {

@@ -179,7 +179,7 @@ func (p *Playback) sameItem(was, now item, composed bool) bool {
 	case !p.sameArgs(was.tool, was.args, now.args):
 		return false
 	}
-	return was.kind == benchmark.PartToolCall || was.failed || sameResult(was.result, now.result) || p.failedInTurn(was)
+	return was.kind == benchmark.PartToolCall || was.failed || sameResult(was.result, now.result) || p.isWordedAnew(was)
 }
 
 func (p *Playback) sameArgs(tool string, was, now jsontext.Value) bool {
@@ -188,10 +188,11 @@ func (p *Playback) sameArgs(tool string, was, now jsontext.Value) bool {
 		p.argsOf(tool, was).canonical == p.argsOf(tool, jsontext.Value(nowText)).canonical
 }
 
-// failedInTurn recognises a failure that was recorded in a framework's words.
-func (p *Playback) failedInTurn(result item) bool {
+// isWordedAnew recognises a result of this turn that was recorded in a framework's
+// words: a failure, or one that the runner now gives the model itself.
+func (p *Playback) isWordedAnew(result item) bool {
 	return slices.ContainsFunc(p.steps, func(step benchmark.Step) bool {
-		return step.Error != "" && step.Tool == result.tool && p.sameArgs(step.Tool, step.Args, result.args)
+		return step.Tool == result.tool && (step.Error != "" || (p.isUnseen != nil && p.isUnseen(step.Tool))) && p.sameArgs(step.Tool, step.Args, result.args)
 	})
 }
 

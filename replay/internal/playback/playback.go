@@ -31,6 +31,8 @@ type Playback struct {
 	world     *world.World
 	key       *surrogate.Key
 	forkAt    int
+	// isUnseen is nil unless the tools are held at the model's API.
+	isUnseen func(tool string) bool
 
 	mu     sync.Mutex
 	served []bool
@@ -74,6 +76,14 @@ func New(recording *benchmark.Sealed, answers *world.World, key *surrogate.Key, 
 		}
 	}
 	return p, p.addSubAgents()
+}
+
+// HoldAtModel says which tools' results the agent never handles. It must come before the first call.
+func (p *Playback) HoldAtModel(isUnseen func(tool string) bool) {
+	p.isUnseen = isUnseen
+	for _, sub := range p.subAgents {
+		sub.HoldAtModel(isUnseen)
+	}
 }
 
 func (p *Playback) isFork() bool { return p.forkAt != Never }
@@ -157,6 +167,14 @@ func (p *Playback) EndAtPause(step int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.withhold(min(step, p.next(benchmark.StepTool, 0)), lostResume)
+}
+
+// AwaitsAside reports whether the next model call to be played is one on the side.
+func (p *Playback) AwaitsAside() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	due := p.next(benchmark.StepModel, 0)
+	return p.loss == nil && due < min(len(p.steps), p.forkAt) && p.recording.Steps[due].Kind == benchmark.StepAside
 }
 
 // Earlier implements tape.Player.

@@ -34,6 +34,8 @@ type agent struct {
 	calls   func(benchmark.Content) benchmark.Content
 	result  func(jsontext.Value) jsontext.Value
 	answer  func(p *Playback, text string) string
+	// unseen is the tool that is held at the model's API.
+	unseen string
 }
 
 func (a agent) play(t *testing.T, recording string) suite.Case {
@@ -45,6 +47,7 @@ func (a agent) play(t *testing.T, recording string) suite.Case {
 	require.NoError(t, err)
 	p, err := New(sealed, answers, nil, Never)
 	require.NoError(t, err)
+	p.HoldAtModel(func(tool string) bool { return tool == a.unseen })
 	replayed := p.Finish(a.loop(t, p, answers)).Case
 	replayed.Judge(nil)
 	return replayed
@@ -157,4 +160,24 @@ func TestALostValueWithholdsItsStepAndHidesNothingBefore(t *testing.T) {
 		assert.Equal(t, step, replayed.Withheld.Step, lost)
 		assert.Equal(t, suite.Diverged, otherModel.play(t, recording).Outcome, lost)
 	}
+}
+
+func TestACallOnTheSideIsAwaitedUntilItIsMade(t *testing.T) {
+	withTitle := strings.TrimSuffix(recorded, "]}") + `, {"kind": "aside", "response": {"role": "assistant", "content": "Refunds"}}]}`
+	var awaited []bool
+	agent{answer: func(p *Playback, text string) string {
+		awaited = append(awaited, p.AwaitsAside())
+		_, err := p.Answer(&tape.Request{})
+		require.NoError(t, err)
+		awaited = append(awaited, p.AwaitsAside())
+		return text
+	}}.play(t, withTitle)
+	assert.Equal(t, []bool{true, false}, awaited)
+}
+
+func TestAResultThatTheRunnerWordsIsNotCompared(t *testing.T) {
+	reworded := agent{result: func(jsontext.Value) jsontext.Value { return jsontext.Value(`"Paid."`) }}
+	assert.NotEmpty(t, reworded.play(t, recorded).Findings)
+	reworded.unseen = "refund"
+	assert.Empty(t, reworded.play(t, recorded).Findings)
 }

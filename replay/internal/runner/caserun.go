@@ -192,6 +192,9 @@ func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 	}
 	job := worker.Job{Kind: worker.KindTurn, Input: input, Tools: tools, Late: r.lateWrites(ctx), Interrupt: r.remote.interrupt}
 	outcome, err := r.slot.do(ctx, r.slot.Manifest.Entry, job, r.caseLimit())
+	if err == nil && outcome.Error == nil {
+		r.awaitAsides(ctx)
+	}
 	err = endTurn(err)
 	calls.endUnfinished()
 	if r.remote.heldUp(err, r.slot.CaseTimeout) {

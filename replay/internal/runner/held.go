@@ -52,6 +52,9 @@ func (r *caseRun) holdTools(ctx context.Context, tools worker.Tools, messages js
 	}
 	if r.playback != nil {
 		holding.Player = r.playback
+		r.playback.HoldAtModel(func(tool string) bool {
+			return !world.RunsLive(tool, r.slot.Manifest) && world.KindOf(tool, r.slot.Manifest) != benchmark.Agent
+		})
 	}
 	if service := r.slot.Manifest.Entry.HTTP; service != nil && !service.SendsHistory() {
 		holding.LacksEarlier = r.wasToldEarlier

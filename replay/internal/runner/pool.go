@@ -180,6 +180,9 @@ func (p *pool) settle(ctx context.Context, slot *slot) bool {
 	if err == nil && i >= 0 {
 		p.ahead[i], err = p.run(ctx, slot, i)
 	}
+	if err == nil && len(p.ahead) == p.Count { // no slot comes here again
+		_, err = p.session.nextAlone(ctx, p.Work, p.ahead)
+	}
 	if err != nil {
 		p.stop(err) // before another slot has the lock
 	}

@@ -81,8 +81,14 @@ func (s *Session) nextAlone(ctx context.Context, work Work, hasRun map[int]*Resu
 		return -1, nil
 	}
 	best, rank, err := s.bestProof(ctx, work, hasRun)
-	if err != nil || best < 0 {
+	if err != nil {
 		return -1, err
+	}
+	if best < 0 {
+		if s.providers != nil { // with no model request at all, the service may only have been called wrongly
+			return -1, p.blank
+		}
+		return -1, nil
 	}
 	// A case that ended early may have made its writes first.
 	if p.blank != nil && !p.isConnected && (p.ranAlone >= mostAlone || (rank == provesWithWrites && p.riskedWrite)) {
@@ -204,7 +210,7 @@ func (s *slot) examineModel(ctx context.Context, result *Result, isUnproven bool
 		what = "no model call reached the tape, so the agent may have called a real provider"
 	}
 	return unproven("in case %s, %s\n"+
-		"its client must take its base URL from OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL: if it sets its own, remove that\n"+
+		"its client must take its base URL from OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL: if it or a .env file sets another, remove that\n"+
 		"the worker's output is in %s", result.CaseRun.CaseID, what, s.log.Path)
 }
 

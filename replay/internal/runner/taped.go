@@ -2,6 +2,8 @@ package runner
 
 import (
 	"cmp"
+	"context"
+	"time"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/privacy/surrogate"
@@ -59,6 +61,18 @@ func (r *caseRun) loadTape() (err error) {
 		r.tapeTurn = r.slot.tape.Load(r.playback)
 	}
 	return err
+}
+
+// awaitAsides lets a service make the recorded calls that follow its reply, as for a title. They
+// would be missing from this case and new in the next.
+func (r *caseRun) awaitAsides(ctx context.Context) {
+	const most, step = time.Second, 5 * time.Millisecond
+	if r.playback == nil || r.slot.Manifest.Entry.HTTP == nil {
+		return
+	}
+	for start := time.Now(); r.playback.AwaitsAside() && ctx.Err() == nil && time.Since(start) < most; {
+		time.Sleep(step)
+	}
 }
 
 // ejectTape adds what the playback found to the result.

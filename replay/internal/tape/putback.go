@@ -33,7 +33,9 @@ type passedCall struct {
 
 // isAnsweredBy takes the agent's copy of the answer, where a call that came with no id may have been given one.
 func (p *passedCall) isAnsweredBy(result benchmark.Part, copied []entry) bool {
-	isCall := func(call benchmark.Part) bool { return call.ToolName == p.ToolName && call.ToolCallID == result.ToolCallID }
+	isCall := func(call benchmark.Part) bool {
+		return call.ToolName == p.ToolName && call.ToolCallID == result.ToolCallID
+	}
 	hasNoID := p.ToolCallID == "" || p.ToolCallID == p.ToolName
 	return result.Output != nil && (result.ToolCallID == p.ToolCallID || result.ToolCallID == p.ToolName ||
 		(hasNoID && slices.ContainsFunc(copied, func(e entry) bool { return slices.ContainsFunc(e.message.Content, isCall) })))
