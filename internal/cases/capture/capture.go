@@ -90,7 +90,7 @@ func (s *session) runAgent(ctx context.Context, front *door) (exit, err error) {
 	}
 	defer agent.stop()
 	if front != nil {
-		front.await(s.say)
+		front.await(s.say, agent.ports)
 	}
 	return agent.wait(ctx), nil
 }
@@ -145,7 +145,7 @@ func (s *session) explain(exit error, front *door, notes Notes) error {
 		causes = append(causes, "nobody called the service at "+front.url())
 	case s.calls == 0:
 		causes = append(causes, "no model call was answered through capture. If the agent did answer, its client has a base URL of its own: "+
-			"remove that, or let OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL override it")
+			"remove that, or let OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL override it. A .env file that is loaded with override does this too")
 	case front != nil && notes.Service == nil:
 		causes = append(causes, "no request showed how the service is called: capture looks for a POST of JSON that holds the user's message. "+
 			"`benchcol init --url` can name the route")

@@ -9,15 +9,21 @@ import (
 	"net"
 	"net/http"
 	"net/http/httputil"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 const (
 	// slowStart is how long a service may take to listen before the user is told what it may lack.
 	slowStart = 15 * time.Second
+	// lookAround is how often a service that has not taken PORT is searched for a port of its own.
+	lookAround = 500 * time.Millisecond
 	// mostWatched bounds what is kept of a request and of its reply. A longer one is passed on, and teaches nothing.
 	mostWatched = 4 << 20
 )
@@ -28,8 +34,8 @@ type door struct {
 	server      *http.Server
 	learner     *learner
 	servicePort int
-	// host is the loopback address that the service took, once served is closed.
-	host           string
+	// address is where the service listens, once served is closed.
+	address        atomic.Pointer[string]
 	served, closed chan struct{}
 	awaiting       sync.WaitGroup
 	requests       atomic.Int64
@@ -57,32 +63,55 @@ var quiet = log.New(io.Discard, "", 0)
 func (d *door) url() string { return "http://" + d.listener.Addr().String() }
 
 func (d *door) advice() string {
-	return fmt.Sprintf("the service has not listened on PORT, which is %d. Make it read that variable, or put '${PORT}' among its arguments. "+
-		"If its port is fixed, leave out --port, and give `benchcol init` its --url", d.servicePort)
+	return fmt.Sprintf("the service has not listened on PORT, which is %d, nor on one port of its own. Make it read that variable, or put '${PORT}' among its arguments. "+
+		"If its port is fixed, give --port another, since capture takes that one itself", d.servicePort)
 }
 
-// await lets requests through once the service listens. One that binds localhost may take either address.
-func (d *door) await(say func(format string, args ...any)) {
+// await lets requests through once the service listens. A service that ignores PORT is followed to
+// the one port that ownPorts gives. PORT is still watched then, since that port may be a debugger's.
+func (d *door) await(say func(format string, args ...any), ownPorts func() []int) {
+	serve := sync.OnceFunc(func() {
+		close(d.served)
+		say("the service is at %s", d.url())
+	})
 	d.awaiting.Go(func() {
-		for slow, ticks := time.After(slowStart), time.Tick(50*time.Millisecond); ; {
-			for _, host := range []string{"127.0.0.1", "[::1]"} {
-				if connection, err := net.DialTimeout("tcp", fmt.Sprint(host, ":", d.servicePort), time.Second); err == nil {
-					_ = connection.Close() // it only showed that something listens
-					d.host = host
-					close(d.served)
-					say("the service is at %s", d.url())
-					return
-				}
-			}
+		var lastSeen []int
+		for slow, looks, ticks := time.After(slowStart), time.Tick(lookAround), time.Tick(50*time.Millisecond); !d.reach(d.servicePort); {
 			select {
 			case <-d.closed:
 				return
 			case <-slow:
-				say("%s", d.advice())
+				if !d.isServed() {
+					say("%s", d.advice())
+				}
+			case <-looks:
+				if d.isServed() {
+					continue
+				}
+				ports := ownPorts()
+				if len(ports) == 1 && slices.Equal(ports, lastSeen) && d.reach(ports[0]) {
+					say("the service has port %d and not PORT, so a run can start only one copy of it", ports[0])
+					serve()
+				}
+				lastSeen = ports
 			case <-ticks:
 			}
 		}
+		serve()
 	})
+}
+
+// reach sends requests to a port if that is listened on. A service that binds localhost may take either address.
+func (d *door) reach(port int) bool {
+	for _, host := range []string{"127.0.0.1", "[::1]"} {
+		address := fmt.Sprint(host, ":", port)
+		if connection, err := net.DialTimeout("tcp", address, time.Second); err == nil {
+			_ = connection.Close() // it only showed that something listens
+			d.address.Store(&address)
+			return true
+		}
+	}
+	return false
 }
 
 func (d *door) isServed() bool {
@@ -115,16 +144,20 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	d.requests.Add(1)
+	address := *d.address.Load()
 	var watched *visit
 	if r.Method == http.MethodPost && d.learner.admit() {
-		watched = &visit{host: d.host, url: r.URL, headers: r.Header, start: time.Now()}
+		watched = &visit{address: address, url: r.URL, headers: r.Header, start: time.Now()}
+		if host, isGiven := strings.CutSuffix(address, fmt.Sprint(":", d.servicePort)); isGiven {
+			watched.address = host + ":" + benchmark.PlacePort.String()
+		}
 		defer d.learner.settleSoon(watched)
 		watched.request, _ = io.ReadAll(io.LimitReader(r.Body, mostWatched)) // an error comes again with the rest
 		r.Body = readCloser{io.MultiReader(bytes.NewReader(watched.request), r.Body), r.Body}
 	}
 	proxy := httputil.ReverseProxy{
 		Rewrite: func(p *httputil.ProxyRequest) {
-			p.Out.URL.Scheme, p.Out.URL.Host, p.Out.URL.RawQuery = "http", fmt.Sprint(d.host, ":", d.servicePort), r.URL.RawQuery
+			p.Out.URL.Scheme, p.Out.URL.Host, p.Out.URL.RawQuery = "http", address, r.URL.RawQuery
 			if watched != nil {
 				p.Out.Header.Del("Accept-Encoding") // so that the transport decodes what is watched
 			}
@@ -141,7 +174,10 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		},
 		Transport: direct, FlushInterval: -1, ErrorLog: quiet,
 	}
-	proxy.ServeHTTP(w, r)
+	proxy.ServeHTTP(w, r) // which panics if the reply is cut off
+	if watched != nil {
+		watched.isWhole = len(watched.reply) < mostWatched
+	}
 }
 
 // direct keeps no connection, since a service may close an idle one just as a POST arrives.

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/benchcol/benchcol/internal/cases/record"
 	"github.com/benchcol/benchcol/internal/telemetry/genai"
 )
@@ -23,28 +25,31 @@ const (
 
 // visit is a request to the service, with its reply.
 type visit struct {
-	host       string
+	// address is the service's host, and its port as a manifest has it.
+	address    string
 	url        *url.URL
 	headers    http.Header
 	request    []byte
 	start, end time.Time
 
-	isAnswered  bool
-	contentType string
-	reply       opening
+	// isWhole says that the client waited for all of the reply, and that all is kept.
+	isAnswered, isWhole bool
+	contentType         string
+	reply               opening
 }
 
 // call is what the learner keeps of a model call.
 type call struct {
-	id                    record.Call
-	start                 time.Time
-	prompt, answer        string
-	hasTools, isDelivered bool
+	id    record.Call
+	start time.Time
+	// remark is what the model said beside calls of tools.
+	prompt, answer, remark string
+	hasTools, isDelivered  bool
 }
 
 // learner holds each visit against the model calls that were made during it.
 type learner struct {
-	delivered func(call record.Call, said string)
+	delivered func(call record.Call, said, reply string)
 
 	mu      sync.Mutex
 	calls   []*call
@@ -70,9 +75,9 @@ func (l *learner) hear(id record.Call, view *genai.View, start time.Time) {
 	if asked := output.Calls(); carriesAnswer(view, asked) {
 		heard.answer = strings.Clone(asked[0].Value.Text)
 	} else if len(asked) > 0 {
-		heard.answer = ""
+		heard.answer, heard.remark = "", strings.TrimSpace(heard.answer)
 	}
-	if len(heard.prompt)+len(heard.answer) > longestText {
+	if len(heard.prompt)+len(heard.answer)+len(heard.remark) > longestText {
 		return
 	}
 	l.mu.Lock()
@@ -147,16 +152,45 @@ func (l *learner) settle(v *visit) {
 	slices.Reverse(during)
 	slices.SortStableFunc(during, func(a, b *call) int { return cmp.Compare(len(b.answer), len(a.answer)) })
 	reply := readReply(v.contentType, v.reply)
-	answerPath, hasAnswer := "", false
-	for _, c := range during {
-		if answerPath, hasAnswer = reply.find(c.answer); hasAnswer && !c.isDelivered {
-			c.isDelivered = true
-			l.delivered(c.id, form.said)
-			break
+	answer, source := answerIn(reply, during, form.said)
+	if source != nil {
+		var reworked string
+		if v.isWhole && !answer.isStructure {
+			reworked = source.reworkedAs(reply.text(answer), during)
 		}
-		hasAnswer = false
+		source.isDelivered = true
+		l.delivered(source.id, form.said, reworked)
 	}
-	if service := describeService(v, form, reply, answerPath, hasAnswer); l.best == nil || service.outranks(l.best) {
+	if service := describeService(v, form, reply, answer, source != nil); l.best == nil || service.outranks(l.best) {
 		l.best = service
 	}
+}
+
+// answerIn gives the call whose answer a reply holds, or nil.
+func answerIn(r *reply, calls []*call, said string) (place, *call) {
+	findReworked := func(answer string) (place, bool) { return r.findReworked(answer, said) }
+	for _, find := range []func(string) (place, bool){r.find, findReworked} {
+		for _, c := range calls {
+			if c.isDelivered || c.answer == "" {
+				continue
+			}
+			if at, isFound := find(c.answer); isFound {
+				return at, c
+			}
+		}
+	}
+	return place{}, nil
+}
+
+// reworkedAs gives "" for a reply that is the call's answer. What the model said beside its calls is no part of that.
+func (c *call) reworkedAs(reply string, during []*call) string {
+	for _, other := range during {
+		if !strings.Contains(c.answer, other.remark) {
+			reply = strings.Replace(reply, other.remark, "", 1)
+		}
+	}
+	if withoutSpace(reply) == withoutSpace(c.answer) || (gjson.Valid(reply) && gjson.Parse(reply).IsObject()) {
+		return ""
+	}
+	return strings.TrimSpace(reply)
 }

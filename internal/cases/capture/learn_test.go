@@ -28,16 +28,24 @@ type traffic struct {
 	headers                        map[string]string
 	// calls alternate prompts and answers. By default there is one, of Q and A.
 	calls []string
+	// hasOwnPort makes the service ignore PORT.
+	hasOwnPort bool
 }
 
 var spelledOut = strings.NewReplacer("<Q>", said, "<A>", answer)
 
 // learnFrom sends each request through a door, and gives what was learned and what was said to be delivered.
 func learnFrom(t *testing.T, all ...traffic) (service *Service, delivered []string) {
-	l := &learner{delivered: func(_ record.Call, said string) { delivered = append(delivered, said) }}
+	l := &learner{delivered: func(_ record.Call, said, reply string) {
+		delivered = append(delivered, strings.TrimSpace(said+" "+reply))
+	}}
 	front, err := openDoor(0, l)
 	require.NoError(t, err)
-	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", front.servicePort))
+	port := front.servicePort
+	if all[0].hasOwnPort {
+		port = 0
+	}
+	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
 	require.NoError(t, err)
 	next := make(chan traffic, 1)
 	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -56,7 +64,7 @@ func learnFrom(t *testing.T, all ...traffic) (service *Service, delivered []stri
 	})}
 	go func() { _ = server.Serve(listener) }()
 	defer server.Close()
-	front.await(t.Logf)
+	front.await(t.Logf, func() []int { return []int{listener.Addr().(*net.TCPAddr).Port} })
 	for _, c := range all {
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, front.url()+c.path, strings.NewReader(spelledOut.Replace(c.body)))
 		require.NoError(t, err)
@@ -77,6 +85,7 @@ func learnFrom(t *testing.T, all ...traffic) (service *Service, delivered []stri
 }
 
 func TestTheFormOfAServiceIsLearnedWithoutItsValues(t *testing.T) {
+	t.Setenv("SHOP_TOKEN", "open-sesame")
 	const stream, uiMessage = "text/event-stream", `{"id":"m1","role":"user","parts":[{"type":"text","text":"<Q>"}]}`
 	events := func(data ...string) string { return "data: " + strings.Join(data, "\n\ndata: ") + "\n\n" }
 	uiReply := events(`{"type":"start"}`, `{"type":"text-delta","id":"0","delta":"<A>"}`, "[DONE]")
@@ -130,6 +139,18 @@ func TestTheFormOfAServiceIsLearnedWithoutItsValues(t *testing.T) {
 			traffic{path: "/api/chat", body: `{"id":"ida","messages":[` + uiMessage + `]}`, reply: `f:{"messageId":"m"}` + "\n" + `0:"<A>"` + "\n"},
 			`{"entry":{"url":"/api/chat","format":"ai-sdk"}}`,
 		},
+		"events of several kinds": {
+			traffic{path: "/", body: `{"q":"<Q>"}`, contentType: stream, reply: events(`{"type":"tool","content":"{}"}`, `{"type":"token","content":"<A>"}`)},
+			`{"entry":{"url":"/","format":"template","body":{"q":"${MESSAGE}"},"answer":"content","event":"token"}}`,
+		},
+		"events with all the text so far": {
+			traffic{path: "/", body: `{"q":"<Q>"}`, contentType: stream, reply: events(`{"text":"Your lamp"}`, `{"text":"<A>"}`)},
+			`{"entry":{"url":"/","format":"template","body":{"q":"${MESSAGE}"},"answer":"text"}}`,
+		},
+		"a token that is exported": {
+			traffic{path: "/", body: `{"q":"<Q>"}`, reply: "<A>", headers: map[string]string{"Authorization": "Bearer open-sesame", "X-Session-Id": "ida"}},
+			`{"entry":{"url":"/","format":"template","body":{"q":"${MESSAGE}"},"headers":{"Authorization":"Bearer ${env:SHOP_TOKEN}","X-Session-Id":"${SESSION}"}}}`,
+		},
 		"a structured answer": {
 			traffic{path: "/sort", body: `{"ticket":"<Q>"}`, reply: `{"result":{"topic":"orders","urgent":false}}`, calls: []string{"<Q>", `{"topic": "orders"}`}},
 			`{"entry":{"url":"/sort","format":"template","body":{"ticket":"${MESSAGE}"},"answer":"result"}}`,
@@ -143,6 +164,26 @@ func TestTheFormOfAServiceIsLearnedWithoutItsValues(t *testing.T) {
 			assert.Equal(t, []string{said}, delivered)
 		})
 	}
+}
+
+func TestAnAnswerThatTheServiceReworksIsDeliveredAsTheUserGotIt(t *testing.T) {
+	for name, c := range map[string]struct{ model, service string }{
+		"a footer":       {answer, answer + " The sale ends on March 3."},
+		"HTML":           {"Your **lamp** left on Monday & is due soon.", "<p>Your <b>lamp</b> left on Monday &amp; is due soon.</p>"},
+		"a member":       {`{"reasoning": "She asks after a lamp.", "answer": "` + answer + `"}`, answer},
+		"notes cut away": {"<notes>" + said + " The margin is $31.</notes>" + answer, answer},
+		"no spaces":      {"お客様の**ランプ**は月曜日に発送されました。", "お客様のランプは月曜日に発送されました。"},
+	} {
+		service, delivered := learnFrom(t, traffic{path: "/", body: `{"q":"<Q>"}`, calls: []string{"<Q>", c.model}, reply: fmt.Sprintf(`{"q":"<Q>","reply":%q}`, c.service)})
+		assert.Equal(t, "reply", service.Entry.Answer, name)
+		assert.Equal(t, []string{said + " " + c.service}, delivered, name)
+	}
+	assert.Empty(t, (&call{answer: answer}).reworkedAs("Let me see. "+answer, []*call{{remark: "Let me see."}}))
+}
+
+func TestAServiceIsFollowedToAPortOfItsOwn(t *testing.T) {
+	service, _ := learnFrom(t, traffic{path: "/chat", body: `{"q":"<Q>"}`, reply: "<A>", hasOwnPort: true})
+	assert.Regexp(t, `^http://127.0.0.1:\d+/chat$`, service.Entry.URL)
 }
 
 func TestOnlyARequestThatReachedTheModelTeaches(t *testing.T) {

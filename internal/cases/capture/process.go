@@ -84,6 +84,20 @@ func (a *agent) stop() {
 	a.restore()
 }
 
+// ports lists those on which the agent listens, as far as the system tells.
+func (a *agent) ports() (ports []int) {
+	for _, member := range a.family() {
+		sockets, _ := member.Connections()
+		for _, socket := range sockets {
+			if socket.Status == "LISTEN" {
+				ports = append(ports, int(socket.Laddr.Port))
+			}
+		}
+	}
+	slices.Sort(ports)
+	return slices.Compact(ports)
+}
+
 // hasEnded is also true once a process's id has passed to another.
 func hasEnded(process *ps.Process) bool {
 	isRunning, _ := process.IsRunning()

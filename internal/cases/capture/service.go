@@ -2,6 +2,7 @@ package capture
 
 import (
 	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,8 +24,8 @@ type Service struct {
 	rank []bool
 }
 
-func describeService(v *visit, form *requestForm, reply *reply, answerPath string, hasAnswer bool) *Service {
-	s := &Service{Entry: benchmark.HTTPEntry{URL: "http://" + v.host + ":" + benchmark.PlacePort.String() + route(v.url.EscapedPath(), form.ids)}}
+func describeService(v *visit, form *requestForm, reply *reply, answer place, hasAnswer bool) *Service {
+	s := &Service{Entry: benchmark.HTTPEntry{URL: "http://" + v.address + route(v.url.EscapedPath(), form.ids)}}
 	members, _ := form.body.(map[string]any)
 	hasChat := members["messages"] == benchmark.PlaceChat.String() || members["messages"] == benchmark.PlaceMessages.String()
 	switch {
@@ -41,7 +42,7 @@ func describeService(v *visit, form *requestForm, reply *reply, answerPath strin
 			}
 		}
 	default:
-		s.Entry.Format, s.Entry.Answer, s.LacksAnswer = benchmark.FormatTemplate, answerPath, !hasAnswer
+		s.Entry.Format, s.Entry.Answer, s.Entry.Event, s.LacksAnswer = benchmark.FormatTemplate, answer.path, answer.event, !hasAnswer
 	}
 	if members == nil || len(members) > 0 {
 		s.Entry.Body = jsonvalue.Encode(form.body)
@@ -51,7 +52,7 @@ func describeService(v *visit, form *requestForm, reply *reply, answerPath strin
 	}
 	s.addHeadersAndQuery(v)
 	// A page may have routes for titles and the like, and a later turn may add a session that only the service could know.
-	s.rank = []bool{hasAnswer, form.hasTools, s.Entry.SendsHistory()}
+	s.rank = []bool{hasAnswer, form.hasTools, s.Entry.SendsHistory(), s.Entry.Event != ""}
 	return s
 }
 
@@ -83,14 +84,35 @@ func route(path string, ids []string) string {
 	return strings.Join(segments, "/")
 }
 
+var secretVariable = regexp.MustCompile(`^[A-Z\d_]*(KEY|TOKEN|SECRET|PASSWORD)[A-Z\d_]*$`)
+
+// fromVariable writes a header in terms of the exported variable that has its secret, or gives "".
+func fromVariable(header string) string {
+	secret := strings.TrimPrefix(header, "Bearer ")
+	for _, variable := range slices.Sorted(slices.Values(os.Environ())) {
+		if name, value, _ := strings.Cut(variable, "="); value != "" && value == secret && secretVariable.MatchString(name) {
+			return strings.TrimSuffix(header, secret) + "${env:" + name + "}"
+		}
+	}
+	return ""
+}
+
 func (s *Service) addHeadersAndQuery(v *visit) {
+	headers := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(v.headers)) {
 		switch {
 		case sessionHeader.MatchString(name):
-			s.Entry.Headers = map[string]string{name: benchmark.PlaceSession.String()}
+			headers[name] = benchmark.PlaceSession.String()
 		case secretHeader.MatchString(name) && fieldName.MatchString(name):
-			s.LeftOut = append(s.LeftOut, "the header "+name)
+			if template := fromVariable(v.headers.Get(name)); template != "" {
+				headers[name] = template
+			} else {
+				s.LeftOut = append(s.LeftOut, "the header "+name)
+			}
 		}
+	}
+	if len(headers) > 0 {
+		s.Entry.Headers = headers
 	}
 	separator, query := "?", v.url.Query()
 	for _, name := range slices.Sorted(maps.Keys(query)) {

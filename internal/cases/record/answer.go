@@ -194,6 +194,13 @@ func outerAnswer(last *round) string {
 	return given
 }
 
+// keepReply takes what a service made of the model's answer, since that is what a run gets.
+func (d *draft) keepReply(t *turnCalls) {
+	if reply := t.calls[len(t.calls)-1].Reply(); reply != "" && !d.Unfinished {
+		d.Output, d.rewordsText = jsonvalue.Quote(reply), d.Output == nil
+	}
+}
+
 // endWith takes the agent's own answer where its work went on after the last model call.
 func (d *draft) endWith(last *round) {
 	if calls := last.call.trace.calls; last.call != calls[len(calls)-1] {

@@ -52,6 +52,7 @@ func assemble(t *turnCalls, before *draft, options Options) (*draft, error) {
 	}
 	d.reopen(main)
 	d.keepOwnWords(t)
+	d.keepReply(t)
 	d.noteAgent(t, main, before)
 	if !slices.ContainsFunc(d.Steps, func(step benchmark.Step) bool { return step.Response != nil || step.Kind == benchmark.StepTool }) {
 		return nil, noContent(first, "answers", first.answer())

@@ -24,6 +24,8 @@ type draft struct {
 	lastResponse string
 	// depth counts the sub-agents that the draft is within.
 	depth int
+	// rewordsText says that Output is a service's form of the last step's text, which is what the model remembers.
+	rewordsText bool
 }
 
 // rewriter is the one visitor over every text of a draft.

@@ -29,7 +29,7 @@ func (d *draft) resume(before *draft, main *modelCall) {
 func (d *draft) inheritHistory(before *draft) bool {
 	own := len(benchmark.BeforeUser(d.messages))
 	history := slices.Concat(before.messages, benchmark.Transcript(before.Steps))
-	if before.Output != nil { // a provider takes no call without its result
+	if before.Output != nil && !before.rewordsText { // a provider takes no call without its result
 		end := len(history) - 1
 		for end > 0 && history[end].Role == benchmark.RoleTool {
 			end--

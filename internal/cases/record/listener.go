@@ -63,12 +63,14 @@ func (l *Listener) Exchange(request, response string, start, end time.Time) Call
 }
 
 // Delivered says that a call's answer reached the user, and what they had said, if that is known.
-func (l *Listener) Delivered(call Call, said string) {
+// reply is what they got, if that is not the answer as it stands.
+func (l *Listener) Delivered(call Call, said, reply string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.isClosed {
 		traces, span := piece(call.id, onlySpanOf(call.id))
 		genai.DescribeDelivery(span, said)
+		genai.DescribeReply(span, reply)
 		l.failure = cmp.Or(l.failure, l.intake.Traces(call.place(), traces))
 	}
 }

@@ -19,6 +19,7 @@ type exchange struct {
 	isBeside          bool
 	// deliveredTo is the message of the user whom the answer reached.
 	deliveredTo string
+	reply       string
 }
 
 func (e exchange) beside() exchange { e.isBeside = true; return e }
@@ -35,7 +36,7 @@ func heardFrom(t *testing.T, exchanges ...exchange) (Result, []*benchmark.Sealed
 				start = start.Add(time.Second)
 			}
 			if call := l.Exchange(e.request, e.response, start, start.Add(900*time.Millisecond)); e.deliveredTo != "" {
-				l.Delivered(call, e.deliveredTo)
+				l.Delivered(call, e.deliveredTo, e.reply)
 			}
 		}
 		return nil
@@ -73,6 +74,14 @@ const (
 	whereIs7Story = `Where is order 7? | get_order{"id":7} = sent | It was sent.`
 	refund7Story  = `Refund it. | refund{"id":7} = done | It is refunded.`
 )
+
+func TestTheRecordedAnswerIsWhatTheServiceReplied(t *testing.T) {
+	first := shop(whereIs7...).delivered("Where is order 7?")
+	first.reply = "It was sent. The sale ends on March 3."
+	_, recordings := heardFrom(t, shop(whereIs7[:2]...), first, shop(refund7[:6]...), shop(refund7...).delivered("Refund it."))
+	require.Len(t, recordings, 2)
+	assert.ElementsMatch(t, []string{first.reply, "It is refunded."}, []string{recordings[0].Answer(), recordings[1].Answer()})
+}
 
 func TestHeardCallsGiveEachTurnOnce(t *testing.T) {
 	parallel := `{"role":"assistant","tool_calls":[{"id":"x","function":{"name":"get_order","arguments":"{\"id\":1}"}},{"id":"y","function":{"name":"get_order","arguments":"{\"id\":2}"}}]}`

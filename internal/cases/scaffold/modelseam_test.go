@@ -52,6 +52,10 @@ func TestAServiceGetsOnlyAManifest(t *testing.T) {
 		"Express": {
 			Settings{}, express, `{"start": ["npm", "start"], "url": "@/v1/chat/completions", "format": "openai"}`, "variable PORT", []string{"*.js", "package.json"},
 		},
+		"a .env file that wins": {
+			Settings{}, files{"package.json": express["package.json"], "server.js": "dotenv.config({ override: true })\n" + express["server.js"]},
+			`{"start": ["npm", "start"], "url": "@/v1/chat/completions", "format": "openai"}`, "take override out where server.js", []string{"*.js", "package.json"},
+		},
 		"Next": {
 			Settings{}, files{
 				"package.json": `{"scripts": {"start": "next start"}}`, "lib/ai/tools.ts": "lookupOrder", "README.md": "",

@@ -3,6 +3,7 @@ package scaffold
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -40,7 +41,7 @@ func (s *setup) findService() (found service) {
 	}
 	found.URL = cmp.Or(flags.URL, found.URL)
 	if flags.Format != "" && benchmark.Format(flags.Format) != found.Format {
-		found.Format, found.Body, found.Answer = benchmark.Format(flags.Format), nil, ""
+		found.Format, found.Body, found.Answer, found.Event = benchmark.Format(flags.Format), nil, "", ""
 	}
 	switch {
 	case found.Format != "":
@@ -78,6 +79,8 @@ func commandOf(line string) []string {
 	return strings.Fields(line)
 }
 
+var overridingDotenv = regexp.MustCompile(`load_dotenv\(.*override *= *True|(?s:dotenv.*\bconfig\(\s*\{[^}]*override: *true)|godotenv\.Overload\(`)
+
 var builtProgram = regexp.MustCompile(`\b(dist|build|target|bin|out)/|\.jar\b|\bnext start\b`)
 
 func (s *setup) describeService(found service) {
@@ -100,8 +103,16 @@ func (s *setup) describeService(found service) {
 	if learned != nil && len(learned.LeftOut) > 0 {
 		s.next("add to entry.http what the service needs of these, whose values capture did not keep: %s", strings.Join(learned.LeftOut, ", "))
 	}
+	if learned != nil && slices.Contains(learned.LeftOut, "the header Authorization") {
+		s.next(`for a token, export it and put "headers": {"Authorization": "Bearer ${env:NAME}"} in entry.http`)
+	}
+	for _, file := range s.project.Code() {
+		if overridingDotenv.MatchString(file.Text) {
+			s.next("take override out where %s loads .env: a base URL in that file would take the model's calls past benchcol, and the first case's tools would run for real", file.Path)
+		}
+	}
 	if learned == nil && found.Start != nil && found.TakesPort() && !strings.Contains(strings.Join(found.Start, " "), benchmark.PlacePort.String()) {
-		s.next("check that the service listens on the port in the variable PORT")
+		s.next("check that the service listens on the port in the variable PORT, or write its own in entry.http.url")
 	}
 	if script := s.project.ScriptOf(found.Start); builtProgram.MatchString(script) && !strings.Contains(script, "&&") {
 		s.next("build before each run: the start command runs a program that was built earlier, so a change to the source alone is not tested")

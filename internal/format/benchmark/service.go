@@ -37,6 +37,7 @@ type HTTPEntry struct {
 	Format  Format            `json:"format" jsonschema:"openai is Chat Completions, ai-sdk is the AI SDK's chat route, and template is any JSON body."`
 	Body    jsontext.Value    `json:"body,omitzero" jsonschema:"A template's JSON, whose strings may hold placeholders such as ${MESSAGE}. In the other formats, members to add, replace or, with null, leave out."`
 	Answer  string            `json:"answer,omitzero" jsonschema:"For a template, the dot path of the answer in the reply, or in each event of a stream. By default it is the whole."`
+	Event   string            `json:"event,omitzero" jsonschema:"For a template, the only events of a stream that hold the answer: those with this name, or with this as their member type or event."`
 	Headers map[string]string `json:"headers,omitzero" jsonschema:"Sent with each turn. ${env:NAME} is a variable of the job."`
 	Listen  string            `json:"listen,omitzero" jsonschema:"Where a service that is running already finds the runner."`
 }
@@ -62,6 +63,22 @@ func (h *HTTPEntry) Request() any {
 // SendsHistory reports whether a request carries the conversation's earlier turns.
 func (h *HTTPEntry) SendsHistory() bool {
 	return slices.ContainsFunc(Placeholders(h.Request()), func(p Placeholder) bool { return slices.Contains(withHistory, p) })
+}
+
+// JoinStream gives the text that a stream's pieces spell. Some services send all the text so far
+// in each piece, and some send it once more in the last.
+func JoinStream(pieces []string) string {
+	const longestToken = 8 // "5" and "5" are 55
+	pieces = slices.DeleteFunc(slices.Clone(pieces), func(piece string) bool { return piece == "" })
+	joined := strings.Join(pieces, "")
+	if len(pieces) < 2 || len(pieces[len(pieces)-1]) <= longestToken {
+		return joined
+	}
+	last := pieces[len(pieces)-1]
+	if joined == last+last || !slices.ContainsFunc(pieces, func(piece string) bool { return !strings.HasPrefix(last, piece) }) {
+		return last
+	}
+	return joined
 }
 
 // TakesPort reports whether several copies of the service can run at once.
@@ -148,6 +165,8 @@ func (h *HTTPEntry) validateBody() error {
 		return fmt.Errorf("entry.http.body must be an object in the format %s", h.Format)
 	case !isTemplate && h.Answer != "":
 		return errors.New(`entry.http.answer needs "format": "template"`)
+	case !isTemplate && h.Event != "":
+		return errors.New(`entry.http.event needs "format": "template"`)
 	case h.Answer != "" && !isDotPath(h.Answer):
 		return fmt.Errorf(`entry.http.answer is %q, which is not a dot path such as "choices.0.text"`, h.Answer)
 	}

@@ -12,7 +12,7 @@ import (
 // A proxy before the model sees requests and responses, and no spans. These functions
 // let spans stand for what is worked out from those.
 
-const loggedDelivery = "benchcol.logged.delivery"
+const loggedDelivery, loggedReply = "benchcol.logged.delivery", "benchcol.logged.reply"
 
 // ReadExchange reads a request to any provider with its response.
 func ReadExchange(request, response string) *View {
@@ -28,6 +28,12 @@ func DescribeDelivery(span ptrace.Span, said string) { span.Attributes().PutStr(
 func (v *View) Delivery() (said string, isDelivered bool) {
 	return v.text(loggedDelivery), v.has(loggedDelivery)
 }
+
+// DescribeReply says what a service made of a model call's answer.
+func DescribeReply(span ptrace.Span, reply string) { span.Attributes().PutStr(loggedReply, reply) }
+
+// Reply reads what DescribeReply wrote.
+func (v *View) Reply() string { return v.text(loggedReply) }
 
 // DescribeToolRun makes span stand for the running of a call.
 func DescribeToolRun(span ptrace.Span, call Part) {

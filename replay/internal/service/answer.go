@@ -21,7 +21,13 @@ func (t *turn) answerIn(r reply) (jsontext.Value, error) {
 	if at := slices.IndexFunc(r.events, event.isError); at >= 0 {
 		return nil, reported(r.events[at].text)
 	}
-	switch entry := t.client.entry; {
+	entry := t.client.entry
+	if entry.Event != "" {
+		if r = r.only(entry.Event); r.events == nil {
+			return nil, &Error{Cause: fmt.Sprintf("the service's reply has no event %q (entry.http.event)", entry.Event), said: r.text}
+		}
+	}
+	switch {
 	case entry.Format == benchmark.FormatOpenAI:
 		return t.chatAnswer(r)
 	case entry.Format == benchmark.FormatAISDK:
@@ -43,26 +49,26 @@ func wholeAnswer(r reply) jsontext.Value {
 	}
 	pieces = slices.DeleteFunc(pieces, func(e event) bool { return e.name != "" && e.name != "message" })
 	areQuoted := !slices.ContainsFunc(pieces, func(e event) bool { return e.data.Type != gjson.String })
-	var text strings.Builder
+	var texts []string
 	for _, piece := range pieces {
 		if areQuoted {
 			piece.text = piece.data.Str
 		}
-		text.WriteString(piece.text)
+		texts = append(texts, piece.text)
 	}
-	return jsonvalue.Quote(text.String())
+	return jsonvalue.Quote(benchmark.JoinStream(texts))
 }
 
 // answerAt joins the texts at a path. Any other value is whole, and takes the place of what came before.
 func (t *turn) answerAt(path string, r reply) (jsontext.Value, error) {
-	var text strings.Builder
+	var texts []string
 	var last gjson.Result
 	for _, value := range r.values() {
 		found, rest := follow(value, path)
 		switch {
 		case rest != nil:
 		case found.Type == gjson.String:
-			text.WriteString(found.Str)
+			texts = append(texts, found.Str)
 			if found.Str != "" || !last.Exists() {
 				last = found
 			}
@@ -76,7 +82,7 @@ func (t *turn) answerAt(path string, r reply) (jsontext.Value, error) {
 	case !last.Exists():
 		return nil, t.lacks(path+" (entry.http.answer)", path, r)
 	case last.Type == gjson.String:
-		return jsonvalue.Quote(text.String()), nil
+		return jsonvalue.Quote(benchmark.JoinStream(texts)), nil
 	}
 	return jsontext.Value(last.Raw), nil
 }

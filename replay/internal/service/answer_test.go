@@ -54,10 +54,15 @@ func TestTheAnswerIsFound(t *testing.T) {
 		"events of quoted text":    {whole, asText, stream(`"H"`, `"i"`, `{"usage": 1}`), `"Hi"`},
 		"events that need opening": {whole, asEvents, stream(`{"token":"Hi"}`), `"data: {\"token\":\"Hi\"}\n\n"`},
 
-		"a path":               {at("data.messages.-1.te*t"), asJSON, `{"data": {"messages": [{"te*t": "No"}, {"text": "No", "te*t": "Hi"}]}}`, `"Hi"`},
-		"a structure":          {at("result"), asJSON, `{"result": {"b": 1, "error": "none"}}`, `{"b": 1, "error": "none"}`},
-		"a path in events":     {at("token"), asEvents, stream(`{"type": "tool", "error": "gone"}`, `{"token": "H"}`, `{"token": null}`) + `data: {"token": "i"}`, `"Hi"`},
-		"a path in lines":      {at("m.0"), "application/x-ndjson", "{\"m\": [\"H\"]}\r\n\n{\"m\": [\"i\"]}\n", `"Hi"`},
+		"a path":           {at("data.messages.-1.te*t"), asJSON, `{"data": {"messages": [{"te*t": "No"}, {"text": "No", "te*t": "Hi"}]}}`, `"Hi"`},
+		"a structure":      {at("result"), asJSON, `{"result": {"b": 1, "error": "none"}}`, `{"b": 1, "error": "none"}`},
+		"a path in events": {at("token"), asEvents, stream(`{"type": "tool", "error": "gone"}`, `{"token": "H"}`, `{"token": null}`) + `data: {"token": "i"}`, `"Hi"`},
+		"a path in lines":  {at("m.0"), "application/x-ndjson", "{\"m\": [\"H\"]}\r\n\n{\"m\": [\"i\"]}\n", `"Hi"`},
+		"one kind of event": {at("c") + `, "event": "token"`, asEvents,
+			stream(`{"type": "status", "c": "Busy"}`, `{"type": "token", "c": "5"}`, `{"event": "token", "c": "5"}`), `"55"`},
+		"named events of text": {whole + `, "event": "token"`, asEvents, "event: step\ndata: Busy\n\nevent: token\ndata: Hi\n\n", `"Hi"`},
+		"all the text so far":  {at("c"), asEvents, stream(`{"c": "It is"}`, `{"c": "It is $8"}`, `{"c": "It is $80."}`, `{"c": ""}`), `"It is $80."`},
+		"the text once more":   {whole, asEvents, stream("It is", " $80.", "It is $80."), `"It is $80."`},
 		"a structure, growing": {at("o"), asEvents, stream(`{"o": {"a": 1}}`, `{"o": {"a": 1, "b": 2}}`, `{"o": ""}`), `{"a": 1, "b": 2}`},
 	} {
 		answer, err := ask(t, c.members, http.StatusOK, c.contentType, c.body)
@@ -74,10 +79,13 @@ func TestAFailuresCauseHoldsNoCaseText(t *testing.T) {
 		status              int
 		body, cause, thrown string
 	}{
-		"its own words":  {openAI, 500, `{"error": {"message": "KeyError: ada"}}`, "the service answered with status 500", "KeyError: ada"},
-		"a stock text":   {openAI, 500, "Internal Server Error", "the service answered with status 500", silent},
-		"a stock page":   {openAI, 404, "<html>Cannot POST</html>", "the service answered with status 404" + checkURL, silent},
-		"a stock object": {openAI, 401, `{"detail": "Unauthorized"}`, "the service answered with status 401" + checkHeaders, silent},
+		"its own words":      {openAI, 500, `{"error": {"message": "KeyError: ada"}}`, "the service answered with status 500", "KeyError: ada"},
+		"a stock text":       {openAI, 500, "Internal Server Error", "the service answered with status 500", silent},
+		"a stock page":       {openAI, 404, "<html>Cannot POST</html>", "the service answered with status 404" + checkURL, silent},
+		"a stock object":     {openAI, 401, `{"detail": "Unauthorized"}`, "the service answered with status 401" + checkHeaders, silent},
+		"its model's status": {openAI, 404, "<pre>Error: 404 no such model</pre>", "the service answered with status 404" + passedOn, silent},
+		"another kind of event": {at("a") + `, "event": "token"`, 200, stream(`{"type": "ada", "a": "Hi"}`),
+			`the service's reply has no event "token" (entry.http.event)`, silent},
 
 		"an error for a completion": {openAI, 200, `{"error": {"message": "ada"}}`, reported, "ada"},
 		"an error after text":       {openAI, 200, stream(delta(`"content": "Hi"`), `{"error": "ada"}`), reported, "ada"},

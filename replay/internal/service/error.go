@@ -54,6 +54,8 @@ func messageIn(said string) string {
 const (
 	checkURL     = ": check the path of entry.http.url"
 	checkHeaders = ": if it needs a token, give it in entry.http.headers"
+	// passedOn is for a framework such as Express, which answers with the status of a client's error.
+	passedOn = ", which it seems to have got from its model's API"
 )
 
 var statusAdvice = map[int]string{
@@ -64,8 +66,14 @@ var statusAdvice = map[int]string{
 
 func refusedWith(status int, body string) *Error {
 	e := reported(body)
-	if e.Cause = fmt.Sprintf("the service answered with status %d%s", status, statusAdvice[status]); status/100 == 3 {
+	e.Cause = fmt.Sprintf("the service answered with status %d", status)
+	switch {
+	case status/100 == 3:
 		e.Cause += ", a redirect that is not followed"
+	case strings.Contains(body, fmt.Sprintf("Error: %d ", status)) || strings.Contains(body, fmt.Sprintf("Error code: %d ", status)):
+		e.Cause += passedOn
+	default:
+		e.Cause += statusAdvice[status]
 	}
 	// A web framework's stock reply is its status over again.
 	const mostPadding = 16

@@ -74,6 +74,20 @@ func jsonLines(text string) (events []event) {
 	return events
 }
 
+// only keeps the events of one kind, and takes their name off.
+func (r reply) only(kind string) reply {
+	events := r.events
+	if r.events = nil; r.whole.Exists() { // one line of JSON
+		events = []event{{text: r.text, data: r.whole}}
+	}
+	for _, e := range events {
+		if e.name == kind || e.data.Get("type").Str == kind || e.data.Get("event").Str == kind {
+			r.events = append(r.events, event{text: e.text, data: e.data})
+		}
+	}
+	return r
+}
+
 // isError leaves out an error member in an event of another kind, such as a tool's result.
 func (e event) isError() bool {
 	for _, kind := range []string{e.data.Get("type").Str, e.data.Get("event").Str, e.name} {

@@ -34,8 +34,8 @@ var sharedSecret = regexp.MustCompile(`^[\w-]{16,}$`)
 // protocol, the OTLP receiver and the model's endpoint.
 type front struct {
 	token string
-	// needs are the variables that point a service here.
-	needs []string
+	// needs are the variables that point a service here. With model, those that only its seam and its spans need are extras.
+	needs, extras []string
 	// model is nil unless model calls are held or on tape.
 	protocol, otlp, model http.Handler
 	transport             *http.Transport
@@ -76,14 +76,18 @@ func (w *Worker) attach(settings Settings, runner process.Runner, proxies []stri
 	f.notePointedAt = sync.OnceFunc(func() { close(f.pointedHere) })
 	f.otlp = f.forwardTo(settings.OTLPEndpoint)
 	needs := slices.Concat([]string{"BENCHCOL_URL=" + runner.URL, tokenVariable + "=" + runner.Token, "OTEL_EXPORTER_OTLP_ENDPOINT=" + base,
-		"OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf"}, promptSpans(), proxies, settings.Env)
+		"OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf"}, promptSpans())
 	toFront := []string{runner.Token, "$" + tokenVariable}
 	if settings.ModelEndpoint != "" {
 		f.model = f.forwardTo(settings.ModelEndpoint)
 		toFront = append(toFront, settings.ModelEndpoint, runner.URL+"/$"+tokenVariable+"/")
 	}
-	for _, need := range needs {
-		f.needs = append(f.needs, strings.NewReplacer(toFront...).Replace(need))
+	for _, need := range slices.Concat(needs, proxies, settings.Env) {
+		if shown := strings.NewReplacer(toFront...).Replace(need); f.model != nil && slices.Contains(needs, need) {
+			f.extras = append(f.extras, shown)
+		} else {
+			f.needs = append(f.needs, shown)
+		}
 	}
 	w.service, w.front = &served{Client: client}, f
 	return f, nil
@@ -179,7 +183,11 @@ func (w *Worker) greet(ctx context.Context) error {
 	if f.sawWrongSecret.Load() {
 		detail = "\na request came with another secret than the job's " + tokenVariable
 	}
+	variables := strings.Join(f.needs, "\n  ")
+	if f.extras != nil {
+		variables += "\nof the URLs, it needs only its own provider's. If it has wrapped tools or sends spans, add:\n  " + strings.Join(f.extras, "\n  ")
+	}
 	return fmt.Errorf("the service at %s was greeted and sent benchcol no %s, so it may run real tools, and was given no case%s\n"+
 		"start it with these variables, and with a host by which it reaches this job:\n  %s",
-		w.service.Address(), sign, detail, strings.Join(f.needs, "\n  "))
+		w.service.Address(), sign, detail, variables)
 }

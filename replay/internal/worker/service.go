@@ -63,7 +63,7 @@ func (w *Worker) prepareService(entry *benchmark.HTTPEntry, env []string) (comma
 	return command, env, nil
 }
 
-const takePort = `it must listen on the port in PORT, or on one that "start" gives it as ${PORT}`
+const takePort = `it must listen on the port in PORT, or on one that "start" gives it as ${PORT}, or else have its own in entry.http.url`
 
 // awaitService waits until a service that was started here listens.
 func (w *Worker) awaitService(ctx context.Context, timeout time.Duration) error {
