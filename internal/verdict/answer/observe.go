@@ -54,9 +54,8 @@ func (run Run) Observe() (givenDigests, recordedDigests *benchmark.Said) {
 	if strings.TrimSpace(redactionMark.ReplaceAllString(recorded, "")) == "" {
 		return givenDigests, nil
 	}
-	// The agent has the real values of those that stand in the prompt.
 	for _, surrogate := range run.Recording.Redaction.Surrogates {
-		if then.prompt.contains(surrogate) && !strings.Contains(given, surrogate) {
+		if then.standsForOwnValue(surrogate) && !strings.Contains(given, surrogate) {
 			recorded = strings.ReplaceAll(recorded, surrogate, "[REDACTED]")
 		}
 	}

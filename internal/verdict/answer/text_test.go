@@ -162,6 +162,10 @@ func TestFiguresOfThePrompt(t *testing.T) {
 	}
 	turn{prompt: "Send complaints to ann@example.org.", surrogates: []string{"ann@example.org"}, user: "Who takes complaints?", recorded: "Send your complaint to ann@example.org."}.
 		expect(t, map[string]string{"Send your complaint to desk@ferry.test.": ""})
+	signed := turn{surrogates: []string{"ann@example.org"}, user: "When is the ferry?", recorded: "The ferry is at noon.", output: `"The ferry is at noon. Write to ann@example.org."`}
+	signed.expect(t, map[string]string{"The ferry is at noon. Write to desk@ferry.test.": ""})
+	signed.user = "I am ann@example.org. When is the ferry?"
+	signed.expect(t, map[string]string{"The ferry is at noon. Write to desk@ferry.test.": "figures"})
 }
 
 func TestStates(t *testing.T) {

@@ -4,6 +4,7 @@
 package answer
 
 import (
+	"bytes"
 	"crypto/hmac"
 	"crypto/sha256"
 	"maps"
@@ -104,9 +105,19 @@ func newTurn(run Run) *turn {
 		}
 	}
 	t.prompt = newPrompt(strings.TrimSpace(strings.Join(distinct(prompts), "\n")), distinct(descriptions))
-	t.promptIsMasked = benchmark.IsLossy([]byte(t.prompt.text)) || slices.ContainsFunc(run.Recording.Redaction.Surrogates, t.prompt.contains)
+	t.promptIsMasked = benchmark.IsLossy([]byte(t.prompt.text)) || slices.ContainsFunc(run.Recording.Redaction.Surrogates, t.standsForOwnValue)
 	t.today = sync.OnceValue(t.readToday)
 	return t
+}
+
+// standsForOwnValue reports whether the agent has a surrogate's real value: one in its prompt, or one
+// that its code adds to the model's answer, as in a footer.
+func (t *turn) standsForOwnValue(surrogate string) bool {
+	has := func(text []byte) bool { return bytes.Contains(text, []byte(surrogate)) }
+	isInStep := func(step benchmark.Step) bool {
+		return has(step.Result) || (step.Response != nil && strings.Contains(step.Response.Content.Text(), surrogate))
+	}
+	return t.prompt.contains(surrogate) || (has(t.Recording.Output) && !has(t.Recording.Messages) && !slices.ContainsFunc(t.Recording.Steps, isInStep))
 }
 
 // retrievedIn takes documents out of a prompt. They are a read's result, and the run has them only if it reads.

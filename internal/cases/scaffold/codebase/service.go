@@ -44,7 +44,7 @@ func (p *Project) ChatRoute() *Route {
 	return nil
 }
 
-var pythonApp = regexp.MustCompile(`(?m)^(\w+)(?:: \w+)? = (?:\w+\.)?(FastAPI|Flask)\(`)
+var pythonApp = regexp.MustCompile(`(?m)^(\w+)(?:: *\w+)? *= *(?:\w+\.)?(FastAPI|Flask)\(`)
 
 // StartCommand gives what starts the service at the root, or nil if that is not obvious.
 func (p *Project) StartCommand() []string {
