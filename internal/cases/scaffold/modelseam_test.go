@@ -65,7 +65,7 @@ func TestAServiceGetsOnlyAManifest(t *testing.T) {
 		},
 		"FastAPI, beside a web page": {
 			Settings{}, files{
-				"main.py": "app = FastAPI()\n@app.post('/chat')\ndef chat(): lookupOrder()", "requirements.txt": "", "texts/a.md": prompt,
+				"main.py": "app=FastAPI()\n@app.post('/chat')\ndef chat(): lookupOrder()", "requirements.txt": "", "texts/a.md": prompt,
 				"web/package.json": "{}", "web/page.ts": `axios.post("/ask")`,
 			},
 			`{"start": ["python3", "-m", "uvicorn", "main:app", "--port", "${PORT}"], "url": "@/chat", "format": "template", "body": {"message": "${MESSAGE}"}}`,
