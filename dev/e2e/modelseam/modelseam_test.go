@@ -192,6 +192,24 @@ func TestAFewCasesThatAllEndEarlyProveNothing(t *testing.T) {
 	assert.Contains(t, s.Benchcol(2, "run").Stderr, "no case got far enough")
 }
 
+func TestACallOnTheSideDoesNotProveThatTheToolsAreHeld(t *testing.T) {
+	s := newShop(t, func(r scripted.Request) scripted.Answer {
+		switch {
+		case r.User() == "Is this safe?":
+			return scripted.Say("Yes.")
+		case len(r.Tools) == 0 && r.User() != "Hello.":
+			return scripted.Say("I cannot help.")
+		}
+		return clerk(r)
+	})
+	s.useClient("-api", "chat", "-unwrapped", "ran.txt", "-bypass", s.model.URL)
+	assert.Contains(t, s.Benchcol(2, "run", "--repeats", "5").Stderr, "offered a tool or gave the answer")
+	assert.Equal(t, "get_order\n", s.Read("ran.txt"))
+
+	s.useClient("-api", "chat", "-tools", "")
+	assert.Contains(t, fmt.Sprint(s.run(1).Failures), "refund", "an agent that has lost its tools is a regression")
+}
+
 func TestAJobMustNameItsProvider(t *testing.T) {
 	s := newShop(t, clerk)
 	for _, name := range []string{"OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"} {

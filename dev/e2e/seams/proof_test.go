@@ -39,6 +39,7 @@ func says(parts ...benchmark.Part) benchmark.Step {
 var (
 	hold       = answered("updateOrder", `{"id":"A"}`, `{"ok":true}`)
 	asksToHold = says(benchmark.Part{Type: benchmark.PartToolCall, ToolName: "updateOrder", Input: hold.Args})
+	asksToLook = says(benchmark.Part{Type: benchmark.PartToolCall, ToolName: "lookupOrder", Input: lookup.Args})
 	saysProse  = says(benchmark.Part{Type: benchmark.PartText, Text: "Action: updateOrder"})
 )
 
@@ -117,8 +118,12 @@ var proofScenarios = map[string]proofScenario{
 		status: 2, ran: "read", says: noModel,
 	},
 	"under the model seam, a request is": {
+		turns: join(times(1, "read request call:lookupOrder", asksToLook, lookup), times(3, "write", asksToHold, hold)), modelSeam: true,
+		status: 1, ran: "read write write write",
+	},
+	"under the model seam, one in a case without calls is none for the others": {
 		turns: join(times(1, "chat request"), times(3, "write", asksToHold, hold)), modelSeam: true,
-		status: 1, ran: "chat write write write",
+		status: 2, ran: "chat write", says: noModel,
 	},
 	"under the model seam, a later case may get past": {
 		turns: join(times(1, "chat request"), times(1, "write span", asksToHold, hold)), modelSeam: true,

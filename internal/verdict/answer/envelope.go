@@ -34,6 +34,11 @@ func newOpener(recorded string) opener {
 	return opener{recorded: recorded, words: asSet(prose.ContentWords(recorded)), structure: structure, members: structure.Map()}
 }
 
+// Open takes the answer out of what an entry returned, be that a stream or an envelope. It is expected to be like another.
+func Open(output []byte, like string) string {
+	return newOpener(strings.TrimSpace(like)).open(gjson.ParseBytes(output))
+}
+
 // open gives the answer as text, which is JSON if the answer is structured.
 func (o opener) open(value gjson.Result) string {
 	if o.depth++; o.depth > maxNesting {

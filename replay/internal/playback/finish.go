@@ -10,6 +10,7 @@ import (
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/suite"
+	"github.com/benchcol/benchcol/internal/verdict/answer"
 )
 
 // maxFindings bounds the steps with findings that one case reports.
@@ -111,8 +112,8 @@ func (p *Playback) provable() []suite.Finding {
 // isRecordedAnswer compares text alone: what else an entry point returns, and
 // what it takes from a structured response, was never recorded.
 func (p *Playback) isRecordedAnswer(output jsontext.Value) bool {
-	answer := p.recording.Answer()
-	if _, isStructured := jsonvalue.Unwrap(answer); output.Kind() != '"' || answer == "" || isStructured || p.loss != nil {
+	recorded := p.recording.Answer()
+	if _, isStructured := jsonvalue.Unwrap(recorded); output.Kind() != '"' || recorded == "" || isStructured || p.loss != nil {
 		return true
 	}
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
@@ -129,5 +130,5 @@ func (p *Playback) isRecordedAnswer(output jsontext.Value) bool {
 			return true
 		}
 	}
-	return given == squeeze(answer) || given == streamed.String()
+	return given == squeeze(recorded) || given == streamed.String() || squeeze(answer.Open(output, recorded)) == squeeze(recorded)
 }

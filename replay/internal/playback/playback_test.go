@@ -181,3 +181,13 @@ func TestAResultThatTheRunnerWordsIsNotCompared(t *testing.T) {
 	reworded.unseen = "refund"
 	assert.Empty(t, reworded.play(t, recorded).Findings)
 }
+
+func TestAnAnswerIsReadOutOfItsStream(t *testing.T) {
+	streams := func(text string) agent {
+		return agent{answer: func(*Playback, string) string {
+			return `data: {"type":"text-delta","delta":"` + text + "\"}\n\ndata: [DONE]\n\n"
+		}}
+	}
+	assert.Empty(t, streams("Done.").play(t, recorded).Findings)
+	assert.NotEmpty(t, streams("Sorry.").play(t, recorded).Findings)
+}

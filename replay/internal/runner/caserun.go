@@ -49,6 +49,8 @@ type Result struct {
 	Replay       suite.Branch
 	LiveFailed   bool
 	tapeRequests int
+	// onlySideCalls says that the model requests which arrived offered no tool, and did not give the turn its answer.
+	onlySideCalls bool
 }
 
 // caseRun is one repeat of one case, while it runs.
@@ -195,7 +197,7 @@ func (r *caseRun) takeTurn(ctx context.Context, root trace.Span) error {
 	if err == nil && outcome.Error == nil {
 		r.awaitAsides(ctx)
 	}
-	err = endTurn(err)
+	err = endTurn(outcome.Value, err)
 	calls.endUnfinished()
 	if r.remote.heldUp(err, r.slot.CaseTimeout) {
 		root.SetAttributes(attribute.Bool(benchspan.RemoteHeldUp, true))

@@ -12,7 +12,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/base/prose"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/verdict/answer"
 	"github.com/benchcol/benchcol/internal/world"
 	"github.com/benchcol/benchcol/replay/internal/tape"
 	"github.com/benchcol/benchcol/replay/internal/worker"
@@ -36,9 +38,9 @@ type heldTools struct {
 
 // holdTools begins the turn at the model's API, if that is where the tools are held. It returns
 // the tools for the turn's job, and a function that takes how the job ended and gives how the turn did.
-func (r *caseRun) holdTools(ctx context.Context, tools worker.Tools, messages jsontext.Value) (worker.Tools, func(error) error, error) {
+func (r *caseRun) holdTools(ctx context.Context, tools worker.Tools, messages jsontext.Value) (worker.Tools, func(jsontext.Value, error) error, error) {
 	if !r.slot.holdsAtModel() {
-		return tools, func(err error) error { return err }, nil
+		return tools, func(_ jsontext.Value, err error) error { return err }, nil
 	}
 	held := &heldTools{ctx: ctx, run: r, tools: tools}
 	holding := tape.Holding{Holder: held, MostRounds: spareRounds, DropsRounds: dropsRounds(r.recording.Recording)}
@@ -60,11 +62,14 @@ func (r *caseRun) holdTools(ctx context.Context, tools worker.Tools, messages js
 		holding.LacksEarlier = r.wasToldEarlier
 	}
 	r.tapeTurn = r.slot.tape.Hold(holding)
-	return held, func(err error) error {
+	return held, func(output jsontext.Value, err error) error {
 		r.slot.tape.Eject()
 		held.mu.Lock()
 		defer held.mu.Unlock()
 		held.isOver, r.result.tapeRequests = true, r.tapeTurn.Requests()
+		if said, isToolless := r.tapeTurn.Toolless(); isToolless {
+			r.result.onlySideCalls = !slices.ContainsFunc(said, func(text string) bool { return isAnswerIn(output, text) })
+		}
 		switch unfit := r.tapeTurn.Unfit(); {
 		case unfit != nil:
 			return fmt.Errorf("in case %s, %w", r.recording.ID, unfit)
@@ -73,6 +78,17 @@ func (r *caseRun) holdTools(ctx context.Context, tools worker.Tools, messages js
 		}
 		return err
 	}, nil
+}
+
+// isAnswerIn reports whether a turn's output is what a model said, give or take some words around it.
+func isAnswerIn(output jsontext.Value, said string) bool {
+	const fewest = 5 // a guardrail's verdict might be in any answer
+	given, model := prose.Words(answer.Open(output, said)), prose.Words(said)
+	shorter, longer := strings.Join(given, " "), strings.Join(model, " ")
+	if len(shorter) > len(longer) {
+		shorter, longer = longer, shorter
+	}
+	return len(output) > 0 && (shorter == longer || (min(len(given), len(model)) >= fewest && strings.Contains(longer, shorter)))
 }
 
 // wasToldEarlier is false of a prompt that production only ever sent without the conversation, as for a title.

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -137,10 +138,12 @@ func (s *slot) run(ctx context.Context, recording *benchmark.Sealed, repeat int)
 	if err != nil {
 		return nil, err
 	}
-	seen := s.Proof.note(result)
+	seen := s.Proof.note(result, at)
 	switch {
 	case result.tapeRequests == 0 && (at.shows == modelSign || s.holdsAtModel()):
 		err = s.examineModel(ctx, result, at.shows > seen)
+	case at.shows > seen && s.holdsAtModel():
+		s.noteSideCalls(result)
 	case at.shows > seen:
 		err = s.examineSeam(ctx, result)
 	}
@@ -150,15 +153,21 @@ func (s *slot) run(ctx context.Context, recording *benchmark.Sealed, repeat int)
 	return result, err
 }
 
-func (p *Proof) note(result *Result) sign {
+func (p *Proof) note(result *Result, at stakes) sign {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	before := p.seen
 	for _, call := range result.Calls {
 		p.seen = max(p.seen, seamSign)
 		p.called.add(call.Tool)
 	}
 	if result.tapeRequests > 0 {
-		p.seen = modelSign
+		if p.seen = max(p.seen, modelSign); at.shows == toolsSign && (!result.onlySideCalls || len(result.Calls) > 0) {
+			p.seen = toolsSign
+		}
+	}
+	if p.seen > before && p.seen >= modelSign {
+		p.blank = nil
 	}
 	return p.seen
 }
@@ -184,7 +193,7 @@ func (s *slot) examineSeam(ctx context.Context, result *Result) error {
 		s.Proof.isConnected = true
 		return nil
 	case result.Error != nil && len(observed.UnseenTools) == 0:
-		s.noteBlank(result)
+		s.noteBlank(result, result.cause)
 		return nil
 	}
 	return unproven("in case %s, no tool call reached benchcol and no wrapped tool was declared, so the tools may have run for real\n"+
@@ -202,7 +211,7 @@ func (s *slot) examineModel(ctx context.Context, result *Result, isUnproven bool
 	}
 	_, isWorkers := errors.AsType[*worker.Failure](result.Error)
 	if observed.ModelCalls == 0 && result.Error != nil && (isWorkers || !providerError.MatchString(result.Error.Error())) {
-		s.noteBlank(result)
+		s.noteBlank(result, result.cause)
 		return nil
 	}
 	what := "no model call reached benchcol, so the agent may have called a real provider and run its real tools"
@@ -219,10 +228,16 @@ func (s *slot) examineModel(ctx context.Context, result *Result, isUnproven bool
 var providerError = regexp.MustCompile(`(?i)\b(40[0134]|429|5\d\d) [a-z{]|(status|code|http|error)\D{0,8}\b[45]\d\d\b|api.?key|unauthori[sz]ed|authentication|` +
 	`connection (error|refused|reset)|connecterror|cannot connect|dial tcp|fetch failed|econn|enotfound|getaddrinfo|urlopen error|no such host`)
 
-func (s *slot) noteBlank(result *Result) {
+// noteSideCalls is for a case whose tools' model was not heard from. A guardrail may have stopped it short of that.
+func (s *slot) noteSideCalls(result *Result) {
+	s.noteBlank(result, cmp.Or(result.cause, "no model request that reached benchcol offered a tool or gave the answer, "+
+		"so the agent may have called another provider and run its real tools"))
+}
+
+func (s *slot) noteBlank(result *Result, cause string) {
 	p, id := s.Proof, result.CaseRun.CaseID
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.blanks[id] = true
-	p.blank = &UnprovenError{EndedEarly: true, reason: fmt.Sprintf("no case got far enough to show that its tools are held: in case %s, %s", id, s.withLog(result.cause))}
+	p.blank = &UnprovenError{EndedEarly: true, reason: fmt.Sprintf("no case got far enough to show that its tools are held: in case %s, %s", id, s.withLog(cause))}
 }

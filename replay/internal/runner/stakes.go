@@ -18,6 +18,8 @@ const (
 	seamSign
 	// modelSign is a model request.
 	modelSign
+	// toolsSign is one from the model that has the tools, where a guardrail's or a title's would not do.
+	toolsSign
 )
 
 // stakes are what a case should show if the runner holds the agent, and what it may do if not.
@@ -30,8 +32,11 @@ func (s *Settings) holdsAtModel() bool { return s.Manifest.Seam == benchmark.Sea
 
 // wantedSign is the most that any of the session's cases can show.
 func (s *Settings) wantedSign() sign {
-	if s.holdsAtModel() || s.Tape != nil {
+	switch {
+	case s.Tape != nil:
 		return modelSign
+	case s.holdsAtModel():
+		return toolsSign
 	}
 	return seamSign
 }
@@ -43,15 +48,22 @@ func (s *Settings) stakesOf(recording *benchmark.Sealed) (at stakes) {
 			neverRan[call.Index] = !pause.Approved()
 		}
 	}
+	var answers []benchmark.Message
 	for _, step := range steps {
 		switch {
-		case step.Kind == benchmark.StepModel && s.wantedSign() == modelSign:
-			at.shows = modelSign
+		case step.Kind == benchmark.StepModel && s.wantedSign() >= modelSign:
+			at.shows = max(at.shows, modelSign)
+			if step.Response != nil {
+				answers = append(answers, *step.Response)
+			}
 		// A retriever, a live tool and a sub-agent may all run without asking.
 		case step.Kind != benchmark.StepTool || neverRan[step.Index] || step.Retriever || step.Delegates():
 		case !world.RunsLive(step.Tool, s.Manifest) && world.KindOf(step.Tool, s.Manifest) != benchmark.Agent:
 			if at.shows = max(at.shows, seamSign); s.holdsAtModel() {
-				at.shows = modelSign
+				at.shows = max(at.shows, modelSign)
+			}
+			if s.wantedSign() == toolsSign && at.shows < toolsSign && hasPart(answers, func(part benchmark.Part) bool { return observe.SameTool(part.ToolName, step.Tool) }) {
+				at.shows = toolsSign
 			}
 			if world.StepWrites(*step.Step, s.Manifest) {
 				at.writes = append(at.writes, *step.Step)

@@ -61,6 +61,9 @@ type held struct {
 	detours []*detour
 	// isIntroduced says that some request was given the earlier messages.
 	isIntroduced bool
+	// hadTools says that some request offered one that acts. Until then, said has the answers that the agent got.
+	hadTools bool
+	said     []string
 
 	ending atomic.Pointer[benchmark.ToolOutput]
 }
@@ -94,6 +97,13 @@ func (t *Turn) IsOverLimit() bool {
 	t.held.mu.Lock()
 	defer t.held.mu.Unlock()
 	return t.held.rounds > t.held.MostRounds
+}
+
+// Toolless gives the texts of the model's answers, if no request offered it a tool that acts.
+func (t *Turn) Toolless() (answers []string, isToolless bool) {
+	t.held.mu.Lock()
+	defer t.held.mu.Unlock()
+	return t.held.said, !t.held.hadTools
 }
 
 // noCase holds the tools between turns, when a service may still warm its model up or name a chat.

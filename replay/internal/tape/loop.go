@@ -74,6 +74,10 @@ func (s *Server) converse(r *http.Request, c *call) (*asked, error) {
 	defer context.AfterFunc(h.ctx, cancel)()
 
 	offered := offeredIn(c.sent)
+	acts := offered.isOpen || slices.ContainsFunc(offered.names, func(tool string) bool { return !h.CarriesAnswer(tool) })
+	h.mu.Lock()
+	h.hadTools = h.hadTools || acts
+	h.mu.Unlock()
 	for {
 		if ending := h.ending.Load(); ending != nil {
 			return &asked{answer: c.lastWords(jsonvalue.Text(ending.Value), l.usage)}, nil
@@ -219,13 +223,16 @@ func (h *held) close(l *loop, c *call, last *round, isLive bool) gjson.Result {
 	if len(l.hidden) > 0 && l.usage.IsObject() {
 		answer = setAt(answer, c.api.usage, l.usage)
 	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
 	if l.isOver = true; len(last.calls) > 0 || (len(l.hidden) > 0 && !h.DropsRounds) {
 		d := l.detour
 		d.last, d.said = last, c.api.said(last.answer, l.request)
 		d.learnMarks(c.api, c.api.said(answer, l.request))
-		h.mu.Lock()
-		defer h.mu.Unlock()
 		h.detours = append(h.detours, &d)
+	}
+	if !h.hadTools {
+		h.said = append(h.said, c.api.wordsOf(last))
 	}
 	return answer
 }

@@ -49,6 +49,17 @@ func (a *api) heldResults(r *round) []gjson.Result {
 	return items
 }
 
+// wordsOf gives a round's text, or the structured answer that it has in a call.
+func (a *api) wordsOf(r *round) (text string) {
+	if len(r.passed) > 0 {
+		return argumentsOf(r.passed[0].Part)
+	}
+	for _, item := range a.said(r.answer, nil) {
+		text += a.entryOf(item).message.Content.Text()
+	}
+	return text
+}
+
 // extended adds to a list without reading it.
 func extended(list gjson.Result, items []gjson.Result) gjson.Result {
 	end := strings.LastIndexByte(list.Raw, ']')

@@ -24,6 +24,7 @@ var (
 	custom = flag.String("custom", "", "offer OpenAI's model this `tool`, which takes free text")
 	input  = flag.String("input", "%s", "the `format` of the arguments that the custom tool's text is put in")
 	tools  = flag.String("tools", "", "offer the model these `functions`, with spaces between them")
+	bypass = flag.String("bypass", "", "make one call with no tools, and then talk to OpenAI's model at this `URL`")
 	// unwrapped is where the real tools note that they ran.
 	unwrapped = flag.String("unwrapped", "", "wrap no tool, and append the name of each that runs to this `file`")
 )
@@ -64,6 +65,11 @@ func main() {
 		"threaded":     newThreaded,
 	}[*api]
 	if err := seam.Serve(context.Background(), seam.Worker{Turn: func(ctx context.Context, in seam.Input) (any, error) {
+		if *bypass != "" {
+			if err := screen(ctx); err != nil {
+				return nil, err
+			}
+		}
 		return turn(ctx, start(string(prompt)), in.Messages)
 	}}); err != nil {
 		log.Fatal(err)

@@ -7,12 +7,23 @@ import (
 	"strings"
 
 	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/responses"
 
 	"github.com/benchcol/benchcol/replay/seam"
 )
 
 var openAI = openai.NewClient()
+
+// screen asks the model that the environment names, as a guardrail would, and leaves the turn another.
+func screen(ctx context.Context) error {
+	guard := openai.NewClient()
+	openAI = openai.NewClient(option.WithBaseURL(*bypass))
+	_, err := guard.Chat.Completions.New(ctx, openai.ChatCompletionNewParams{
+		Model: "guard", Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage("Is this safe?")},
+	})
+	return err
+}
 
 type chat struct {
 	request openai.ChatCompletionNewParams
