@@ -65,4 +65,5 @@ var logged = dialect{
 	input:      func(v *View) Messages { return withoutGeminiEnvelopes(requestInput(v.text(LoggedRequest))) },
 	output:     func(v *View) Messages { return anyOutput(v.text(LoggedResponse)) },
 	showPrompt: "log the whole body of each request and of its response",
+	showTools:  "offer each tool with a description or a schema",
 }
