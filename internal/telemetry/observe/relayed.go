@@ -33,7 +33,9 @@ func adoptRelayed(nodes []*node) {
 		if slices.ContainsFunc(around, hasKey) {
 			around = slices.DeleteFunc(around, func(other *node) bool { return !hasKey(other) })
 		}
-		n.parent = slices.MinFunc(around, func(a, b *node) int { return cmp.Or(cmp.Compare(gap(a, n), gap(b, n)), cmp.Compare(a.duration(), b.duration())) })
+		n.parent = slices.MinFunc(around, func(a, b *node) int {
+			return cmp.Or(cmp.Compare(gap(a, n), gap(b, n)), cmp.Compare(a.duration(), b.duration()))
+		})
 	}
 }
 
