@@ -17,8 +17,11 @@ import (
 const enter = "\r"
 
 func TestBrowserGoesFromTheRunListToTheFailingCallByKeyboard(t *testing.T) {
-	needsChromium(t)
-	p := newShop(t)
+	onEachEngine(t, goToTheFailingCall)
+}
+
+func goToTheFailingCall(t *testing.T, store string) {
+	p := newShopIn(t, store)
 	p.Benchcol(0, "run")
 	lowerTheRefundLimit(p)
 	p.Benchcol(1, "run", "--baseline", "latest")

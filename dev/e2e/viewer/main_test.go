@@ -15,14 +15,25 @@ import (
 
 	"github.com/benchcol/benchcol/dev/internal/projecttest"
 	"github.com/benchcol/benchcol/internal/testkit/repotest"
+	"github.com/benchcol/benchcol/internal/testkit/storetest"
 )
 
 const markup = `<img src=x onerror="document.title='ran'"><script>document.title='ran'</script><b>bold</b>`
 
 // newShop pins the support example, with markup and personal values in the turn
 // that lowering the refund limit breaks.
-func newShop(t *testing.T) *projecttest.Project {
+func newShop(t *testing.T) *projecttest.Project { return newShopIn(t, "") }
+
+// onEachEngine gives a test a new store: the project's default, and one in PostgreSQL.
+func onEachEngine(t *testing.T, test func(t *testing.T, store string)) {
+	needsChromium(t)
+	t.Run("sqlite", func(t *testing.T) { test(t, "") })
+	t.Run("postgres", func(t *testing.T) { test(t, storetest.New(t, storetest.Postgres).NewStore(t)) })
+}
+
+func newShopIn(t *testing.T, store string) *projecttest.Project {
 	p := projecttest.New(t).Copy("dev/examples/support").WithModel()
+	p.Setenv("BENCHCOL_STORE", store)
 	p.Exec(0, "cp", projecttest.Build(t, "dev/examples/support"), "agent")
 	p.Edit("otis-benchmark.json", `["go", "run", "."]`, `["./agent"]`)
 	said, err := json.Marshal("It is B-2057. Write to ada.byron@example.org. " + markup)

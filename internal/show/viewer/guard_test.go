@@ -109,7 +109,7 @@ func TestAnAdminClosesAChannel(t *testing.T) {
 
 			f.pages = Local(f.handler())
 			assert.Equal(t, http.StatusSeeOther, closeNotes())
-			assert.Equal(t, http.StatusNotFound, closeNotes())
+			assert.Equal(t, http.StatusSeeOther, closeNotes(), "a double click")
 			state, err := f.loadState(t.Context(), gate.NoVersion)
 			require.NoError(t, err)
 			require.Len(t, state.Isolation.Open, 1)

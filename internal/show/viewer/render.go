@@ -20,11 +20,14 @@ var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(templateFuncs).ParseFS(templateFiles, "templates/*.html"))
 })
 
+const maxFormBytes = 256 << 10
+
 // The sections of the navigation.
 const (
-	sectionRuns     = "Runs"
-	sectionSuites   = "Suites"
-	sectionSettings = "Settings"
+	sectionRuns       = "Runs"
+	sectionRecordings = "Recordings"
+	sectionSuites     = "Suites"
+	sectionSettings   = "Settings"
 )
 
 // page is a template and what it shows.
@@ -62,6 +65,24 @@ func (v *viewer) serve(build func(*http.Request) (page, error)) http.Handler {
 		if err != nil {
 			v.writeError(w, r, err)
 		}
+	})
+}
+
+// act handles a form, and sends the browser to the address that do gives, so that a
+// reload repeats nothing.
+func (v *viewer) act(do func(*http.Request) (next string, err error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
+		if err := r.ParseForm(); err != nil {
+			v.writeError(w, r, refuse(http.StatusBadRequest, "The form cannot be read: %v.", err))
+			return
+		}
+		next, err := do(r)
+		if err != nil {
+			v.writeError(w, r, err)
+			return
+		}
+		http.Redirect(w, r, next, http.StatusSeeOther)
 	})
 }
 

@@ -14,8 +14,6 @@ import (
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
-const maxFormBytes = 64 << 10
-
 // keeper tells warn of the faults of the project's file.
 func (v *viewer) keeper(ctx context.Context, warn func(string)) (gate.Keeper, error) {
 	var file *gate.Local
@@ -116,27 +114,15 @@ func describeVersion(lockfile *benchmark.Lockfile) *versionView {
 	return version
 }
 
-func (v *viewer) closeChannel(w http.ResponseWriter, r *http.Request) {
-	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
-	if err := v.closeChannelOf(r.Context(), r.PostFormValue("tool")); err != nil {
-		v.writeError(w, r, err)
-		return
-	}
-	http.Redirect(w, r, "/settings#channels", http.StatusSeeOther)
-}
-
-func (v *viewer) closeChannelOf(ctx context.Context, tool string) error {
+// closeChannel takes a channel that is closed already for done, as after a double click.
+func (v *viewer) closeChannel(r *http.Request) (next string, err error) {
+	ctx := r.Context()
 	if !auth.CallerFrom(ctx).Can(auth.Admin) {
-		return refuse(http.StatusForbidden, "Closing a channel takes a key with the scope admin.")
+		return "", refuse(http.StatusForbidden, "Closing a channel takes a key with the scope admin.")
 	}
 	kept, err := v.keeper(ctx, func(string) {}) // Update fails on a file that it cannot use
 	if err != nil {
-		return err
+		return "", err
 	}
-	var wasOpen bool
-	err = kept.Update(ctx, gate.NoVersion, func(state *gate.State) { wasOpen = state.Isolation.Close(tool) })
-	if err == nil && !wasOpen {
-		err = refuse(http.StatusNotFound, "The tool %q has no open channel.", tool)
-	}
-	return err
+	return "/settings#channels", kept.Update(ctx, gate.NoVersion, func(state *gate.State) { state.Isolation.Close(r.PostForm.Get("tool")) })
 }

@@ -86,7 +86,7 @@ func (v *viewer) handler() http.Handler {
 	mux.Handle("GET /suites/{suite}", v.serve(v.suitePage))
 	mux.Handle("GET /results/{result}", v.serve(v.resultPage))
 	mux.Handle("GET /settings", v.serve(v.settingsPage))
-	mux.HandleFunc("POST /settings/close-channel", v.closeChannel)
+	mux.Handle("POST /settings/close-channel", v.act(v.closeChannel))
 	mux.Handle("GET /static/{file}", http.FileServerFS(static))
 	mux.Handle("GET /", v.serve(func(*http.Request) (page, error) {
 		return page{}, refuse(http.StatusNotFound, "There is no page at this address.")
