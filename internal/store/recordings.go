@@ -85,6 +85,14 @@ func (s *Store) Recordings(ctx context.Context, selector benchmark.Labels) ([]Re
 	return infos, nil
 }
 
+// CountRecordings returns how many recordings there are, without reading any.
+func (s *Store) CountRecordings(ctx context.Context) (count int, err error) {
+	if err := s.db.QueryRowContext(ctx, `SELECT COUNT(*) FROM recordings`).Scan(&count); err != nil {
+		return 0, fmt.Errorf("count recordings: %w", err)
+	}
+	return count, nil
+}
+
 // Recording returns a recording whose bytes still match its hash.
 func (s *Store) Recording(ctx context.Context, id string) (*benchmark.Sealed, error) {
 	recording, err := s.readRecording(ctx, id)

@@ -55,6 +55,7 @@ type Store interface {
 	HostedRun(ctx context.Context, id string) (store.HostedRun, error)
 	Version(ctx context.Context, id string) (*benchmark.Lockfile, error)
 	Recording(ctx context.Context, id string) (*benchmark.Sealed, error)
+	CountRecordings(ctx context.Context) (int, error)
 	suiteStore
 }
 
