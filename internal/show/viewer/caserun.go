@@ -58,7 +58,8 @@ type callRow struct {
 
 type call struct {
 	Tool, Tier, Why string
-	Args, Outcome   text
+	Args            excerpt
+	Outcome         text
 }
 
 // state is entities, or else their Raw text if they are many or were redacted.
@@ -155,7 +156,8 @@ func (view *caseView) showCalls(r *http.Request, m *marker, pairs []callPair) {
 			row.Difference, row.IsFirst = pair.difference(), shown.Pager.First-1+i == first
 		}
 		if row.Difference == otherArguments || row.Difference == nearlySame {
-			row.Recorded.Args, row.Actual.Args = m.beside(pair.recorded.Args, pair.actual.Args), m.beside(pair.actual.Args, pair.recorded.Args)
+			args := m.sides("", pair.recorded.Args, "", pair.actual.Args)
+			row.Recorded.Args, row.Actual.Args = args.Before, args.After
 		}
 		view.Calls.Rows = append(view.Calls.Rows, row)
 	}
@@ -171,7 +173,7 @@ func (m *marker) call(from *grade.Call) *call {
 	if from == nil {
 		return nil
 	}
-	return &call{Tool: from.Tool, Tier: from.Tier, Why: from.Why, Args: m.value(from.Args), Outcome: m.value(from.Outcome)}
+	return &call{Tool: from.Tool, Tier: from.Tier, Why: from.Why, Args: m.unchanged(from.Args), Outcome: m.value(from.Outcome)}
 }
 
 func (m *marker) state(encoded string) (s state) {

@@ -87,7 +87,7 @@ func TestSurrogatesAndRedactionsAreMarked(t *testing.T) {
 		"Also ask {Al}, or {Al Rowe}", `"{1 Elm St\nLeeds}"`, `"Dear\n{Al}"`, "{田中}さん", "{[REDACTED:card]}{Al} [REDACTED",
 	} {
 		var got string
-		for _, p := range m.pieces(strings.NewReplacer("{", "", "}", "").Replace(want)) {
+		for _, p := range m.prose(strings.NewReplacer("{", "", "}", "").Replace(want), valueLimit).Lines[0].Pieces {
 			if p.Mark != "" {
 				p.Text = "{" + p.Text + "}"
 			}

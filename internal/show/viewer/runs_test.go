@@ -43,7 +43,7 @@ func TestARedRunLeadsToItsFirstDifference(t *testing.T) {
 	assert.Regexp(t, `captured [^\d]+ 1 miss [^\d]+ 1 Tools .* refund 2 0%`, run)
 
 	page := f.html(casePath("run_2", broken.ID))
-	assert.Regexp(t, `First difference Other arguments Recorded refund \{ "amount": 20,.* This run refund miss \{ "amount": 99,`, textOf(page))
+	assert.Regexp(t, `First difference Other arguments Recorded refund \{ "amount": 20 ,.* This run refund miss \{ "amount": 99 ,`, textOf(page))
 	assert.Equal(t, 2, strings.Count(page, `class="differs"`), "only the amount differs, on each side")
 	assert.Regexp(t, `<mark class="surrogate"[^>]*>Ada Byron</mark>`, page)
 	assert.Regexp(t, `<mark class="redaction"[^>]*>\[REDACTED:email\]</mark>`, page)

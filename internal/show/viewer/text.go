@@ -1,17 +1,17 @@
 package viewer
 
 import (
-	"cmp"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/benchcol/benchcol/internal/base/diff"
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/base/prose"
 )
 
 // The most that is shown of one value, in bytes.
@@ -28,11 +28,7 @@ type text struct {
 	Omitted int
 }
 
-type line struct {
-	Pieces []piece
-	// Differs marks a line that the value beside this one lacks.
-	Differs bool
-}
+type line struct{ Pieces []piece }
 
 type piece struct {
 	Text string
@@ -49,52 +45,35 @@ const (
 var redaction = regexp.MustCompile(`^\[REDACTED[^\[\]]{0,100}\]`)
 
 // marker finds one case's surrogates, and what redaction left, in its text.
-type marker struct {
-	surrogates map[string]bool
-	// lengths lists those of the surrogates by their first byte, longest first.
-	lengths map[byte][]int
-}
+type marker struct{ surrogates *prose.Phrases }
 
 func newMarker(surrogates []string) *marker {
-	m := &marker{surrogates: map[string]bool{}, lengths: map[byte][]int{}}
+	spellings := slices.Clone(surrogates)
 	for _, surrogate := range surrogates {
 		quoted := string(jsonvalue.Quote(surrogate))
-		m.surrogates[surrogate], m.surrogates[quoted[1:len(quoted)-1]] = true, true
+		spellings = append(spellings, quoted[1:len(quoted)-1])
 	}
-	delete(m.surrogates, "")
-	for _, surrogate := range slices.SortedFunc(maps.Keys(m.surrogates), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
-		if lengths := m.lengths[surrogate[0]]; len(lengths) == 0 || lengths[len(lengths)-1] != len(surrogate) {
-			m.lengths[surrogate[0]] = append(lengths, len(surrogate))
-		}
-	}
-	return m
+	return &marker{prose.NewPhrases(spellings)}
 }
 
 func (m *marker) prose(value string, limit int) text {
-	if value == "" {
+	return m.stretch(value, diff.Range{End: len(value)}, limit)
+}
+
+// stretch is a part of value. What the limit leaves of a surrogate keeps its mark.
+func (m *marker) stretch(value string, part diff.Range, limit int) text {
+	if part.Start == part.End {
 		return text{}
 	}
-	kept, omitted := cut(value, limit)
-	return text{[]line{{Pieces: m.pieces(kept)}}, omitted}
+	end := part.End
+	if end-part.Start > limit {
+		end = max(part.Start, runeStart(value, part.Start+limit))
+	}
+	return text{[]line{{Pieces: m.pieces(value, diff.Range{Start: part.Start, End: end})}}, part.End - end}
 }
 
 // value lays JSON out, and leaves other text as it is.
 func (m *marker) value(value string) text { return m.prose(indent(value), valueLimit) }
-
-// beside is value, with the lines marked that other lacks.
-func (m *marker) beside(value, other string) text {
-	bare := func(l string) string { return strings.TrimRight(l, ",\n") }
-	others := map[string]bool{}
-	for l := range strings.Lines(indent(other)) {
-		others[bare(l)] = true
-	}
-	kept, omitted := cut(indent(value), valueLimit)
-	t := text{Omitted: omitted}
-	for l := range strings.Lines(kept) {
-		t.Lines = append(t.Lines, line{m.pieces(l), !others[bare(l)]})
-	}
-	return t
-}
 
 // maxIndentedDepth keeps indentation from multiplying the size of a value.
 const maxIndentedDepth = 32
@@ -120,29 +99,34 @@ func isDeeperThan(value any, depth int) bool {
 	return depth < 0 || slices.ContainsFunc(children, func(child any) bool { return isDeeperThan(child, depth-1) })
 }
 
-func cut(value string, limit int) (kept string, omitted int) {
-	if len(value) > limit {
-		for limit > 0 && !utf8.RuneStart(value[limit]) {
-			limit--
-		}
-		value, omitted = value[:limit], len(value)-limit
+// runeStart goes back to the start of the character at an offset.
+func runeStart(value string, at int) int {
+	for stop := max(0, at-utf8.UTFMax); at > stop && at < len(value) && !utf8.RuneStart(value[at]); {
+		at--
 	}
-	return strings.ToValidUTF8(value, "\uFFFD"), omitted
+	return at
 }
 
-func (m *marker) pieces(value string) (pieces []piece) {
-	plain := 0
-	for at := 0; at < len(value); {
-		length, found := m.markAt(value, at)
-		if length == 0 {
-			at++
-			continue
+// longestMark is how far before a stretch a mark is looked for that reaches into it.
+const longestMark = 256
+
+func (m *marker) pieces(value string, part diff.Range) (pieces []piece) {
+	done := part.Start
+	add := func(end int, as mark) {
+		if end = min(end, part.End); end > done {
+			pieces, done = append(pieces, piece{strings.ToValidUTF8(value[done:end], "\uFFFD"), as}), end
 		}
-		pieces = append(pieces, piece{Text: value[plain:at]}, piece{value[at : at+length], found})
-		at += length
-		plain = at
 	}
-	return append(pieces, piece{Text: value[plain:]})
+	for at := max(0, part.Start-longestMark); at < part.End; {
+		length, found := m.markAt(value, at)
+		if length > 0 {
+			add(at, "")
+			add(at+length, found)
+		}
+		at += max(1, length)
+	}
+	add(part.End, "")
+	return pieces
 }
 
 func (m *marker) markAt(value string, at int) (length int, found mark) {
@@ -151,19 +135,5 @@ func (m *marker) markAt(value string, at int) (length int, found mark) {
 			return len(left), redactionMark
 		}
 	}
-	for _, length := range m.lengths[value[at]] {
-		if end := at + length; end <= len(value) && m.surrogates[value[at:end]] && !isInsideWord(value, at) && !isInsideWord(value, end) {
-			return length, surrogateMark
-		}
-	}
-	return 0, ""
-}
-
-// isInsideWord knows only scripts that have case, since the others need no space
-// between words. The n of an escaped line break starts no word.
-func isInsideWord(value string, at int) bool {
-	before, size := utf8.DecodeLastRuneInString(value[:at])
-	after, _ := utf8.DecodeRuneInString(value[at:])
-	inWord := func(r rune) bool { return unicode.In(r, unicode.Lu, unicode.Ll, unicode.Nd) }
-	return inWord(before) && inWord(after) && !strings.HasSuffix(value[:at-size], `\`)
+	return m.surrogates.At(value, at), surrogateMark
 }
