@@ -20,7 +20,8 @@ entry holds digests, tool names and your reason, and no case text: commit it wit
 the change that it belongs to.
 
 --cause takes the cases that failed for that cause alone, as the report names it,
-and --all takes every failing case. Both leave out a case that also passed.`,
+and --all takes every failing case. Both leave out a case that also passed. With
+--case, --cause looks at those cases only.`,
 		Example: `  benchcol accept latest --case rec_0123456789abcdef --reason "Refunds now need a manager"
   benchcol accept latest --cause write:refundOrder --reason "Refunds now keep a fee"`,
 		Args: withUsage(cobra.ExactArgs(1)),
@@ -37,15 +38,15 @@ and --all takes every failing case. Both leave out a case that also passed.`,
 		switch {
 		case (len(*caseIDs) == 0 && !many) || *reason == "":
 			return usageError(cmd, errors.New("--case and --reason are required; --cause or --all can take the place of --case"))
-		case many && (len(*caseIDs) > 0 || cmd.Flags().Changed("repeat") || *all && len(*causes) > 0):
-			return usageError(cmd, errors.New("--cause and --all go with neither --case, --repeat nor each other"))
+		case many && cmd.Flags().Changed("repeat"), *all && len(*caseIDs)+len(*causes) > 0:
+			return usageError(cmd, errors.New("--all goes with neither --case nor --cause, and --repeat with --case alone"))
 		case !cmd.Flags().Changed("repeat"):
 			repeat = nil
 		}
 		return withRun(ctx, flags, args[0], func(run *show.Run) (err error) {
 			var accepted report.Acceptances
 			if many {
-				accepted, err = run.AcceptMany(ctx, *causes, *reason)
+				accepted, err = run.AcceptMany(ctx, *causes, *caseIDs, *reason)
 			} else {
 				accepted, err = run.Accept(ctx, *caseIDs, repeat, *reason)
 			}

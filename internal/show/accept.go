@@ -15,13 +15,13 @@ func (r *Run) Accept(ctx context.Context, caseIDs []string, repeat *int, reason 
 }
 
 // AcceptMany is Accept for the cases that failed in the run's job for these causes,
-// or with none for any.
-func (r *Run) AcceptMany(ctx context.Context, causes []string, reason string) (report.Acceptances, error) {
+// or with none for any. With caseIDs it looks at those only.
+func (r *Run) AcceptMany(ctx context.Context, causes, caseIDs []string, reason string) (report.Acceptances, error) {
 	related, err := r.db.Related(ctx, r.ID)
 	if err != nil {
 		return report.Acceptances{}, err
 	}
-	options := grade.AcceptOptions{Root: r.Project.Root, RunID: r.ID, All: len(causes) == 0, Causes: causes, Reason: reason}
+	options := grade.AcceptOptions{Root: r.Project.Root, RunID: r.ID, All: len(causes) == 0, Causes: causes, CaseIDs: caseIDs, Reason: reason}
 	for _, link := range related {
 		if link.RunID != r.ID {
 			options.OtherRuns = append(options.OtherRuns, link.RunID)

@@ -50,13 +50,8 @@ func goToTheFailingCall(t *testing.T, store string) {
 	require.NoError(t, chromedp.Do(b.ctx, chromedp.KeyEvent(enter)))
 	assert.Contains(t, b.text(".span[open]"), "otis.bench.output")
 
-	// The page's own commands work as they stand.
-	rerun, accept := b.text("#commands div:first-child > .command"), b.text("#commands div + div > .command")
-	p.Exec(1, "sh", "-c", rerun)
-	p.Exec(0, "sh", "-c", accept)
-	b.load(chromedp.Reload())
-	assert.Contains(t, b.text("h1"), "failed", "the result of the time stands")
-	assert.Contains(t, b.text("#today"), "passed")
+	// The page's own command works as it stands.
+	p.Exec(1, "sh", "-c", b.text("#commands .command code"))
 }
 
 func TestBrowserFitsEveryPageInEachThemeAndWidth(t *testing.T) {

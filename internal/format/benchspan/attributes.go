@@ -33,6 +33,9 @@ const (
 	Cause     = Prefix + "cause"   // the same in the runner's own sentence
 )
 
+// CauseLog parts a Cause from the path of the log that ends it.
+const CauseLog = "; the worker's output is in "
+
 // On the case span of a turn that answered, each a benchmark.Said as JSON.
 const (
 	AnswerDigests         = Prefix + "answer_digests"

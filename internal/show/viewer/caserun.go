@@ -1,7 +1,6 @@
 package viewer
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"net/http"
@@ -39,9 +38,9 @@ type caseView struct {
 	Opinions               []opinion
 	Spans                  waterfall
 
-	Rerun, Accept string
-	// AcceptsRerun means that Accept takes the run that Rerun makes.
-	AcceptsRerun bool
+	Rerun string
+	// Offer is nil if the repeat passed.
+	Offer *offer
 }
 
 // opinion is what one of the user's functions or judges said.
@@ -119,9 +118,12 @@ func (v *viewer) casePage(r *http.Request) (page, error) {
 		view.Opinions = append(view.Opinions, opinion{said.Outcome, m.prose(said.Reason, valueLimit)})
 	}
 	view.Spans = m.waterfall(spans, pageOf(r, "spans", spans))
-	v.addCommands(view)
+	view.Rerun = v.command("run", "--case", view.ID)
+	if view.Offer, err = v.offerCase(r, run, view.caseLine, view.Repeat); err != nil {
+		return page{}, err
+	}
 	return page{
-		template: "case", Title: "Case " + view.ID, Section: sectionRuns, Trail: []link{{sectionRuns, "/"}, {run.ID, RunPath(run.ID)}}, Data: view,
+		template: "case", Title: "Case " + view.ID, Section: sectionRuns, Trail: placeOf(r).trail(), Data: view,
 	}, nil
 }
 
@@ -194,19 +196,4 @@ func (m *marker) state(encoded string) (s state) {
 		return state{Raw: m.value(encoded)}
 	}
 	return s
-}
-
-func (v *viewer) addCommands(view *caseView) {
-	view.Rerun = v.command("run", "--case", view.ID)
-	if cmp.Or(view.Today, &view.Repeat.Result).Verdict != grade.Failed {
-		return
-	}
-	accept := []string{"accept", view.RunID, "--case", view.ID}
-	// A checkout does not have the team server's runs.
-	if view.AcceptsRerun = v.Project == nil; view.AcceptsRerun {
-		accept[1] = "latest"
-	} else if len(view.Runs) > 1 {
-		accept = append(accept, "--repeat", strconv.Itoa(view.Repeat.Repeat))
-	}
-	view.Accept = v.command(append(accept, "--reason", "Why this is right")...)
 }

@@ -46,27 +46,33 @@ func (c caseLine) matches(text string) bool {
 // cause is one way in which cases did not pass.
 type cause struct {
 	grade.Result
-	Cases int
-	// First is the worst of those cases.
-	First caseLine
+	Key string
+	// Cases has the worst first.
+	Cases []caseLine
 }
 
 // causesOf puts failures before unknowns, and the most common first.
 func causesOf(lines []caseLine) (causes []cause) {
-	places := map[[3]string]int{}
+	places := map[string]int{}
 	for _, line := range lines {
 		if line.Finding == nil {
 			break
 		}
-		result := line.Shown.Result
-		key := [3]string{string(result.Verdict), result.Cause(), result.Detail}
+		key := line.Shown.CauseKey()
 		if _, seen := places[key]; !seen {
-			places[key], causes = len(causes), append(causes, cause{Result: result, First: line})
+			places[key], causes = len(causes), append(causes, cause{Result: line.Shown.Result, Key: key})
 		}
-		causes[places[key]].Cases++
+		causes[places[key]].Cases = append(causes[places[key]].Cases, line)
 	}
-	slices.SortStableFunc(causes, func(a, b cause) int { return cmp.Or(cmp.Compare(a.Verdict, b.Verdict), b.Cases-a.Cases) })
+	slices.SortStableFunc(causes, func(a, b cause) int { return cmp.Or(cmp.Compare(a.Verdict, b.Verdict), len(b.Cases)-len(a.Cases)) })
 	return causes
+}
+
+func (run *gradedRun) cause(key string) (_ cause, found bool) {
+	if at := slices.IndexFunc(run.causes, func(c cause) bool { return c.Key == key }); at >= 0 {
+		return run.causes[at], true
+	}
+	return cause{}, false
 }
 
 // note is a sentence in parts, of which Name ones are the user's.

@@ -60,6 +60,7 @@ type runView struct {
 type caseRow struct {
 	caseLine
 	Asked text
+	URL   string
 }
 
 type toolRow struct {
@@ -134,14 +135,18 @@ func search(cases []caseLine, query string) []caseLine {
 func (v *viewer) caseRows(r *http.Request, cases []caseLine) paged[caseRow] {
 	rows := paged[caseRow]{Pager: newPager(r, "cases", len(cases), casesPerPage)}
 	for _, line := range cases[rows.Pager.First-1 : rows.Pager.Last] {
-		row := caseRow{caseLine: line}
-		// The case's own page says why a recording cannot be read.
-		if recording, err := v.recordings()(r.Context(), line.ID); err == nil {
-			row.Asked = lastAsked(recording)
-		}
-		rows.Rows = append(rows.Rows, row)
+		rows.Rows = append(rows.Rows, v.caseRow(r, line))
 	}
 	return rows
+}
+
+func (v *viewer) caseRow(r *http.Request, line caseLine) caseRow {
+	row := caseRow{caseLine: line, URL: placeOf(r).Case(line.RunID, line.ID)}
+	// The case's own page says why a recording cannot be read.
+	if recording, err := v.recordings()(r.Context(), line.ID); err == nil {
+		row.Asked = lastAsked(recording)
+	}
+	return row
 }
 
 func toolRows(tools observe.ToolUse) (rows []toolRow) {

@@ -49,15 +49,15 @@ func TestARedRunLeadsToItsFirstDifference(t *testing.T) {
 	assert.Regexp(t, `<mark class="redaction"[^>]*>\[REDACTED:email\]</mark>`, page)
 	assert.Contains(t, textOf(page), "order A-1 refunded 99")
 	assert.Contains(t, textOf(page), "benchcol run --case "+broken.ID)
-	assert.Contains(t, textOf(page), "benchcol accept run_2 --case "+broken.ID+" --reason")
-	assert.NotRegexp(t, "First difference|benchcol accept", f.text(casePath("run_2", fine.ID)))
+	assert.Contains(t, textOf(page), "Accept the change")
+	assert.NotRegexp(t, "First difference|Accept the change", f.text(casePath("run_2", fine.ID)))
 }
 
 func TestACaseOpensOnItsFailingRepeat(t *testing.T) {
 	f := newFixture(t)
 	c := f.record("Refund me")
 	f.run("run_1", store.Plan{Cases: []benchmark.Case{c}, Repeats: 3}, right, wrong, right)
-	assert.Contains(t, f.text(casePath("run_1", c.ID)), "--repeat 1 --reason")
+	assert.Contains(t, f.text(casePath("run_1", c.ID)), "As in repeat 1.")
 	assert.Contains(t, f.text(casePath("run_1", c.ID)+"?repeat=2"), "Every check passed")
 }
 
@@ -124,7 +124,7 @@ func TestAcceptingAChangeLeavesTheVerdictOfTheTime(t *testing.T) {
 	assert.Regexp(t, "failed 1 blocking case failed .* By today's checks: passed No blocking case failed", f.text("/runs/run_1"))
 	page := f.text(casePath("run_1", c.ID))
 	assert.Regexp(t, "failed Called refund with different arguments .* By today's checks: passed .* now graded on an accepted change.* Prices rose", page)
-	assert.NotContains(t, page, "benchcol accept")
+	assert.NotContains(t, page, "Accept the change")
 }
 
 func TestAHostedRunIsGradedByItsOwnChecks(t *testing.T) {
@@ -137,7 +137,7 @@ func TestAHostedRunIsGradedByItsOwnChecks(t *testing.T) {
 	f.spans("run_1", plan, right)
 	require.NoError(t, f.db.EndRun(t.Context(), "run_1", store.RunCompleted))
 	assert.Regexp(t, "1 blocking case failed .* smoke run, pull request #7", f.text("/"))
-	assert.Regexp(t, "The no-refunds check is one of the project's own.* benchcol accept latest", f.text(casePath("run_1", plan.Cases[0].ID)))
+	assert.Regexp(t, "The no-refunds check is one of the project's own.* Get the command", f.text(casePath("run_1", plan.Cases[0].ID)))
 }
 
 func TestAReaderChoosesTheBaseline(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"embed"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
@@ -63,6 +64,8 @@ type viewer struct {
 	Settings
 	db      Store
 	grading *grading
+	// accepting is held while the checks file is read and written again.
+	accepting sync.Mutex
 	// listBudget is how long the run list goes on grading before it shows what it has.
 	listBudget time.Duration
 }
@@ -82,6 +85,11 @@ func (v *viewer) handler() http.Handler {
 	mux.Handle("GET /{$}", v.serve(v.runsPage))
 	mux.Handle("GET /runs/{run}", v.serve(v.runPage))
 	mux.Handle("GET /runs/{run}/cases/{case}", v.serve(v.casePage))
+	mux.Handle("GET /runs/{run}/cases/{case}/accept", v.serve(v.acceptPage))
+	mux.Handle("POST /runs/{run}/cases/{case}/accept", v.act(v.accept))
+	mux.Handle("GET /runs/{run}/causes/{cause}/accept", v.serve(v.acceptPage))
+	mux.Handle("POST /runs/{run}/causes/{cause}/accept", v.act(v.accept))
+	mux.Handle("GET /runs/{run}/accepted", v.serve(v.receiptPage))
 	mux.Handle("GET /recordings/{recording}", v.serve(v.recordingPage))
 	mux.Handle("GET /suites", v.serve(v.suitesPage))
 	mux.Handle("GET /suites/{suite}", v.serve(v.suitePage))

@@ -1,12 +1,13 @@
 package grade
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
@@ -17,8 +18,8 @@ type AcceptOptions struct {
 	Root    string
 	RunID   string
 	CaseIDs []string
-	// In place of CaseIDs, All takes every case that always failed in RunID and in the
-	// OtherRuns of its job. Causes narrows that to those that failed only for these.
+	// All takes every case that always failed in RunID and in the OtherRuns of its
+	// job. Causes takes those that failed only for these, and CaseIDs narrows it.
 	All       bool
 	Causes    []string
 	OtherRuns []string
@@ -58,73 +59,57 @@ type LeftOut struct {
 // Accept writes what some cases did in a run into the checks file, as what they
 // must do from now on. If one that is named by its id cannot be accepted, it writes nothing.
 func Accept(ctx context.Context, db Store, options AcceptOptions) (*Acceptances, error) {
-	if strings.TrimSpace(options.Reason) == "" {
-		return nil, errors.New("the reason is empty; reviewers will want one")
+	if err := CheckReason(options.Reason); err != nil {
+		return nil, err
 	}
 	grader, err := Load(options.Root)
 	if err != nil {
 		return nil, err
 	}
 	result := &Acceptances{File: benchmark.ChecksFileName, RunID: options.RunID}
+	var proposals []Proposal
 	if options.All || len(options.Causes) > 0 {
-		if err := options.acceptMany(ctx, db, grader, result); err != nil {
-			return nil, err
-		}
+		proposals, result.LeftOut, err = options.proposeMany(ctx, db, grader)
+	} else {
+		proposals, err = options.proposeNamed(ctx, db, grader)
 	}
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(options.CaseIDs))) {
-		repeats, err := LoadRepeats(ctx, db, options.RunID, id)
+	if err != nil {
+		return nil, err
+	}
+	for _, proposal := range proposals {
+		result.Cases = append(result.Cases, proposal.Accepted)
+	}
+	return result, grader.Adopt(options.Root, options.Reason, proposals)
+}
+
+func (o AcceptOptions) proposeNamed(ctx context.Context, db Store, grader *Grader) (proposals []Proposal, _ error) {
+	for _, id := range union(o.CaseIDs) {
+		repeats, err := LoadRepeats(ctx, db, o.RunID, id)
 		if err != nil {
 			return nil, err
 		}
-		accepted, err := options.accept(grader, repeats)
+		proposal, err := grader.Propose(o.RunID, repeats, o.Repeat)
 		if err != nil {
 			return nil, fmt.Errorf("case %s cannot be accepted: %w", id, err)
 		}
-		result.Cases = append(result.Cases, accepted)
+		proposals = append(proposals, proposal)
 	}
-	return result, grader.File().Save(options.Root)
+	return proposals, nil
 }
 
-func (o AcceptOptions) accept(grader *Grader, repeats []CaseRun) (Accepted, error) {
-	chosen, err := o.choose(grader, repeats)
-	if err != nil {
-		return Accepted{}, err
-	}
-	entry, err := grader.acceptance(chosen)
-	if err != nil {
-		return Accepted{}, err
-	}
-	entry.Reason, entry.Run = o.Reason, o.RunID
-	file := grader.File()
-	before := file.Cases[chosen.Case.ID].Accepted
-	file.SetAccepted(chosen.Case.ID, entry)
-	if result := grader.Grade(chosen); result.Verdict != Passed {
-		file.SetAccepted(chosen.Case.ID, cmp.Or(before, &benchmark.Acceptance{}))
-		return Accepted{}, fmt.Errorf("check %s would still be %s: %s", result.Check, result.Verdict, result.Detail)
-	}
-	accepted := Accepted{CaseID: chosen.Case.ID, Repeat: chosen.Repeat, Changes: entry.Changes, Waived: entry.Waive}
-	if e, _ := chosen.evidence(); entry.Expect != nil {
-		_, accepted.Unanswered = e.writesAsExpected(false)
-	}
-	for _, repeat := range repeats {
-		if grader.Grade(repeat).Verdict != Passed {
-			accepted.NotPassing++
-		}
-	}
-	return accepted, nil
-}
+// placeholders stand where a reason belongs, in commands that get pasted.
+var placeholders = []string{"why", "whythisisright", "reason", "yourreason", "text", "todo", "tbd", "fixme", "na", "xxx"}
 
-func (o AcceptOptions) choose(grader *Grader, repeats []CaseRun) (CaseRun, error) {
-	if o.Repeat != nil {
-		if *o.Repeat < 0 || *o.Repeat >= len(repeats) {
-			return CaseRun{}, fmt.Errorf("the run has no repeat %d, only 0 to %d", *o.Repeat, len(repeats)-1)
-		}
-		repeats = repeats[*o.Repeat:][:1]
+// CheckReason refuses a reason that would tell a reviewer nothing.
+func CheckReason(reason string) error {
+	words := strings.FieldsFunc(strings.ToLower(reason), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	switch {
+	case strings.TrimSpace(reason) == "":
+		return errors.New("the reason is empty; reviewers will want one")
+	case !utf8.ValidString(reason):
+		return errors.New("the reason is not UTF-8")
+	case len(words) == 0 || slices.Contains(placeholders, strings.Join(words, "")):
+		return fmt.Errorf("the reason %q is a placeholder; say in your own words why the change is right", reason)
 	}
-	for _, verdict := range []Verdict{Failed, Unknown} {
-		if at := slices.IndexFunc(repeats, func(run CaseRun) bool { return grader.Grade(run).Verdict == verdict }); at >= 0 {
-			return repeats[at], nil
-		}
-	}
-	return CaseRun{}, errors.New("it passes already")
+	return nil
 }

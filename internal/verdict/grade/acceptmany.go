@@ -19,53 +19,71 @@ type failing struct {
 	alsoPassed bool
 }
 
-func (o AcceptOptions) acceptMany(ctx context.Context, db Store, grader *Grader, result *Acceptances) error {
+func (o AcceptOptions) proposeMany(ctx context.Context, db Store, grader *Grader) (proposals []Proposal, leftOut []LeftOut, _ error) {
 	cases, ungraded, err := o.failingCases(ctx, db, grader)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	var causes []string
+	unmet := map[string]bool{}
+	for _, id := range o.CaseIDs {
+		unmet[id] = true
+	}
 	for _, c := range cases {
 		named, others := o.sortCauses(c.FirstFailure().Result)
-		if causes = append(causes, others...); len(named) == 0 {
+		if causes = append(causes, others...); len(named) == 0 || (len(o.CaseIDs) > 0 && !unmet[c.ID]) {
 			continue
 		}
-		var accepted Accepted
-		switch {
-		case c.alsoPassed:
-			err = errors.New("it also passed, so this may be a slip; name it with --case if it is not")
-		case c.FirstFailure().Cause() == "answer":
-			err = errors.New("it gave no answer; name it with --case if that is intended")
-		case len(others) > 0:
-			err = fmt.Errorf("it also fails for %s", strings.Join(others, " and "))
-		default:
-			repeats, loadErr := c.load(ctx, db)
+		delete(unmet, c.ID)
+		var proposal Proposal
+		if err = o.Doubt(c.FirstFailure().Result, c.alsoPassed); err == nil {
+			repeats, loadErr := c.LoadRepeats(ctx, db, c.runID)
 			if loadErr != nil {
-				return loadErr
+				return nil, nil, loadErr
 			}
-			one := o
-			one.RunID = c.runID
-			accepted, err = one.accept(grader, repeats)
+			proposal, err = grader.Propose(c.runID, repeats, nil)
 		}
 		if err != nil {
-			result.LeftOut = append(result.LeftOut, LeftOut{c.ID, err.Error()})
+			leftOut = append(leftOut, LeftOut{c.ID, err.Error()})
 		} else {
-			result.Cases = append(result.Cases, accepted)
+			proposals = append(proposals, proposal)
 		}
+	}
+	for _, id := range sortedKeys(unmet) {
+		leftOut = append(leftOut, LeftOut{id, "it did not fail for that cause in run " + o.RunID})
 	}
 	switch {
-	case len(result.Cases) > 0:
+	case len(proposals) > 0 && len(o.CaseIDs) > 0:
+		return proposals, leftOut, nil
+	case len(proposals) > 0:
 		for _, id := range ungraded {
-			result.LeftOut = append(result.LeftOut, LeftOut{id, "it was not graded, or the job stopped before it; `benchcol run` runs every case"})
+			leftOut = append(leftOut, LeftOut{id, "it was not graded, or the job stopped before it; `benchcol run` runs every case"})
 		}
-		return nil
-	case len(result.LeftOut) > 0:
-		return fmt.Errorf("none of %s can be accepted; as for %s, %s",
-			terminal.Count(len(result.LeftOut), "case"), result.LeftOut[0].CaseID, result.LeftOut[0].Why)
+		return proposals, leftOut, nil
+	case len(leftOut) > 0:
+		return nil, nil, fmt.Errorf("none of %s can be accepted; as for %s, %s", terminal.Count(len(leftOut), "case"), leftOut[0].CaseID, leftOut[0].Why)
 	case len(causes) > 0:
-		return fmt.Errorf("no case failed for that cause; the run has %s", strings.Join(union(causes), ", "))
+		return nil, nil, fmt.Errorf("no case failed for that cause; the run has %s", strings.Join(union(causes), ", "))
 	}
-	return errors.New("no case failed")
+	return nil, nil, errors.New("no case failed")
+}
+
+// Doubt is why a case must be looked at by itself before it is accepted.
+type Doubt struct{ Why, advice string }
+
+func (d *Doubt) Error() string { return d.Why + d.advice }
+
+// Doubt gives a *Doubt for a failure that may not be accepted along with others.
+func (o AcceptOptions) Doubt(failure Result, alsoPassed bool) error {
+	switch _, others := o.sortCauses(failure); {
+	case alsoPassed:
+		return &Doubt{"it also passed, so this may be a slip", "; name it with --case if it is not"}
+	case failure.Cause() == "answer":
+		return &Doubt{"it gave no answer", "; name it with --case if that is intended"}
+	case len(others) > 0:
+		return &Doubt{Why: "it also fails for " + strings.Join(others, " and ")}
+	}
+	return nil
 }
 
 func (o AcceptOptions) failingCases(ctx context.Context, db Store, grader *Grader) (cases []failing, ungraded []string, _ error) {
@@ -105,9 +123,10 @@ func (o AcceptOptions) sortCauses(result Result) (named, others []string) {
 	return union(named), union(others)
 }
 
-func (c failing) load(ctx context.Context, db Store) (repeats []CaseRun, _ error) {
+// LoadRepeats reads the case runs that were summarized, from the run that has them.
+func (c *CaseSummary) LoadRepeats(ctx context.Context, db Store, runID string) (repeats []CaseRun, _ error) {
 	for _, run := range c.Runs {
-		repeat, err := LoadCaseRun(ctx, db, benchspan.CaseRun{RunID: c.runID, CaseID: c.ID, Repeat: run.Repeat}, c.Case)
+		repeat, err := LoadCaseRun(ctx, db, benchspan.CaseRun{RunID: runID, CaseID: c.ID, Repeat: run.Repeat}, c.Case)
 		if err != nil {
 			return nil, err
 		}

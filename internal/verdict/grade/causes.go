@@ -1,6 +1,13 @@
 package grade
 
-import "slices"
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/benchcol/benchcol/internal/format/benchspan"
+)
 
 // Cause is one way in which cases left their expectations. It holds no case text.
 type Cause struct {
@@ -11,14 +18,36 @@ type Cause struct {
 	Cases  []string `json:"cases"`
 }
 
-// Causes groups the cases that failed by the first expectation that they broke.
+// Causes groups the cases that failed by the CauseKey of their first failure.
 func (s *Summary) Causes() []Cause {
-	return s.group(func(run RunSummary) []Cause {
-		if run.Verdict != Failed {
-			return nil
+	var groups grouping
+	for _, c := range s.Cases {
+		if first := c.FirstFailure(); first != nil && first.Verdict == Failed {
+			groups.add(first.CauseKey(), Cause{Cause: first.Cause(), Detail: first.Detail}, c.ID)
 		}
-		return []Cause{{Cause: run.Cause(), Detail: run.Detail}}
+	}
+	return groups.mostCommonFirst()
+}
+
+// Gist is the detail, less the place of one worker's log.
+func (r Result) Gist() string {
+	gist, _, _ := strings.Cut(r.Detail, benchspan.CauseLog)
+	return gist
+}
+
+// incidental finds counts, timings, ids and paths. A status is matched only to be kept.
+var incidental = regexp.MustCompile(`status \d+|\b\d\S*|\S*(?:/|\d\S*\d\S*\d)\S*`)
+
+// CauseKey is the same for results that broke the same expectation first, in the
+// same way. So a call with other arguments and one that was not made have two.
+func (r Result) CauseKey() string {
+	way := incidental.ReplaceAllStringFunc(r.Gist(), func(found string) string {
+		if strings.HasPrefix(found, "status ") {
+			return found
+		}
+		return "#"
 	})
+	return shortHash(fmt.Appendf(nil, "%s %q %s", r.Verdict, r.Cause(), way))
 }
 
 // Drift groups the cases by each way in which they left the recorded path.
@@ -33,33 +62,40 @@ func (s *Summary) Advice() []Cause {
 }
 
 func (s *Summary) groupUnmet(wanted func(Outcome) bool) []Cause {
-	return s.group(func(run RunSummary) (causes []Cause) {
-		for _, outcome := range run.Unmet {
-			if wanted(outcome) {
-				causes = append(causes, Cause{Cause: outcome.Cause(), Detail: outcome.Detail})
-			}
-		}
-		return causes
-	})
-}
-
-// group puts the most common first.
-func (s *Summary) group(causesOf func(RunSummary) []Cause) (groups []Cause) {
-	places := map[string]int{}
+	var groups grouping
 	for _, c := range s.Cases {
 		for _, run := range c.Runs {
-			for _, cause := range causesOf(run) {
-				if _, seen := places[cause.Cause]; !seen {
-					places[cause.Cause], groups = len(groups), append(groups, cause)
-				}
-				if group := &groups[places[cause.Cause]]; len(group.Cases) == 0 || group.Cases[len(group.Cases)-1] != c.ID {
-					group.Cases = append(group.Cases, c.ID)
+			for _, outcome := range run.Unmet {
+				if wanted(outcome) {
+					groups.add(outcome.Cause(), Cause{Cause: outcome.Cause(), Detail: outcome.Detail}, c.ID)
 				}
 			}
 		}
 	}
-	slices.SortStableFunc(groups, func(a, b Cause) int { return len(b.Cases) - len(a.Cases) })
-	return groups
+	return groups.mostCommonFirst()
+}
+
+type grouping struct {
+	places map[string]int
+	causes []Cause
+}
+
+// add takes all of one case before the next.
+func (g *grouping) add(key string, cause Cause, caseID string) {
+	if g.places == nil {
+		g.places = map[string]int{}
+	}
+	if _, seen := g.places[key]; !seen {
+		g.places[key], g.causes = len(g.causes), append(g.causes, cause)
+	}
+	if group := &g.causes[g.places[key]]; len(group.Cases) == 0 || group.Cases[len(group.Cases)-1] != caseID {
+		group.Cases = append(group.Cases, caseID)
+	}
+}
+
+func (g *grouping) mostCommonFirst() []Cause {
+	slices.SortStableFunc(g.causes, func(a, b Cause) int { return len(b.Cases) - len(a.Cases) })
+	return g.causes
 }
 
 // PassedAfterMiss counts the case runs that passed although a call went unanswered.

@@ -97,12 +97,11 @@ func TestStrictReadsWantTheSameEntities(t *testing.T) {
 }
 
 func acceptRun(t *testing.T, run CaseRun) *Grader {
-	grader := newTestGrader(t, "")
-	_, err := AcceptOptions{Reason: "intended"}.accept(grader, []CaseRun{run})
+	grader, root := newTestGrader(t, ""), t.TempDir()
+	proposal, err := grader.Propose("run_1", []CaseRun{run}, nil)
 	require.NoError(t, err)
-	saved, err := grader.File().Encode()
-	require.NoError(t, err)
-	grader, err = Parse(saved)
+	require.NoError(t, grader.Adopt(root, "intended", []Proposal{proposal}))
+	grader, err = Load(root)
 	require.NoError(t, err)
 	return grader
 }

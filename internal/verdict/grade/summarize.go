@@ -121,6 +121,7 @@ func (e *evidence) behaviour() string {
 		reads = append(reads, call.Strs(benchspan.ReadDigests)...)
 	}
 	slices.Sort(acts)
-	hash := benchmark.Hash(fmt.Append(nil, acts, union(reads), e.root.Bool(benchspan.Answered)))
-	return strings.TrimPrefix(hash, "sha256:")[:16]
+	return shortHash(fmt.Append(nil, acts, union(reads), e.root.Bool(benchspan.Answered)))
 }
+
+func shortHash(data []byte) string { return strings.TrimPrefix(benchmark.Hash(data), "sha256:")[:16] }

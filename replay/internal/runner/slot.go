@@ -148,7 +148,7 @@ type timeLimit struct {
 
 // withLog tells the reader of a cause where to look next.
 func (s *slot) withLog(cause string) string {
-	return fmt.Sprintf("%s; the worker's output is in %s", cause, s.log.Path)
+	return cause + benchspan.CauseLog + s.log.Path
 }
 
 // close stops the workers first, since they may send spans as they exit.
