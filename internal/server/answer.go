@@ -42,7 +42,9 @@ func (s *Server) classify(err error) *api.Error {
 	return &api.Error{Status: http.StatusServiceUnavailable, Message: "the server cannot reach something that it needs; its log says what"}
 }
 
-func (s *Server) serve(h handler) http.Handler {
+func (s *Server) serve(h handler) http.Handler { return s.serveOr(h, writeProblem) }
+
+func (s *Server) serveOr(h handler, refuse func(http.ResponseWriter, *http.Request, *api.Error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -55,14 +57,18 @@ func (s *Server) serve(h handler) http.Handler {
 		}
 		problem := s.classify(err)
 		s.settings.Metrics.Refused(r.Context(), problem.Status)
-		switch problem.Status {
-		case http.StatusUnauthorized:
-			w.Header().Set("WWW-Authenticate", `Basic realm="benchcol: a bench key is the password"`)
-		case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		if problem.Status == http.StatusTooManyRequests || problem.Status == http.StatusServiceUnavailable {
 			w.Header().Set("Retry-After", "1")
 		}
-		_ = writeJSON(w, problem.Status, problem) // an Error always encodes
+		refuse(w, r, problem)
 	})
+}
+
+func writeProblem(w http.ResponseWriter, _ *http.Request, problem *api.Error) {
+	if problem.Status == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", `Basic realm="benchcol: a bench key is the password"`)
+	}
+	_ = writeJSON(w, problem.Status, problem) // an Error always encodes
 }
 
 // answer makes a handler of a function whose result is the JSON body.

@@ -22,14 +22,21 @@ func (s *Server) admit(ctx context.Context, secret string, scopes []auth.Scope) 
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	caller, err := auth.Authenticate(ctx, s.db, s.exchange, secret)
-	if err != nil || caller.Can(scopes...) {
+	if err != nil {
 		return caller, err
+	}
+	return caller, requireScope(caller, scopes)
+}
+
+func requireScope(caller auth.Caller, scopes []auth.Scope) error {
+	if caller.Can(scopes...) {
+		return nil
 	}
 	needed := auth.JoinScopes(scopes, " or ")
 	if caller.Job != nil && scopes[0] == auth.CasesRead {
 		needed += ", which run tokens get from `benchcol serve --github-allow-cases`"
 	}
-	return auth.Caller{}, fail(http.StatusForbidden, "the credential lacks the scope %s", needed)
+	return fail(http.StatusForbidden, "the credential lacks the scope %s", needed)
 }
 
 // guard lets only callers with one of the scopes through to next.
@@ -43,7 +50,7 @@ func (s *Server) guard(scopes []auth.Scope, next handler) handler {
 	}
 }
 
-// secretOf also takes the password of basic authentication, which a browser asks for.
+// secretOf also takes the password of basic authentication.
 func secretOf(r *http.Request) string {
 	if _, password, ok := r.BasicAuth(); ok {
 		return strings.TrimSpace(password)
@@ -89,8 +96,8 @@ func checkText(r *http.Request) error {
 	return nil
 }
 
-// checkOrigin stops a web page from using a visitor's access: their cached
-// password, or a server without auth on their machine under a rebound name.
+// checkOrigin stops a web page from using a visitor's access: their
+// session, or a server without auth on their machine under a rebound name.
 func (s *Server) checkOrigin(r *http.Request) error {
 	if s.settings.NoAuth && !api.IsLoopback(r.Host) {
 		return fail(http.StatusForbidden, "a server without auth answers only as localhost")

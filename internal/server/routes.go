@@ -57,27 +57,10 @@ func (s *Server) Handler(receiver http.Handler) http.Handler {
 	}
 	mux.Handle("/v1/", s.serve(s.guardOTLP(receiver)))
 	mux.Handle("/api/", s.serve(noSuchRoute))
-	mux.Handle("/", s.serve(s.view))
+	s.mountViewer(mux)
 	return mux
 }
 
 func noSuchRoute(_ http.ResponseWriter, r *http.Request) error {
 	return fail(http.StatusNotFound, "this server has no route %s %s", r.Method, r.URL.EscapedPath())
-}
-
-func (s *Server) view(w http.ResponseWriter, r *http.Request) error {
-	if s.settings.Viewer == nil {
-		return noSuchRoute(w, r)
-	}
-	scope := auth.Admin
-	if r.Method == http.MethodGet || r.Method == http.MethodHead {
-		scope = auth.CasesRead
-	}
-	return s.guard(anyOf(scope), func(w http.ResponseWriter, r *http.Request) error {
-		if auth.CallerFrom(r.Context()).Job != nil {
-			return fail(http.StatusForbidden, "the viewer shows every run, so it takes a bench key and no run token")
-		}
-		s.settings.Viewer.ServeHTTP(w, r)
-		return nil
-	})(w, r)
 }

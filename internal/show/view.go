@@ -36,9 +36,13 @@ func View(ctx context.Context, project cases.Project, options ViewOptions) error
 	}
 	defer start.Close()
 
+	var artifact string
+	if isArtifact(options.Run) {
+		artifact = options.Run
+	}
 	pages := viewer.New(start.db, viewer.Settings{Release: options.Release, Failed: options.Failed, Project: &viewer.Project{
 		Root: project.Root, Store: store.Display(start.Project.StoreLocation()), Recordings: start.recordings(ctx), Command: start.Project.Command,
-		BaselineFile: cmp.Or(options.BaselineFile, gate.BaselinePath(project.Root)),
+		Artifact: artifact, BaselineFile: cmp.Or(options.BaselineFile, gate.BaselinePath(project.Root)),
 	}})
 	if err := options.Ready("http://" + listener.Addr().String() + path); err != nil {
 		return err

@@ -25,6 +25,16 @@ func (s *Store) GateState(ctx context.Context, versionID string) (GateState, err
 	return readGateState(ctx, s.db, versionID)
 }
 
+// LatestBaselineVersion names the version whose baseline ran last, or is empty.
+func (s *Store) LatestBaselineVersion(ctx context.Context) (versionID string, _ error) {
+	err := s.db.QueryRowContext(ctx, `SELECT baselines.version_id FROM baselines LEFT JOIN runs ON runs.id = run_id
+		ORDER BY COALESCE(started_at, 0) DESC LIMIT 1`).Scan(&versionID)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = nil
+	}
+	return versionID, err
+}
+
 func readGateState(ctx context.Context, from rowReader, versionID string) (state GateState, err error) {
 	err = from.QueryRowContext(ctx, `SELECT run_id, body FROM baselines WHERE version_id = $1`, versionID).Scan(&state.BaselineRun, &state.Baseline)
 	if state.Baseline, err = optionalBody(state.Baseline, err); err != nil {

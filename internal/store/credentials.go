@@ -8,19 +8,20 @@ import (
 	"time"
 )
 
-// Credential is a bench key or a run token, less its secret.
+// Credential is a bench key, a run token or a browser's session, less its secret.
 type Credential struct {
 	ID     string   `json:"id"`
 	Name   string   `json:"name"`
 	Scopes []string `json:"scopes"`
-	// Claims describe the job that a run token was issued to. A key has none.
+	// Claims describe the job that a run token was issued to, or the key that a
+	// session stands for. A key has none.
 	Claims    string    `json:"-"`
 	CreatedAt time.Time `json:"createdAt"`
 	ExpiresAt time.Time `json:"expiresAt,omitzero"`
 	RevokedAt time.Time `json:"revokedAt,omitzero"`
 }
 
-// An expired run token is kept for a while, so that its refusal can say why.
+// An expired run token or session is kept for a while, so that its refusal can say why.
 const keepExpiredTokens = 24 * time.Hour
 
 // AddCredential stores a credential under the hash of its secret.

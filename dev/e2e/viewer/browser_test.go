@@ -40,7 +40,7 @@ func goToTheFailingCall(t *testing.T, store string) {
 	assert.Regexp(t, `(?s)refundOrder.*5400`, b.text("#first-difference .recorded"))
 	assert.Regexp(t, `(?s)createTicket.*miss`, b.text("#first-difference .actual"))
 	assert.Contains(t, b.text("#conversation"), markup)
-	assert.Zero(t, b.count("main img, main b, script"))
+	assert.Zero(t, b.count("main img, main b, body script"))
 	assert.NotEqual(t, "ran", evaluate[string](b, `document.title`))
 	assert.Contains(t, b.text(".message .surrogate"), "@")
 	assert.Contains(t, b.text(".message .redaction"), "[REDACTED")

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
@@ -112,7 +113,7 @@ func (b *browser) inspect(name string) {
 	for _, look := range []struct {
 		theme string
 		width int64
-	}{{"dark", 380}, {"light", 380}, {"dark", 880}, {"light", 1280}} {
+	}{{"dark", 375}, {"light", 375}, {"dark", 880}, {"light", 1280}} {
 		label := fmt.Sprintf("%s-%s-%d", name, look.theme, look.width)
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: look.theme}},
@@ -132,4 +133,13 @@ func (b *browser) inspect(name string) {
 			require.NoError(b.t, os.WriteFile(filepath.Join(folder, label+".png"), picture, 0o644))
 		}
 	}
+}
+
+// paste puts the clipboard into a field, and gives what the field then holds.
+func (b *browser) paste(selector string) string {
+	b.t.Helper()
+	require.NoError(b.t, chromedp.Do(b.ctx, chromedp.Focus(chromedp.CSS(selector))))
+	_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Commands: []string{"paste"}})
+	require.NoError(b.t, err)
+	return evaluate[string](b, `document.querySelector(%q).value`, selector)
 }

@@ -7,7 +7,9 @@ package viewer_test
 import (
 	"encoding/json"
 	"fmt"
+	"html"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -54,4 +56,13 @@ func lowerTheRefundLimit(p *projecttest.Project) {
 	p.Edit("prompt.txt", "$200", "$20")
 	p.Write("overlay.json", fmt.Sprintf(`{"Replace": {%q: %q}}`, repotest.Path("dev/examples/support/prompt.txt"), filepath.Join(p.Root, "prompt.txt")))
 	p.Exec(0, "go", "build", "-C", repotest.Path("dev/examples/support"), "-overlay", filepath.Join(p.Root, "overlay.json"), "-o", filepath.Join(p.Root, "agent"))
+}
+
+var shownCommand = regexp.MustCompile(`(?s)class="command"[^>]*><code>(.*?)</code>`)
+
+func commandsOn(page string) (commands []string) {
+	for _, found := range shownCommand.FindAllStringSubmatch(page, -1) {
+		commands = append(commands, html.UnescapeString(found[1]))
+	}
+	return commands
 }

@@ -47,6 +47,9 @@ type Caller struct {
 	Scopes []Scope `json:"scopes"`
 	// Job is set if the caller holds a run token.
 	Job *Job `json:"job,omitzero"`
+	// Name is the credential's, and SignedIn is set if a browser's session stood for it.
+	Name     string `json:"-"`
+	SignedIn bool   `json:"-"`
 }
 
 // Can reports whether the caller holds any of the scopes.

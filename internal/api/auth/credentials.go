@@ -29,6 +29,7 @@ const maxLifetime = 100 * 365 * 24 * time.Hour
 type Store interface {
 	AddCredential(ctx context.Context, credential store.Credential, secretHash string) error
 	Credential(ctx context.Context, secretHash string) (store.Credential, error)
+	RevokeCredential(ctx context.Context, id string) error
 }
 
 // Issued is a new credential with its secret, which is stored nowhere.
@@ -84,18 +85,11 @@ func Authenticate(ctx context.Context, db Store, exchange *Exchange, secret stri
 	if !strings.HasPrefix(secret, keyPrefix) && !strings.HasPrefix(secret, tokenPrefix) {
 		return Caller{}, refuse("the credential is neither a bench key nor a run token")
 	}
-	credential, err := db.Credential(ctx, hashSecret(secret))
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-		return Caller{}, refuse("the credential is unknown to this server")
-	case err != nil:
+	credential, err := findLive(ctx, db, hashSecret(secret))
+	if err != nil {
 		return Caller{}, err
-	case !credential.RevokedAt.IsZero():
-		return Caller{}, refuse("the credential was revoked at %s", credential.RevokedAt.Format(time.RFC3339))
-	case !credential.ExpiresAt.IsZero() && !time.Now().Before(credential.ExpiresAt):
-		return Caller{}, refuse("the credential expired at %s", credential.ExpiresAt.Format(time.RFC3339))
 	}
-	caller := Caller{Owner: credential.ID, Scopes: convert[Scope](credential.Scopes)}
+	caller := holderOf(credential)
 	if credential.Claims == "" {
 		return caller, nil
 	}
@@ -107,4 +101,22 @@ func Authenticate(ctx context.Context, db Store, exchange *Exchange, secret stri
 	}
 	caller.Owner = "github:" + caller.Job.RepositoryID + ":" + caller.Job.RunID
 	return caller, nil
+}
+
+func findLive(ctx context.Context, db Store, secretHash string) (store.Credential, error) {
+	credential, err := db.Credential(ctx, secretHash)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		err = refuse("the credential is unknown to this server")
+	case err != nil:
+	case !credential.RevokedAt.IsZero():
+		err = refuse("the credential was revoked at %s", credential.RevokedAt.Format(time.RFC3339))
+	case !credential.ExpiresAt.IsZero() && !time.Now().Before(credential.ExpiresAt):
+		err = refuse("the credential expired at %s", credential.ExpiresAt.Format(time.RFC3339))
+	}
+	return credential, err
+}
+
+func holderOf(credential store.Credential) Caller {
+	return Caller{Owner: credential.ID, Name: credential.Name, Scopes: convert[Scope](credential.Scopes)}
 }

@@ -175,7 +175,9 @@ func ParseLockfile(data []byte) (*Lockfile, error) {
 		return nil, err
 	}
 	var lockfile Lockfile
-	if err := decodeStrict(data, &lockfile); err != nil {
+	if err := decodeStrict(data, &lockfile); errors.Is(err, errMergeConflict) {
+		return nil, fmt.Errorf("%w; take one side's lockfile and bundle whole, and pin the other side's cases again", err)
+	} else if err != nil {
 		return nil, err
 	}
 	if err := lockfile.validate(); err != nil {

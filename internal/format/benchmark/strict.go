@@ -6,11 +6,17 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+)
+
+var (
+	conflictMarker   = regexp.MustCompile(`(?m)^<{7} `)
+	errMergeConflict = errors.New("the file has a merge conflict")
 )
 
 // decodeStrict reads a file that people edit. An unknown or repeated key is an
@@ -31,7 +37,9 @@ func decodeStrict(data []byte, into any) error {
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		at, path := position(data, syntax.ByteOffset), syntax.JSONPointer
-		switch {
+		switch conflict := conflictMarker.FindIndex(data); {
+		case conflict != nil:
+			return fmt.Errorf("line %d: %w", lineOf(data[:conflict[0]]), errMergeConflict)
 		case errors.Is(err, jsontext.ErrDuplicateName):
 			return fmt.Errorf("%s: key %q is given twice in %s", at, path.LastToken(), describePath(path.Parent()))
 		case errors.Is(err, io.ErrUnexpectedEOF):
@@ -45,8 +53,10 @@ func decodeStrict(data []byte, into any) error {
 func position(data []byte, offset int64) string {
 	before := data[:min(offset, int64(len(data)))]
 	line := before[bytes.LastIndexByte(before, '\n')+1:]
-	return fmt.Sprintf("line %d, column %d", bytes.Count(before, []byte("\n"))+1, utf8.RuneCount(line)+1)
+	return fmt.Sprintf("line %d, column %d", lineOf(before), utf8.RuneCount(line)+1)
 }
+
+func lineOf(before []byte) int { return bytes.Count(before, []byte("\n")) + 1 }
 
 func describePath(pointer jsontext.Pointer) string {
 	var names []string

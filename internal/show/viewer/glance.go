@@ -8,7 +8,7 @@ import (
 
 // glance is a run in a few figures.
 type glance struct {
-	grade.Counts
+	figures
 	Status   store.RunStatus
 	Verdict  grade.Verdict
 	Headline string
@@ -16,7 +16,22 @@ type glance struct {
 	// Confirms is the run whose failures this one repeats, and Escalates the smoke
 	// run that it widens. Either way the verdict is the whole job's.
 	Confirms, Escalates string
-	// PassRate is of the graded case runs, and the others are means for one.
+	// Whole is nil unless the run is a main one, and all of its job's shards are in.
+	Whole *wholeJob
+}
+
+// wholeJob is the main runs of a job as one.
+type wholeJob struct {
+	figures
+	firstRun, versionID string
+	// cases counts the erased ones too, as the version does.
+	cases int
+}
+
+type figures struct {
+	grade.Counts
+	// PassRate is of all case runs, since what is not proved is no pass. The
+	// others are means for one that was graded.
 	PassRate, Tokens, LatencyMs mean
 }
 
@@ -37,7 +52,7 @@ func (m mean) Value() float64 { return m.sum / float64(max(m.samples, 1)) }
 
 func newGlance(run *gradedRun) *glance {
 	g := &glance{
-		Counts: run.summary.Counts(), Status: run.Status, Verdict: run.result.Verdict(), Headline: run.result.Headline(),
+		figures: figuresOf(run.summary), Status: run.Status, Verdict: run.result.Verdict(), Headline: run.result.Headline(),
 		Job: run.job,
 	}
 	switch run.Purpose {
@@ -45,17 +60,26 @@ func newGlance(run *gradedRun) *glance {
 		g.Confirms = run.Follows
 	case store.EscalationRun:
 		g.Escalates = run.Follows
-	}
-	g.PassRate = mean{float64(g.Passed), g.Passed + g.Failed}
-	for _, c := range run.summary.Cases {
-		for _, repeat := range c.Runs {
-			if repeat.Verdict != grade.Unknown {
-				g.Tokens.add(repeat.Tokens)
-				g.LatencyMs.add(repeat.LatencyMs)
-			}
+	default:
+		if main := run.result.Main; main != nil && run.result.Shard.Count <= 1 {
+			g.Whole = &wholeJob{figuresOf(main.Run), run.result.MainRuns[0], run.VersionID, len(main.Run.Cases) + len(run.Plan.Retired)}
 		}
 	}
 	return g
+}
+
+func figuresOf(run *grade.Summary) figures {
+	f := figures{Counts: run.Counts()}
+	f.PassRate = mean{float64(f.Passed), f.CaseRuns}
+	for _, c := range run.Cases {
+		for _, repeat := range c.Runs {
+			if repeat.Verdict != grade.Unknown {
+				f.Tokens.add(repeat.Tokens)
+				f.LatencyMs.add(repeat.LatencyMs)
+			}
+		}
+	}
+	return f
 }
 
 // Bar divides the case runs by verdict.

@@ -177,10 +177,7 @@ func (v *viewer) graded(ctx context.Context, checks *grade.Grader, key runKey) (
 }
 
 func (v *viewer) review(summaries grade.Summaries) gate.Review {
-	return gate.Review{Store: v.db, Summarize: summaries, State: func(ctx context.Context, versionID string) (gate.State, error) {
-		state, err := v.loadState(ctx, versionID)
-		return state.State, err
-	}}
+	return gate.Review{Store: v.db, Summarize: summaries, State: v.loadState}
 }
 
 func newGradedRun(own *summarized, result *gate.Result, baseline *grade.Summary) *gradedRun {

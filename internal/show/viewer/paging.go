@@ -10,8 +10,8 @@ const rowsPerPage = 50
 
 // pager is one page of a list, whose rows count from 1.
 type pager struct {
-	First, Last, Total int
-	Previous, Next     string
+	Number, First, Last, Total int
+	Previous, Next             string
 }
 
 // newPager reads the page's number from a query parameter. Its links keep the
@@ -28,7 +28,7 @@ func newPager(r *http.Request, parameter string, total, size int) pager {
 		query.Set(parameter, strconv.Itoa(page))
 		return (&url.URL{RawQuery: query.Encode(), Fragment: parameter}).String()
 	}
-	return pager{First: (current-1)*size + 1, Last: min(current*size, total), Total: total, Previous: linkTo(current - 1), Next: linkTo(current + 1)}
+	return pager{Number: current, First: (current-1)*size + 1, Last: min(current*size, total), Total: total, Previous: linkTo(current - 1), Next: linkTo(current + 1)}
 }
 
 // paged is the part of a list that a request asks for.

@@ -124,16 +124,16 @@ func TestEverySpanIsPlacedOnce(t *testing.T) {
 
 func TestChartsPutValuesWhereTheirAxesSay(t *testing.T) {
 	var runs []runLine
-	for _, tokens := range []float64{300, 0, 200} {
-		runs = append(runs, runLine{Glance: &glance{Tokens: mean{tokens, 1}}})
+	for _, tokens := range []float64{200, 0, 300} {
+		runs = append(runs, runLine{Glance: &glance{Whole: &wholeJob{figures: figures{Tokens: mean{tokens, 1}}}}})
 	}
 	plot := measures[1].plot(runs)
 	assert.Equal(t, []gridLine{{104, "0"}, {56, "200"}, {8, "400"}}, plot.Grid)
 	assert.Equal(t, []float64{56, 104, 32}, []float64{plot.Points[0].Y, plot.Points[1].Y, plot.Points[2].Y})
-	assert.Equal(t, "300", plot.Latest)
+	assert.Equal(t, "300", plot.Latest.Value)
 	assert.Empty(t, measures[2].plot(runs).Points, "unknown is not zero")
 
-	assert.Equal(t, []gridLine{{104, "80%"}, {56, "90%"}, {8, "100%"}}, measures[0].plot([]runLine{{Glance: &glance{PassRate: mean{8, 9}}}}).Grid)
+	assert.Equal(t, []gridLine{{104, "80%"}, {56, "90%"}, {8, "100%"}}, measures[0].plot([]runLine{{Glance: &glance{Whole: &wholeJob{figures: figures{PassRate: mean{8, 9}}}}}}).Grid)
 
 	drawn := drawIntervals(grade.Delta{Low: -0.4, Delta: -0.2, High: 0}, paged[grade.Delta]{}).Overall
 	assert.Equal(t, "3.00% 26.50% 50.00%", fmt.Sprint(drawn.LowX, drawn.X, drawn.HighX))

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"sync"
 
+	"github.com/benchcol/benchcol/internal/api/auth"
 	"github.com/benchcol/benchcol/internal/store"
 )
 
@@ -40,6 +41,11 @@ type page struct {
 	// Reload has the browser ask again, since part of the page is still to come.
 	Reload bool
 	Data   any
+
+	// The frame says who is reading, and what. A page for someone Outside has no sections.
+	Reader  auth.Caller
+	Project *Project
+	Outside bool
 }
 
 type link struct{ Text, URL string }
@@ -60,7 +66,7 @@ func (v *viewer) serve(build func(*http.Request) (page, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		p, err := build(r)
 		if err == nil {
-			err = write(w, http.StatusOK, p)
+			err = write(w, http.StatusOK, v.framed(r, p))
 		}
 		if err != nil {
 			v.writeError(w, r, err)
@@ -84,6 +90,15 @@ func (v *viewer) act(do func(*http.Request) (next string, err error)) http.Handl
 		}
 		http.Redirect(w, r, next, http.StatusSeeOther)
 	})
+}
+
+func (v *viewer) framed(r *http.Request, p page) page {
+	p.Reader, p.Project = auth.CallerFrom(r.Context()), v.Project
+	return p
+}
+
+func problemPage(status int, message string) page {
+	return page{template: "error", Title: http.StatusText(status), Data: message}
 }
 
 // write sends a page whole or not at all.
@@ -113,7 +128,7 @@ func (v *viewer) writeError(w http.ResponseWriter, r *http.Request, err error) {
 		v.Failed(err)
 		problem = &refusal{http.StatusInternalServerError, "The page could not be made. The server's log says why."}
 	}
-	if err := write(w, problem.status, page{template: "error", Title: http.StatusText(problem.status), Data: problem.message}); err != nil {
+	if err := write(w, problem.status, v.framed(r, problemPage(problem.status, problem.message))); err != nil {
 		v.Failed(err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
@@ -15,9 +16,10 @@ type runsView struct {
 	Runs   []runLine
 	Pager  pager
 	Trends []trend
-	// Start is what makes a first run.
-	Start  []string
-	Hosted bool
+	// Start is set if there is no run.
+	Start *start
+	// Fault is that of the checks file.
+	Fault string
 }
 
 // runLine has no Glance while it waits to be graded, or if it is Unreadable.
@@ -33,9 +35,11 @@ func (v *viewer) runsPage(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	view := &runsView{
-		Pager: newPager(r, "page", total, runsPerPage), Hosted: v.Project == nil,
-		Start: []string{v.command("record", "traces.jsonl"), v.command("init"), v.command("pin"), v.command("run")},
+	view := &runsView{Pager: newPager(r, "page", total, runsPerPage)}
+	p := page{template: "runs", Title: "Runs", Section: sectionRuns, Data: view}
+	if total == 0 {
+		view.Start, err = v.start(r)
+		return p, err
 	}
 	runs, err := v.db.Runs(ctx, view.Pager.First-1, runsPerPage)
 	if err != nil {
@@ -43,22 +47,36 @@ func (v *viewer) runsPage(r *http.Request) (page, error) {
 	}
 	checks, err := v.checks()
 	if err != nil {
-		return page{}, err
+		view.Fault = err.Error()
+		checks, _ = grade.Parse(nil) // no text, no fault
 	}
-	p := page{template: "runs", Title: "Runs", Section: sectionRuns, Data: view}
 	budget := v.listBudget
 	for _, run := range runs {
 		line := runLine{RunInfo: run}
-		line.Glance, err = v.glanceAt(ctx, checks, run.ID, &budget)
-		// One run must not hide the others, and its own page gives the error.
-		line.Unreadable = err != nil
-		p.Reload = p.Reload || (line.Glance == nil && err == nil)
+		if line.Unreadable = view.Fault != "" && !v.hasVerdict(ctx, run.ID); !line.Unreadable {
+			line.Glance, err = v.glanceAt(ctx, checks, run.ID, &budget)
+			// One run must not hide the others, and its own page gives the error.
+			line.Unreadable = err != nil
+		}
+		p.Reload = p.Reload || (line.Glance == nil && !line.Unreadable)
 		view.Runs = append(view.Runs, line)
 	}
-	for _, m := range measures {
-		view.Trends = append(view.Trends, m.plot(view.Runs))
+	var lockfile *benchmark.Lockfile
+	if v.Project != nil {
+		lockfile, _ = benchmark.LoadLockfile(v.Project.Root) // Settings shows its fault
+	}
+	if jobs := comparableJobs(view.Runs, lockfile); len(jobs) > 0 {
+		for _, m := range measures {
+			view.Trends = append(view.Trends, m.plot(jobs))
+		}
 	}
 	return p, ctx.Err()
+}
+
+// hasVerdict reports whether a run can be shown without the project's checks.
+func (v *viewer) hasVerdict(ctx context.Context, runID string) bool {
+	related, err := v.db.Related(ctx, runID)
+	return err == nil && !related[0].DecidedAt.IsZero()
 }
 
 // glanceAt gives nil if the run needs grading and the budget is spent.

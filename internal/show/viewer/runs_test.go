@@ -23,11 +23,10 @@ const noRefunds = `{"checksVersion": 1, "checks": [{"name": "no-refunds", "toolN
 
 func TestEmptyPagesSayWhatToDoNext(t *testing.T) {
 	f := newFixture(t)
-	assert.Contains(t, f.text("/"), "benchcol init benchcol pin benchcol run")
 	assert.Contains(t, f.text("/suites"), "benchcol suite create nightly")
 	assert.Regexp(t, "benchcol pin .* benchcol ci --kind full --trigger push", f.text("/settings"))
 	f.Project = nil
-	assert.Contains(t, f.text("/"), "Set OTIS_APP_URL")
+	assert.Contains(t, f.text("/"), "export OTIS_APP_URL=http://localhost:4380 ")
 }
 
 func TestARedRunLeadsToItsFirstDifference(t *testing.T) {
@@ -93,7 +92,7 @@ func TestTheVerdictIsTheOneThatCIGave(t *testing.T) {
 	f.runAs(store.Run{ID: "job_fresh", Purpose: store.ConfirmationRun, Follows: "job", Plan: store.Plan{Cases: []benchmark.Case{flaky}, Repeats: 3}}, right, wrong, right)
 	assert.Regexp(t, "passed No blocking case failed.* passed another repeat .* mixed on the baseline", f.text("/runs/job"))
 	assert.Contains(t, f.text("/"), "repeats Fresh repeats of another run's cases")
-	assert.Contains(t, f.html("/"), "Pass rate over 2 runs")
+	assert.Contains(t, f.html("/"), "Pass rate over 2 jobs")
 }
 
 func TestASmokeRunLeadsToWhatFailedInItsEscalation(t *testing.T) {
@@ -108,7 +107,7 @@ func TestASmokeRunLeadsToWhatFailedInItsEscalation(t *testing.T) {
 	}
 	assert.Contains(t, f.html("/runs/job"), `href="`+casePath("wide", other.ID)+`"`)
 	assert.Equal(t, http.StatusNotFound, f.send(http.MethodGet, casePath("job", other.ID), nil).Code)
-	assert.Contains(t, f.html("/"), "Pass rate over 1 run,")
+	assert.Contains(t, f.html("/"), "Pass rate over 1 job,")
 }
 
 func TestAcceptingAChangeLeavesTheVerdictOfTheTime(t *testing.T) {

@@ -23,28 +23,27 @@ func (v *viewer) keeper(ctx context.Context, warn func(string)) (gate.Keeper, er
 	return gate.KeeperOf(ctx, v.db, file)
 }
 
-// jobState is what CI jobs have left, and why a file of it could not be used.
-type jobState struct {
-	gate.State
-	Warning string
-}
-
-func (v *viewer) loadState(ctx context.Context, versionID string) (state jobState, err error) {
-	kept, err := v.keeper(ctx, func(warning string) { state.Warning = warning })
-	if err == nil {
-		state.State, err = kept.State(ctx, versionID)
+// loadState gives what CI jobs have left. Settings tells of a file that cannot be used.
+func (v *viewer) loadState(ctx context.Context, versionID string) (gate.State, error) {
+	kept, err := v.keeper(ctx, func(string) {})
+	if err != nil {
+		return gate.State{}, err
 	}
-	return state, err
+	return kept.State(ctx, versionID)
 }
 
 type settingsView struct {
-	jobState
-	Version *versionView
+	gate.State
+	// Warning says why the baseline's file cannot be used, and LockfileFault the lockfile.
+	Warning, LockfileFault string
+	Version                *versionView
 	// Versions are those that the team server knows.
 	Versions paged[store.VersionInfo]
 	// BaselineCounts and BaselineStored describe the baseline's run.
-	BaselineCounts   grade.Counts
-	BaselineStored   bool
+	BaselineCounts grade.Counts
+	BaselineStored bool
+	// Recorded has the ids of the channels' cases that can be shown.
+	Recorded         map[string]bool
 	IsAdmin          bool
 	Release          string
 	Project          *Project
@@ -65,41 +64,61 @@ func (v *viewer) settingsPage(r *http.Request) (page, error) {
 	}
 	view := &settingsView{
 		Versions: pageOf(r, "versions", versions), IsAdmin: auth.CallerFrom(ctx).Can(auth.Admin), Release: v.Release, Project: v.Project,
-		Pin: v.command("pin"), SetBaseline: v.command("ci", "--kind", "full", "--trigger", "push"),
+		Pin: v.command("pin"), SetBaseline: v.setBaselineCommand(), Recorded: map[string]bool{},
 	}
-	lockfile, err := v.lockfile(ctx, r.URL.Query().Get("version"), versions)
-	if err != nil {
+	asked := r.URL.Query().Get("version")
+	if err := v.addVersion(ctx, view, asked, versions); err != nil {
 		return page{}, err
 	}
-	versionID := gate.NoVersion
-	if lockfile != nil {
-		view.Version, versionID = describeVersion(lockfile), lockfile.Benchmark.VersionID
-	}
-	if view.jobState, err = v.loadState(ctx, versionID); err != nil {
+	if err := v.addState(ctx, view, asked); err != nil {
 		return page{}, err
 	}
-	if baseline := view.Baseline.Summary(); baseline != nil {
+	for _, channel := range view.Isolation.Open {
+		_, err := v.recordings()(ctx, channel.CaseID)
+		view.Recorded[channel.CaseID] = err == nil
+	}
+	return page{template: "settings", Title: "Settings", Section: sectionSettings, Data: view}, nil
+}
+
+// addVersion shows the version that was asked for, or else the store's newest, or else the project's.
+func (v *viewer) addVersion(ctx context.Context, view *settingsView, asked string, versions []store.VersionInfo) error {
+	if asked == "" && len(versions) > 0 {
+		asked = versions[0].ID
+	}
+	if asked != "" {
+		lockfile, err := v.db.Version(ctx, asked)
+		if err == nil {
+			view.Version = describeVersion(lockfile)
+		}
+		return err
+	}
+	if v.Project == nil {
+		return nil
+	}
+	switch lockfile, err := benchmark.LoadLockfile(v.Project.Root); {
+	case err == nil:
+		view.Version = describeVersion(lockfile)
+	case !errors.Is(err, fs.ErrNotExist):
+		view.LockfileFault = err.Error()
+	}
+	return nil
+}
+
+// addState shows the baseline of the version that was asked for, if it has one, or
+// else the default branch's last. A version that a branch has just pinned has none.
+func (v *viewer) addState(ctx context.Context, view *settingsView, asked string) error {
+	kept, err := v.keeper(ctx, func(warning string) { view.Warning = warning })
+	if err == nil && asked != "" {
+		view.State, err = kept.State(ctx, asked)
+	}
+	if err == nil && view.Baseline == nil {
+		view.State, err = kept.Latest(ctx)
+	}
+	if baseline := view.Baseline.Summary(); err == nil && baseline != nil {
 		view.BaselineCounts = baseline.Counts()
 		view.BaselineStored, err = v.hasRun(ctx, baseline.RunID)
 	}
-	return page{template: "settings", Title: "Settings", Section: sectionSettings, Data: view}, err
-}
-
-// lockfile is the version that was asked for, the store's newest, the project's, or nil.
-func (v *viewer) lockfile(ctx context.Context, asked string, versions []store.VersionInfo) (*benchmark.Lockfile, error) {
-	switch {
-	case asked != "":
-		return v.db.Version(ctx, asked)
-	case len(versions) > 0:
-		return v.db.Version(ctx, versions[0].ID)
-	case v.Project == nil:
-		return nil, nil
-	}
-	lockfile, err := benchmark.LoadLockfile(v.Project.Root)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return lockfile, err
+	return err
 }
 
 func describeVersion(lockfile *benchmark.Lockfile) *versionView {

@@ -1,11 +1,13 @@
 // Package viewer shows a store's runs and suites as web pages. They are rendered
-// here, hold no script, and load nothing from anywhere else.
+// here, work without script, and load nothing from anywhere else.
 package viewer
 
 import (
 	"context"
 	"embed"
 	"net/http"
+	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -18,7 +20,7 @@ import (
 
 // contentPolicy is the second line of defence, after html/template: markup that
 // got into a page could neither run nor fetch anything.
-const contentPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 //go:embed static
 var static embed.FS
@@ -38,11 +40,21 @@ type Project struct {
 	Root string
 	// Store is the store's location, as it may be shown.
 	Store string
+	// Artifact is the CI job's file that the store came from, if it did.
+	Artifact string
 	// BaselineFile is where `benchcol ci` keeps its state without a server.
 	BaselineFile string
 	Recordings   benchmark.FindRecording
 	// Command spells out a benchcol command on this root and store.
 	Command func(args ...string) string
+}
+
+// ShortStore names a store in the root by its path from there.
+func (p *Project) ShortStore() string {
+	if short, err := filepath.Rel(p.Root, p.Store); err == nil && filepath.IsLocal(short) && !strings.Contains(p.Store, "://") {
+		return short
+	}
+	return p.Store
 }
 
 // Store is what the pages read. All that they write is a closed channel.
@@ -101,13 +113,17 @@ func (v *viewer) handler() http.Handler {
 		return page{}, refuse(http.StatusNotFound, "There is no page at this address.")
 	}))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", contentPolicy)
-		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
-		w.Header().Set("Referrer-Policy", "same-origin")
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		w.Header().Set("Cache-Control", "no-store") // case text may be erased
+		setPolicy(w)
 		mux.ServeHTTP(w, r)
 	})
+}
+
+func setPolicy(w http.ResponseWriter) {
+	w.Header().Set("Content-Security-Policy", contentPolicy)
+	w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+	w.Header().Set("Referrer-Policy", "same-origin")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Cache-Control", "no-store") // case text may be erased
 }
 
 func (v *viewer) command(args ...string) string {

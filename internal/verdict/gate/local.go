@@ -29,15 +29,21 @@ type Local struct {
 	Warn func(string)
 }
 
-// State passes over a file that it cannot use. Nobody can repair a cache entry,
+// State has the file's baseline only if that is the version's.
+func (l *Local) State(ctx context.Context, versionID string) (State, error) {
+	state, err := l.Latest(ctx)
+	if state.Baseline != nil && state.Baseline.Key.VersionID != versionID {
+		state.Baseline = nil
+	}
+	return state, err
+}
+
+// Latest passes over a file that it cannot use. Nobody can repair a cache entry,
 // and without a baseline a job is only stricter.
-func (l *Local) State(_ context.Context, versionID string) (State, error) {
+func (l *Local) Latest(context.Context) (State, error) {
 	state, err := l.read()
 	if err != nil {
 		l.Warn(fmt.Sprintf("the job has no baseline: %v", err))
-	}
-	if state.Baseline != nil && state.Baseline.Key.VersionID != versionID {
-		state.Baseline = nil
 	}
 	return state, nil
 }

@@ -19,12 +19,15 @@ type Stored struct{ DB StateStore }
 // StateStore holds that state.
 type StateStore interface {
 	GateState(ctx context.Context, versionID string) (store.GateState, error)
+	LatestBaselineVersion(ctx context.Context) (string, error)
 	UpdateGateState(ctx context.Context, versionID string, change func(store.GateState) (store.GateState, error)) error
 }
 
 // Keeper holds the state between CI jobs.
 type Keeper interface {
 	State(ctx context.Context, versionID string) (State, error)
+	// Latest has the default branch's last baseline, whatever its version.
+	Latest(ctx context.Context) (State, error)
 	Update(ctx context.Context, versionID string, change func(*State)) error
 }
 
@@ -50,6 +53,15 @@ func (s Stored) State(ctx context.Context, versionID string) (State, error) {
 		return State{}, err
 	}
 	return decodeState(stored)
+}
+
+// Latest has the baseline that ran last.
+func (s Stored) Latest(ctx context.Context) (State, error) {
+	versionID, err := s.DB.LatestBaselineVersion(ctx)
+	if err != nil {
+		return State{}, err
+	}
+	return s.State(ctx, versionID)
 }
 
 // Update applies change, which must not use the store, with no other writer in between.
