@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 
 	"github.com/go-json-experiment/json"
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -87,7 +88,11 @@ func (v *viewer) checks() (*grade.Grader, error) {
 	if v.Project == nil {
 		return grade.Parse(nil)
 	}
-	return grade.Load(v.Project.Root)
+	checks, err := grade.Load(v.Project.Root)
+	if err != nil {
+		return nil, refuse(http.StatusConflict, "%v", err)
+	}
+	return checks, nil
 }
 
 // summaryKeys has one for each run of a run's job, by id.

@@ -77,8 +77,8 @@ func TestAPageFollowsTheRunAndTheChecksAsTheyChange(t *testing.T) {
 	assert.Contains(t, f.text(casePath("run_1", plan.Cases[0].ID)), "Prices rose")
 
 	require.NoError(t, os.WriteFile(filepath.Join(f.Project.Root, benchmark.ChecksFileName), []byte("{"), 0o600))
-	response := f.send(http.MethodGet, "/", nil)
-	assert.Equal(t, http.StatusInternalServerError, response.Code)
+	response := f.send(http.MethodGet, "/runs/run_1", nil)
+	assert.Equal(t, http.StatusConflict, response.Code)
 	assert.Contains(t, response.Body.String(), benchmark.ChecksFileName)
 }
 

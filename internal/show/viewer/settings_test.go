@@ -30,18 +30,20 @@ func (f *fixture) setBaseline(versionID, runID string) {
 func TestANewVersionLeavesTheDefaultBranchsBaselineOnShow(t *testing.T) {
 	f := newFixture(t)
 	f.Project = nil
-	for _, id := range []string{"old", "main", "branch"} {
-		lockfile := &benchmark.Lockfile{}
-		lockfile.Benchmark.VersionID = "ver_" + id
+	ids := map[string]string{}
+	for _, name := range []string{"old", "main", "branch"} {
+		lockfile, err := benchmark.NewLockfile([]benchmark.Case{f.record(name)}, "")
+		require.NoError(t, err)
 		require.NoError(t, f.db.AddVersion(t.Context(), lockfile))
-		if id != "branch" {
-			f.run("run_"+id, numbered(1), right)
-			f.setBaseline("ver_"+id, "run_"+id)
+		if ids[name] = lockfile.Benchmark.VersionID; name != "branch" {
+			f.run("run_"+name, numbered(1), right)
+			f.setBaseline(ids[name], "run_"+name)
 		}
 	}
-	assert.Regexp(t, "Id ver_branch .* Run run_main .* Version ver_main .* A job on ver_branch has no baseline", f.text("/settings"))
-	assert.Regexp(t, "Id ver_old .* Run run_old ", f.text("/settings?version=ver_old"))
-	assert.NotContains(t, f.text("/settings?version=ver_old"), "another version")
+	assert.Regexp(t, "Id "+ids["branch"]+" .* Run run_main .* Version "+ids["main"]+" .* A job on "+ids["branch"]+" has no baseline", f.text("/settings"))
+	old := f.text("/settings?version=" + ids["old"])
+	assert.Regexp(t, "Id "+ids["old"]+" .* Run run_old ", old)
+	assert.NotContains(t, old, "another version")
 }
 
 func TestAMergeConflictIsNamedAndHidesNothingElse(t *testing.T) {
