@@ -37,44 +37,6 @@ func worstFirst(result *gate.Result, run *grade.Summary) []caseLine {
 	return lines
 }
 
-// matches takes lower-case text.
-func (c caseLine) matches(text string) bool {
-	return slices.ContainsFunc([]string{c.ID, c.Stratum, string(c.Role), string(c.Shown.Verdict), c.Shown.Check, c.Shown.Detail, c.Shown.Tier},
-		func(field string) bool { return strings.Contains(strings.ToLower(field), text) })
-}
-
-// cause is one way in which cases did not pass.
-type cause struct {
-	grade.Result
-	Key string
-	// Cases has the worst first.
-	Cases []caseLine
-}
-
-// causesOf puts failures before unknowns, and the most common first.
-func causesOf(lines []caseLine) (causes []cause) {
-	places := map[string]int{}
-	for _, line := range lines {
-		if line.Finding == nil {
-			break
-		}
-		key := line.Shown.CauseKey()
-		if _, seen := places[key]; !seen {
-			places[key], causes = len(causes), append(causes, cause{Result: line.Shown.Result, Key: key})
-		}
-		causes[places[key]].Cases = append(causes[places[key]].Cases, line)
-	}
-	slices.SortStableFunc(causes, func(a, b cause) int { return cmp.Or(cmp.Compare(a.Verdict, b.Verdict), len(b.Cases)-len(a.Cases)) })
-	return causes
-}
-
-func (run *gradedRun) cause(key string) (_ cause, found bool) {
-	if at := slices.IndexFunc(run.causes, func(c cause) bool { return c.Key == key }); at >= 0 {
-		return run.causes[at], true
-	}
-	return cause{}, false
-}
-
 // note is a sentence in parts, of which Name ones are the user's.
 type note []notePart
 

@@ -78,8 +78,10 @@ type gradedRun struct {
 	baseline string
 	deltas   *grade.Deltas
 	changes  *observe.Changes
-	// today is set once decideToday has been asked. Hold the turn to use it.
+	moves    []grade.Move
+	// These are set once decideToday and indexOf have been asked. Hold the turn to use them.
 	today *gate.Result
+	index *caseIndex
 }
 
 // checks gives the project's checks as they are now. On the team server each
@@ -191,6 +193,7 @@ func newGradedRun(own *summarized, result *gate.Result, baseline *grade.Summary)
 	if baseline != nil {
 		compared.Baseline, run.baseline = gate.BaselineOf(baseline), baseline.RunID
 		run.deltas, run.changes = new(grade.Compare(own.summary, baseline)), new(own.summary.Changes(baseline))
+		run.moves = grade.Moves(own.summary, baseline)
 	}
 	run.glance, run.causes, run.notes = newGlance(run), causesOf(run.cases), notesOf(&compared)
 	return run
@@ -201,7 +204,7 @@ func (v *viewer) checksMoved(run *gradedRun) bool {
 	return v.Project != nil && !run.hosted && run.summary.ChecksDigest != run.grader.Digest()
 }
 
-// decideToday gives the verdict by the checks as they are now, if that is another.
+// decideToday gives the verdict by the checks as they are now, or nil if they have not moved.
 func (v *viewer) decideToday(ctx context.Context, run *gradedRun) (*gate.Result, error) {
 	if !v.checksMoved(run) {
 		return nil, nil
@@ -217,9 +220,6 @@ func (v *viewer) decideToday(ctx context.Context, run *gradedRun) (*gate.Result,
 			return nil, err
 		}
 		run.today = today
-	}
-	if run.today.Agrees(run.result) {
-		return nil, nil
 	}
 	return run.today, nil
 }

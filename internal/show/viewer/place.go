@@ -58,6 +58,17 @@ func (p place) Run() string { return p.at(RunPath(p.runID)) }
 // Case is the address of a case's page, which may be in another run.
 func (p place) Case(runID, caseID string) string { return p.in(runID).at(casePath(runID, caseID)) }
 
+// Against is the place with another baseline, or with the run's own.
+func (p place) Against(baselineID string) place {
+	return p.With("baseline", baselineID, "moved", "", "strata", "")
+}
+
+// Filtered is the place with another filter.
+func (p place) Filtered(query string) place { return p.With("q", query, "cases", "") }
+
+// Candidates is the address of the runs to compare with.
+func (p place) Candidates() string { return p.at(RunPath(p.runID) + "/compare") }
+
 func (p place) acceptCase(line caseLine) string {
 	return p.withRepeat(line).in(line.RunID).at(casePath(line.RunID, line.ID) + "/accept")
 }

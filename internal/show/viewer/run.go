@@ -3,6 +3,7 @@ package viewer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"net/http"
 	"slices"
@@ -15,18 +16,18 @@ import (
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
-const (
-	shownCauses  = 5
-	casesPerPage = 20
-)
+const casesPerPage = 20
 
 // tierOrder starts with the tier that is closest to production.
 var tierOrder = []string{"captured", "ledger", "live", "authored", "refused", "approximate", "remote", "miss"}
 
 type runView struct {
 	*store.Run
+	At     place
 	Glance *glance
 	Took   time.Duration
+	// Followed is the run that this one confirms or escalates, if it is stored.
+	Followed string
 	// FreshRun is the first round of this run's fresh repeats, if it had any.
 	FreshRun string
 	// Escalation is the run that followed this smoke run, if one did.
@@ -35,32 +36,29 @@ type runView struct {
 	Stopped string
 	// Today is the verdict by the checks as they are now, if that is another.
 	Today *gate.Result
+	// Accepted has the cases that failed, and pass by a change that was accepted since.
+	Accepted map[string]bool
 
-	Causes     []cause
-	MoreCauses int
-	Query      string
-	Cases      paged[caseRow]
+	Causes paged[causeRow]
+	// Query and Cause narrow Cases. Cause has no cases if the run has no such cause.
+	Query string
+	Cause *cause
+	Cases paged[caseRow]
+	// Hints are for a query that finds nothing.
+	Hints []hint
 
-	// Baseline is the run that Deltas and Changes compare with, and Chosen is set
-	// if the reader picked it from Others.
-	Baseline       string
-	BaselineStored bool
-	Chosen         string
-	Others         []store.RunInfo
-	Deltas         *intervals
-	Unpaired       int
-	Changes        *observe.Changes
-
-	Notes []note
-	Tiers []share
-	Tools paged[toolRow]
+	Comparison *runComparison
+	Notes      []note
+	Tiers      []share
+	Tools      paged[toolRow]
 }
 
 // caseRow is a case with what its user said, which tells more than its id.
 type caseRow struct {
 	caseLine
 	Asked text
-	URL   string
+	// URL is empty if the case's run is not stored.
+	URL string
 }
 
 type toolRow struct {
@@ -72,76 +70,98 @@ type toolRow struct {
 }
 
 func (v *viewer) runPage(r *http.Request) (page, error) {
-	ctx, query := r.Context(), r.URL.Query()
-	run, err := v.gradeRun(ctx, r.PathValue("run"), query.Get("baseline"))
+	ctx := r.Context()
+	run, err := v.gradeRun(ctx, r.PathValue("run"), r.URL.Query().Get("baseline"))
 	if err != nil {
 		return page{}, err
 	}
-	causes := run.causes[:min(len(run.causes), shownCauses)]
 	view := &runView{
-		Run: run.Run, Glance: run.glance, Took: run.EndedAt.Sub(run.StartedAt),
-		Causes: causes, MoreCauses: len(run.causes) - len(causes), Query: strings.TrimSpace(query.Get("q")),
-		Chosen: query.Get("baseline"), Changes: run.changes, Notes: run.notes[:min(len(run.notes), rowsPerPage)],
-		Tiers: sharesOf(tierOrder, run.summary.Tiers), Tools: pageOf(r, "tools", toolRows(run.summary.Tools)),
+		Run: run.Run, At: placeOf(r), Glance: run.glance, Took: run.EndedAt.Sub(run.StartedAt), Stopped: run.result.Error,
+		Notes: run.notes[:min(len(run.notes), rowsPerPage)], Tiers: sharesOf(tierOrder, run.summary.Tiers), Tools: pageOf(r, "tools", toolRows(run.summary.Tools)),
 	}
-	if err := v.addJob(ctx, view, run); err != nil {
+	if err := errors.Join(v.addJob(ctx, view), v.addToday(ctx, view, run)); err != nil {
 		return page{}, err
 	}
-	if run.deltas != nil {
-		view.Baseline, view.Unpaired = run.baseline, run.deltas.Unpaired
-		var strata []grade.Delta
-		if len(run.deltas.Strata) > 1 {
-			strata = run.deltas.Strata
-		}
-		view.Deltas = drawIntervals(run.deltas.Overall, pageOf(r, "strata", strata))
-	}
-	if view.BaselineStored, err = v.hasRun(ctx, view.Baseline); err != nil {
+	if view.Causes, err = v.causeRows(r, run, view.Accepted); err != nil {
 		return page{}, err
 	}
-	if view.Others, err = v.db.Runs(ctx, 0, rowsPerPage); err != nil {
+	if err := v.addCases(r, view, run); err != nil {
 		return page{}, err
 	}
-	view.Others = slices.DeleteFunc(view.Others, func(other store.RunInfo) bool { return other.ID == run.ID })
-	view.Cases = v.caseRows(r, search(run.cases, view.Query))
-	return page{template: "run", Title: "Run " + run.ID, Section: sectionRuns, Trail: []link{{sectionRuns, "/"}}, Data: view}, nil
+	view.Comparison, err = v.compare(r, run)
+	return page{template: "run", Title: "Run " + run.ID, Section: sectionRuns, Trail: []link{{sectionRuns, "/"}}, Data: view}, err
 }
 
-func (v *viewer) addJob(ctx context.Context, view *runView, run *gradedRun) error {
-	related, err := v.db.Related(ctx, run.ID)
-	if err != nil {
-		return err
-	}
+func (v *viewer) addJob(ctx context.Context, view *runView) error {
+	related, err := v.db.Related(ctx, view.ID)
 	for _, other := range related {
 		switch {
-		case other.Follows != run.ID:
+		case other.RunID == view.Follows:
+			view.Followed = other.RunID
+		case other.Follows != view.ID:
 		case other.Purpose == store.ConfirmationRun:
 			view.FreshRun = cmp.Or(view.FreshRun, other.RunID)
 		case other.Purpose == store.EscalationRun:
 			view.Escalation = other.RunID
 		}
 	}
-	view.Stopped = run.result.Error
-	view.Today, err = v.decideToday(ctx, run)
 	return err
 }
 
-func search(cases []caseLine, query string) []caseLine {
-	if query = strings.ToLower(query); query == "" {
-		return cases
+func (v *viewer) addToday(ctx context.Context, view *runView, run *gradedRun) error {
+	today, err := v.decideToday(ctx, run)
+	if today == nil {
+		return err
 	}
-	return slices.DeleteFunc(slices.Clone(cases), func(c caseLine) bool { return !c.matches(query) })
+	if !today.Agrees(run.result) {
+		view.Today = today
+	}
+	view.Accepted = map[string]bool{}
+	regraded := map[string]map[string]*grade.CaseSummary{}
+	for _, line := range run.cases {
+		if regraded[line.RunID] == nil {
+			regraded[line.RunID] = today.SummaryOf(line.RunID).ByID()
+		}
+		now := regraded[line.RunID][line.ID]
+		if line.Finding != nil && now != nil && now.Accepted && slices.ContainsFunc(now.Runs, func(repeat grade.RunSummary) bool {
+			return repeat.Repeat == line.Shown.Repeat && repeat.Verdict == grade.Passed
+		}) {
+			view.Accepted[line.ID] = true
+		}
+	}
+	return nil
 }
 
-func (v *viewer) caseRows(r *http.Request, cases []caseLine) paged[caseRow] {
-	rows := paged[caseRow]{Pager: newPager(r, "cases", len(cases), casesPerPage)}
-	for _, line := range cases[rows.Pager.First-1 : rows.Pager.Last] {
-		rows.Rows = append(rows.Rows, v.caseRow(r, line))
+func (v *viewer) addCases(r *http.Request, view *runView, run *gradedRun) error {
+	lines, query := run.cases, r.URL.Query()
+	if key := query.Get("cause"); key != "" {
+		c, _ := run.cause(key)
+		view.Cause, lines = &c, c.Cases
 	}
-	return rows
+	if view.Query = strings.TrimSpace(query.Get("q")); view.Query != "" && len(lines) > 0 {
+		index, err := v.indexOf(r.Context(), run)
+		if err != nil {
+			return err
+		}
+		if lines = index.search(lines, view.Query, view.Accepted); len(lines) == 0 {
+			view.Hints = index.hints(run.cases)
+		}
+	}
+	view.Cases.Pager = newPager(r, "cases", len(lines), casesPerPage)
+	for _, line := range lines[view.Cases.Pager.First-1 : view.Cases.Pager.Last] {
+		view.Cases.Rows = append(view.Cases.Rows, v.caseRow(r, line))
+	}
+	return nil
 }
 
 func (v *viewer) caseRow(r *http.Request, line caseLine) caseRow {
-	row := caseRow{caseLine: line, URL: placeOf(r).Case(line.RunID, line.ID)}
+	row, isStored := caseRow{caseLine: line}, line.RunID == r.PathValue("run")
+	if !isStored {
+		isStored, _ = v.hasRun(r.Context(), line.RunID) // no link is better than no page
+	}
+	if isStored {
+		row.URL = placeOf(r).Case(line.RunID, line.ID)
+	}
 	// The case's own page says why a recording cannot be read.
 	if recording, err := v.recordings()(r.Context(), line.ID); err == nil {
 		row.Asked = lastAsked(recording)

@@ -101,6 +101,7 @@ func (v *viewer) handler() http.Handler {
 	mux.Handle("POST /runs/{run}/cases/{case}/accept", v.act(v.accept))
 	mux.Handle("GET /runs/{run}/causes/{cause}/accept", v.serve(v.acceptPage))
 	mux.Handle("POST /runs/{run}/causes/{cause}/accept", v.act(v.accept))
+	mux.Handle("GET /runs/{run}/compare", v.serve(v.candidatesPage))
 	mux.Handle("GET /runs/{run}/accepted", v.serve(v.receiptPage))
 	mux.Handle("GET /recordings/{recording}", v.serve(v.recordingPage))
 	mux.Handle("GET /suites", v.serve(v.suitesPage))
