@@ -46,7 +46,6 @@ func (run *gradedRun) cause(key string) (_ cause, found bool) {
 	return cause{}, false
 }
 
-
 type causeRow struct {
 	cause
 	// See leads to its cases. Accept is empty unless one of them can be accepted.

@@ -114,4 +114,3 @@ func (v *viewer) fillOffer(r *http.Request, o *offer, run *gradedRun, lines []ca
 	slices.SortStableFunc(o.Changes, func(a, b change) int { return len(b.Cases) - len(a.Cases) })
 	return nil
 }
-

@@ -105,7 +105,7 @@ func TestASmokeRunLeadsToWhatFailedInItsEscalation(t *testing.T) {
 	for _, id := range []string{"job", "wide", "wide_fresh"} {
 		assert.Contains(t, f.text("/runs/"+id), "failed 1 blocking case failed", id)
 	}
-	assert.Contains(t, f.html("/runs/job"), `href="`+casePath("wide", other.ID)+`"`)
+	assert.Contains(t, f.html("/runs/job"), `href="`+casePath("wide", other.ID)+`?from=job"`)
 	assert.Equal(t, http.StatusNotFound, f.send(http.MethodGet, casePath("job", other.ID), nil).Code)
 	assert.Contains(t, f.html("/"), "Pass rate over 1 job,")
 }
