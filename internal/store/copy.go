@@ -40,7 +40,9 @@ func Copy(ctx context.Context, from, to *Store) (map[string]int, error) {
 		if err != nil {
 			return err
 		}
-		tables = slices.DeleteFunc(tables, func(table string) bool { return slices.Contains(ownTables, table) || !slices.Contains(known, table) })
+		tables = slices.DeleteFunc(tables, func(table string) bool {
+			return slices.Contains(ownTables, table) || strings.HasPrefix(table, indexTablePrefix) || !slices.Contains(known, table)
+		})
 		if err := checkEmpty(ctx, tx, tables); err != nil {
 			return err
 		}
@@ -50,7 +52,7 @@ func Copy(ctx context.Context, from, to *Store) (map[string]int, error) {
 				return fmt.Errorf("table %s: %w", table, err)
 			}
 		}
-		return nil
+		return to.indexNew(ctx, tx, nil)
 	})
 	if err != nil {
 		return nil, err

@@ -23,6 +23,12 @@ type engine interface {
 	tablesQuery() string
 	// resumeNumbering makes a table number new rows after those copied into it.
 	resumeNumbering(ctx context.Context, tx *sql.Tx, table string) error
+	// termsValue is the SQL that makes the terms in a parameter, separated by spaces,
+	// a value of search_terms.terms.
+	termsValue(parameter string) string
+	// match makes the condition on search_terms that a row has a term of each clause.
+	// Its arguments start a query's, and fill $1.
+	match(clauses []clause) (condition string, args []any)
 	// scrub overwrites what deleted rows have left in the database's files.
 	scrub(ctx context.Context) error
 }

@@ -83,11 +83,14 @@ func (s *Store) replace(ctx context.Context, successorOf successorFunc, begin fu
 	erasure := Erasure{Successors: map[string]string{}}
 	err := s.write(ctx, func(tx *sql.Tx) error {
 		ids, err := begin(tx)
+		if err == nil {
+			err = s.indexNew(ctx, tx, nil)
+		}
 		if err != nil {
 			return err
 		}
 		for _, id := range ids {
-			successor, err := replaceRecording(ctx, tx, id, successorOf)
+			successor, err := s.replaceRecording(ctx, tx, id, successorOf)
 			if err != nil {
 				return fmt.Errorf("recording %s: %w", id, err)
 			}
@@ -109,7 +112,7 @@ func (s *Store) replace(ctx context.Context, successorOf successorFunc, begin fu
 	return erasure, errors.Join(s.sweepObjects(ctx), s.engine.scrub(ctx))
 }
 
-func replaceRecording(ctx context.Context, tx *sql.Tx, id string, successorOf successorFunc) (string, error) {
+func (s *Store) replaceRecording(ctx context.Context, tx *sql.Tx, id string, successorOf successorFunc) (string, error) {
 	recording, err := scanRecording(tx.QueryRowContext(ctx, selectRecording, id), id)
 	if err != nil {
 		return "", err
@@ -124,27 +127,29 @@ func replaceRecording(ctx context.Context, tx *sql.Tx, id string, successorOf su
 	if err != nil || heir == id {
 		return id, err
 	}
-	for _, statement := range []struct {
-		query string
-		args  []any
-	}{
+	seq, err := unindex(ctx, tx, id)
+	if err != nil {
+		return "", err
+	}
+	err = execAll(ctx, tx, []statement{
 		// The successor takes the row, and so the place in the order, unless it has one.
 		{`UPDATE recordings SET id = $2, hash = $3, body = $4, conversation = $5 WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM recordings WHERE id = $2)`,
 			[]any{id, heir, successor.Hash, compress(successor.Bytes), successor.Conversation}},
 		{`DELETE FROM recordings WHERE id = $1`, []any{id}},
 		{`UPDATE tombstones SET successor = $2 WHERE successor = $1`, []any{id, heir}},
 		{`INSERT INTO tombstones (id, successor, erased_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, []any{id, heir, time.Now().UnixNano()}},
-	} {
-		if _, err := tx.ExecContext(ctx, statement.query, statement.args...); err != nil {
-			return "", err
-		}
+	})
+	if err != nil {
+		return "", err
 	}
-	return heir, nil
+	_, err = s.index(ctx, tx, map[string]*benchmark.Sealed{successor.ID: successor}, `seq = $1`, seq)
+	return heir, err
 }
 
 func (e *sqliteEngine) scrub(ctx context.Context) error {
 	var busy, logged, moved int
-	_, err := e.db.ExecContext(ctx, `VACUUM`)
+	// The text index keeps a deleted row's terms until it is merged.
+	_, err := e.db.ExecContext(ctx, `INSERT INTO search_terms (search_terms) VALUES ('optimize'); VACUUM`)
 	if err == nil {
 		err = e.db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &logged, &moved)
 	}
@@ -158,4 +163,8 @@ func (e *sqliteEngine) scrub(ctx context.Context) error {
 }
 
 // PostgreSQL's own vacuum reclaims the rows; its logs and backups are the operator's.
-func (postgresEngine) scrub(context.Context) error { return nil }
+// Its statistics, which quote common terms, are taken again.
+func (e *postgresEngine) scrub(ctx context.Context) error {
+	_, err := e.db.ExecContext(ctx, `ANALYZE search_terms, search_facets`)
+	return err
+}

@@ -43,7 +43,7 @@ func (s *Store) migrate(ctx context.Context) error {
 				return fmt.Errorf("migrate to schema version %d: %w", i+1, err)
 			}
 		}
-		return nil
+		return s.indexNew(ctx, tx, nil)
 	})
 }
 

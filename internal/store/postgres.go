@@ -160,8 +160,22 @@ var (
 	}
 )
 
+var fullTextTable = regexp.MustCompile(`CREATE VIRTUAL TABLE (\w+) USING fts5\((\w+),[^;]*;`)
+
 func (*postgresEngine) translate(migration string) string {
+	// Each search reads the index's whole list of pending rows, so that is kept short.
+	migration = fullTextTable.ReplaceAllString(migration, `CREATE TABLE $1 (rowid BIGINT PRIMARY KEY, $2 tsvector NOT NULL);
+		CREATE INDEX ${1}_gin ON $1 USING gin ($2) WITH (gin_pending_list_limit = 1024);`)
 	return sqliteType.ReplaceAllStringFunc(migration, func(name string) string { return postgresTypes[name] })
+}
+
+func (*postgresEngine) termsValue(parameter string) string {
+	return `array_to_tsvector(string_to_array(` + parameter + `, ' '))`
+}
+
+// match has the query planned anew each time, since a rare term and a common one need different plans.
+func (*postgresEngine) match(clauses []clause) (string, []any) {
+	return `terms @@ $1::text::tsquery`, []any{pgx.QueryExecModeCacheDescribe, matchSyntax{quote: `'`, prefix: `:*`, or: ` | `, and: ` & `}.spell(clauses)}
 }
 
 func (*postgresEngine) tablesQuery() string {

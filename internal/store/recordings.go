@@ -45,8 +45,11 @@ func (s *Store) AddRecordings(ctx context.Context, recordings []*benchmark.Seale
 			return err
 		}
 		erased, err := result.RowsAffected()
+		if err != nil {
+			return err
+		}
 		added -= int(erased)
-		return err
+		return s.indexNew(ctx, tx, recordings)
 	})
 	if err != nil {
 		return 0, fmt.Errorf("store recordings: %w", err)
@@ -87,7 +90,7 @@ func (s *Store) Recordings(ctx context.Context, selector benchmark.Labels) ([]Re
 
 // CountRecordings returns how many recordings there are, without reading any.
 func (s *Store) CountRecordings(ctx context.Context) (count int, err error) {
-	if err := s.db.QueryRowContext(ctx, `SELECT COUNT(*) FROM recordings`).Scan(&count); err != nil {
+	if err := s.db.QueryRowContext(ctx, `SELECT COALESCE(SUM(turns), 0) FROM search_facets WHERE kind = $1`, ByWorkflow).Scan(&count); err != nil {
 		return 0, fmt.Errorf("count recordings: %w", err)
 	}
 	return count, nil

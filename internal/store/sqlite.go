@@ -117,6 +117,12 @@ func (*sqliteEngine) resumeNumbering(context.Context, *sql.Tx, string) error { r
 
 func (*sqliteEngine) translate(migration string) string { return migration }
 
+func (*sqliteEngine) termsValue(parameter string) string { return parameter }
+
+func (*sqliteEngine) match(clauses []clause) (string, []any) {
+	return `search_terms MATCH $1`, []any{matchSyntax{quote: `"`, prefix: `*`, or: ` OR `, and: ` AND `}.spell(clauses)}
+}
+
 func (*sqliteEngine) tablesQuery() string {
 	return `SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' ORDER BY rowid`
 }

@@ -40,6 +40,16 @@ func Open(ctx context.Context, location string) (*Store, error) {
 	return store.migrated(ctx, location)
 }
 
+// OpenInMemory makes an empty store that leaves nothing on disk.
+func OpenInMemory(ctx context.Context) (*Store, error) {
+	db, err := sql.Open("sqlite", "file::memory:?_pragma=temp_store(MEMORY)")
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(1) // each connection would have a database of its own
+	return (&Store{db: db, engine: &sqliteEngine{db: db, writing: newTurnstile()}}).migrated(ctx, "in memory")
+}
+
 // OpenExisting is Open for readers: a missing store is fs.ErrNotExist.
 func OpenExisting(ctx context.Context, location string) (*Store, error) {
 	if err := CheckLocation(location); err != nil {
@@ -133,4 +143,18 @@ func inserted(ctx context.Context, insert *sql.Stmt, args ...any) (bool, error) 
 	}
 	count, err := result.RowsAffected()
 	return count > 0, err
+}
+
+type statement struct {
+	query string
+	args  []any
+}
+
+func execAll(ctx context.Context, tx *sql.Tx, statements []statement) error {
+	for _, each := range statements {
+		if _, err := tx.ExecContext(ctx, each.query, each.args...); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"database/sql"
-	"io/fs"
 	"testing"
 	"time"
 
@@ -85,25 +84,13 @@ func TestAVerdictGoesWhereItsRunsGo(t *testing.T) {
 }
 
 func TestFreshRepeatsOfSchemaVersion4AreLinked(t *testing.T) {
-	location, ctx := servers.NewStore(t), t.Context()
-	old, err := connect(ctx, location)
-	require.NoError(t, err)
-	steps, err := fs.Glob(migrations, "migrations/*.sql")
-	require.NoError(t, err)
-	require.NoError(t, old.write(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `CREATE TABLE schema_migrations (version BIGINT PRIMARY KEY)`)
-		for i := 0; err == nil && i < 4; i++ {
-			err = old.applyMigration(ctx, tx, steps[i], i+1)
-		}
+	ctx := t.Context()
+	store := openAt(t, atSchemaVersion(t, 4, func(tx *sql.Tx) {
 		for started, id := range []string{"run", "run_fresh", "lone_fresh"} {
+			_, err := tx.ExecContext(ctx, `INSERT INTO runs VALUES ($1, 'v', 'completed', $2, $2, $3)`, id, started, compress([]byte("{}")))
 			require.NoError(t, err)
-			_, err = tx.ExecContext(ctx, `INSERT INTO runs VALUES ($1, 'v', 'completed', $2, $2, $3)`, id, started, compress([]byte("{}")))
 		}
-		return err
 	}))
-	require.NoError(t, old.Close())
-
-	store := openAt(t, location)
 	links, err := store.Related(ctx, "run")
 	require.NoError(t, err)
 	assert.Equal(t, []Link{{RunID: "run"}, {RunID: "run_fresh", Purpose: ConfirmationRun, Follows: "run"}}, links)

@@ -91,7 +91,7 @@ func (w *World) Checks() benchmark.Checks {
 			checks.Refused = append(checks.Refused, expected)
 		case call.tool.writes:
 			digest, _ := w.digestsOf(call.request)
-			expected.Digest, expected.Failed = call.unlessLost(digest), Failed(call.step)
+			expected.Digest, expected.Failed = call.unlessLost(digest), call.step.Failed()
 			expected.Optional = expected.Optional || expected.Failed
 			checks.Writes = append(checks.Writes, expected)
 		case call.step.Retriever && !call.tool.heldWhole && !call.tool.ranOpen:

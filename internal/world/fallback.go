@@ -40,11 +40,6 @@ func Frozen(tiers map[string]int) bool {
 	return tiers[string(Remote)] == 0
 }
 
-// Failed reports whether a tool step threw, or returned an error as its result.
-func Failed(step benchmark.Step) bool {
-	return step.Error != "" || reportsFailure(step.Result)
-}
-
 // fallBack answers a call that the recording missed for the given reason.
 func (w *World) fallBack(answer *Answer, r request, reason MissReason) {
 	if fixture := w.fixtureFor(r); fixture != nil {
@@ -114,7 +109,7 @@ func (w *World) SharedReads() (reads []SharedRead) {
 	defer w.mu.Unlock()
 	for _, call := range w.turn {
 		whole := call.step.Result != nil && !call.step.LossyArgs && !call.step.LossyResult
-		if whole && !call.tool.writes && !Failed(call.step) && !w.awaitsWrite(call) && !w.followsWrite(call) {
+		if whole && !call.tool.writes && !call.step.Failed() && !w.awaitsWrite(call) && !w.followsWrite(call) {
 			tool, args := call.question()
 			reads = append(reads, SharedRead{Tool: tool, CanonicalArgs: args, Result: call.step.Result})
 		}

@@ -1,7 +1,6 @@
 package world
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -44,32 +43,7 @@ func (c *recordedCall) hasOutcome() bool {
 
 // changedSomething reports whether the call was a write that took effect.
 func (c *recordedCall) changedSomething() bool {
-	return c.tool.writes && c.step.Result != nil && !reportsFailure(c.step.Result)
-}
-
-var failureText = regexp.MustCompile(`(?i)^\s*(error|failed|failure|exception|traceback)\b`)
-
-// reportsFailure recognises a tool that returns its error as a result.
-func reportsFailure(result jsontext.Value) bool {
-	value := parseResult(result)
-	if blocks, _ := value.([]any); len(blocks) == 1 {
-		if block, _ := blocks[0].(map[string]any); block["type"] == "text" {
-			value = block
-		}
-	}
-	if block, _ := value.(map[string]any); block["type"] == "text" && block["text"] != nil { // as an MCP client passes it on
-		value, _ = jsonvalue.Unwrap(block["text"])
-	}
-	if text, ok := value.(string); ok {
-		return failureText.MatchString(text)
-	}
-	object, _ := value.(map[string]any)
-	switch problem := object["error"]; problem {
-	case nil, false, "":
-		return object["isError"] == true || object["is_error"] == true || object["success"] == false ||
-			object["ok"] == false || object["status"] == "error"
-	}
-	return true
+	return c.tool.writes && c.step.Result != nil && !benchmark.ReportsFailure(c.step.Result)
 }
 
 // parseResult decodes a result, and the JSON inside it if it is a string.

@@ -234,7 +234,7 @@ func (w *World) serve(answer *Answer, r request, found match) {
 }
 
 func (w *World) wrote(r request, result jsontext.Value, twin *recordedCall) {
-	if reportsFailure(result) {
+	if benchmark.ReportsFailure(result) {
 		return
 	}
 	w.lastWrite = w.calls

@@ -12,7 +12,6 @@ import (
 	"unicode"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/world"
 )
 
 const (
@@ -112,5 +111,5 @@ func newReplayFile(step benchmark.Step, version string) (_ replayFile, err error
 	compact := stringify(nil, object{field("writtenAt", text(writtenAt)), tool, field("input", input), outcome, field("metadata", metadata)})
 	var body bytes.Buffer
 	err = json.Indent(&body, compact, "", "  ")
-	return replayFile{Path: step.Tool + "/" + key + ".json", Body: body.Bytes(), outcome: string(stringify(nil, sorted(object{outcome}))), failed: world.Failed(step)}, err
+	return replayFile{Path: step.Tool + "/" + key + ".json", Body: body.Bytes(), outcome: string(stringify(nil, sorted(object{outcome}))), failed: step.Failed()}, err
 }

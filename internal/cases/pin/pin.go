@@ -195,10 +195,10 @@ func (b *builder) addRecorded(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	seen := map[likeness]bool{}
+	seen := map[benchmark.Likeness]bool{}
 	if b.Dedupe {
 		for _, c := range b.cases {
-			seen[likenessOf(c.Stratum, b.Recordings.Open(c.ID))] = true
+			seen[b.Recordings.Open(c.ID).Likeness(c.Stratum)] = true
 		}
 	}
 	var candidates []benchmark.Case
@@ -217,7 +217,7 @@ func (b *builder) addRecorded(ctx context.Context) error {
 			Stratum: info.Labels.Workflow, Role: benchmark.Blocking, Weight: 1,
 		}, info.Labels, recording)
 		if b.Dedupe {
-			like := likenessOf(c.Stratum, recording)
+			like := recording.Likeness(c.Stratum)
 			if seen[like] {
 				b.Duplicates++
 				continue

@@ -110,6 +110,8 @@ func (d *Draft) readInputs(ctx context.Context, where source.Settings, options O
 	case options.Edits() && err == nil:
 		inputs.Kept, err = source.LoadRecorded(ctx, where, inputs.Last)
 		return inputs, err
+	case options.Add && len(options.Retire) == 0 && errors.Is(err, fs.ErrNotExist):
+		inputs.Last = &benchmark.Lockfile{} // so one command adds cases, be they the first or not
 	case options.Edits():
 		return inputs, err
 	case err != nil && !errors.Is(err, fs.ErrNotExist):

@@ -21,7 +21,7 @@ func (b *builder) markSmoke() {
 	default:
 		subset.tools = make(map[string][]string, len(b.cases))
 		for _, c := range b.cases {
-			subset.tools[c.ID] = toolsOf(b.Recordings.Open(c.ID))
+			subset.tools[c.ID] = b.Recordings.Open(c.ID).ToolsCalled()
 		}
 		for _, role := range []benchmark.Role{benchmark.Blocking, benchmark.Tracking} {
 			subset.fill(slices.DeleteFunc(slices.Clone(b.cases), func(c benchmark.Case) bool { return c.Role != role }))

@@ -1,6 +1,7 @@
 package benchmark
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -102,4 +103,28 @@ func (r *Recording) DecodeMessages() ([]Message, error) {
 	var messages []Message
 	err := json.Unmarshal(r.Messages, &messages, jsonvalue.Lenient)
 	return messages, err
+}
+
+// Spoken gives the messages of the user and the assistant: those of earlier turns,
+// and this turn's from the request to the answer.
+func (r *Recording) Spoken() (earlier, own []Message) {
+	messages, _ := r.DecodeMessages() // what cannot be read says nothing
+	messages = slices.DeleteFunc(messages, func(m Message) bool { return m.Role != RoleUser && m.Role != RoleAssistant })
+	start := len(messages)
+	for start > 0 && messages[start-1].Role != RoleUser {
+		start--
+	}
+	for start > 0 && messages[start-1].Role == RoleUser {
+		start--
+	}
+	earlier, own = messages[:start:start], messages[start:]
+	for _, step := range r.Steps {
+		if step.Kind == StepModel && step.Response != nil {
+			own = append(own, *step.Response)
+		}
+	}
+	if r.Output != nil {
+		own = append(own, Message{Role: RoleAssistant, Content: Content{{Type: PartText, Text: r.Answer()}}})
+	}
+	return earlier, own
 }

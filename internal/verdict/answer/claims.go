@@ -51,7 +51,7 @@ var failure = anyOf("fail, error, declin, reject, expired, problem, issue, howev
 func (t *turn) onlyFailedWrites() (tools []string) {
 	for _, call := range t.Calls {
 		if _, declared := t.Manifest.Tools[call.Tool]; world.StepWrites(call, t.Manifest) {
-			if !world.Failed(call) {
+			if !call.Failed() {
 				return nil
 			} else if declared {
 				tools = append(tools, call.Tool)
@@ -72,6 +72,6 @@ func isWorkOf(tool, participle, clause string) bool {
 // mayHaveDone is true after any write that succeeded: cancelling may refund as well.
 func (t *turn) mayHaveDone(participle string) bool {
 	return slices.ContainsFunc(slices.Concat(t.earlierCalls, t.Calls), func(call benchmark.Step) bool {
-		return !world.Failed(call) && (world.StepWrites(call, t.Manifest) || strings.Contains(prose.Fold(string(call.Result)), participle))
+		return !call.Failed() && (world.StepWrites(call, t.Manifest) || strings.Contains(prose.Fold(string(call.Result)), participle))
 	})
 }

@@ -36,7 +36,7 @@ func (t *turn) drawnOn(recorded string) (drawn []drawing) {
 		return t.conversation.words[word] || t.prompt.words[word] || asked.words[word]
 	})
 	for _, call := range t.Calls {
-		if len(figures)+len(words) == 0 || world.Failed(call) || world.StepWrites(call, t.Manifest) || world.KindOf(call.Tool, t.Manifest) == benchmark.Live {
+		if len(figures)+len(words) == 0 || call.Failed() || world.StepWrites(call, t.Manifest) || world.KindOf(call.Tool, t.Manifest) == benchmark.Live {
 			continue
 		}
 		if isUnseen(call) {

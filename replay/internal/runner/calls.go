@@ -106,7 +106,7 @@ func (t *tracedCalls) Call(call world.Call) (world.Answer, error) {
 // is false if any call to its tool did.
 func (r *caseRun) shouldWork(answer world.Answer) bool {
 	return !slices.ContainsFunc(r.steps, func(step benchmark.PlacedStep) bool {
-		return step.Tool == answer.Tool && (answer.Twin < 0 || answer.Twin == step.Index) && world.Failed(*step.Step)
+		return step.Tool == answer.Tool && (answer.Twin < 0 || answer.Twin == step.Index) && step.Failed()
 	})
 }
 
