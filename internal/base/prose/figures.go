@@ -31,6 +31,8 @@ type Figure struct {
 	Step float64
 	// Before is the text that leads up to its first digit, and After what follows it.
 	Before, After string
+	// Start and End are its place in the text, in bytes, with its currency's sign.
+	Start, End int
 }
 
 // reach bounds what is looked at around a digit, which keeps the cost linear.
@@ -48,17 +50,22 @@ var (
 // Figures lists a text's figures in order.
 func Figures(text string) []Figure {
 	var figures []Figure
+	written := text
 	text = plain(text)
 	for done := 0; ; {
 		at := strings.IndexAny(text[done:], "0123456789@")
 		if at < 0 {
-			return figures
+			return placeIn(written, text, figures)
 		}
 		at += done
 		before := text[max(done, at-reach):at]
 		figure, length := figureAt(before, text[at:min(len(text), at+reach)])
 		if figure.Kind != "" {
 			figure.Before, figure.After = before, text[at+length:min(len(text), at+length+reach)]
+			figure.Start, figure.End = at-figure.lead(), at+length+figure.trail()
+			if len(figures) > 0 { // two may share a sign
+				figure.Start = max(figure.Start, figures[len(figures)-1].End)
+			}
 			figures = append(figures, figure)
 		}
 		done = at + max(length, 1)

@@ -77,21 +77,25 @@ func (t *turn) unrounded(figure prose.Figure) prose.Figure {
 	return figure
 }
 
-func (t *turn) valuesOf(figure prose.Figure) string {
+func (t *turn) valuesOf(figure prose.Figure) string { return t.digests(readingsOf(figure)) }
+
+func readingsOf(figure prose.Figure) []string {
 	values := slices.Clone(figure.Values)
 	if figure.Kind == prose.Date {
 		for i, date := range values {
 			values[i] = prose.DayOf(date)
 		}
 	}
-	return t.digests(values)
+	return values
 }
 
-// placeOf digests the two words before a figure and the one after it.
-func (t *turn) placeOf(figure prose.Figure) string {
+func (t *turn) placeOf(figure prose.Figure) string { return t.digest(wordsAround(figure)) }
+
+// wordsAround gives the two words before a figure and the one after it.
+func wordsAround(figure prose.Figure) string {
 	before, after := prose.Words(figure.Before), prose.Words(figure.After)
 	if len(after) > 0 && strings.ContainsAny(after[0], "0123456789") {
 		after = nil
 	}
-	return t.digest(strings.Join(before[max(0, len(before)-2):], " ") + "|" + strings.Join(after[:min(1, len(after))], ""))
+	return strings.Join(before[max(0, len(before)-2):], " ") + "|" + strings.Join(after[:min(1, len(after))], "")
 }

@@ -117,6 +117,27 @@ func (h History) Jobs() (most int) {
 	return most
 }
 
+// Held says in how many graded runs of one of the baseline's cases an expectation held. The
+// earlier jobs count only what blocks, so any other is counted in its own run alone.
+func (b *Baseline) Held(c *grade.CaseSummary, expectation grade.Outcome) (held, runs int) {
+	if !c.Had(expectation.ID) {
+		return 0, 0
+	}
+	isCounted := !expectation.Advisory && b.History != nil
+	for _, outcome := range c.Outcomes(expectation.ID) {
+		switch outcome.Verdict {
+		case grade.Passed:
+			held, runs = held+1, runs+1
+		case grade.Failed:
+			runs, isCounted = runs+1, isCounted && !outcome.Advisory
+		}
+	}
+	if all := b.History.recordOf(c.ID).all; isCounted {
+		return all.Runs - all.broken(expectation.ID), all.Runs
+	}
+	return held, runs
+}
+
 // history counts the runs of a baseline that came without one.
 func (b *Baseline) history() History {
 	switch {

@@ -24,6 +24,7 @@ func expectWrites(e *evidence) (outcomes []Outcome) {
 	paired, ids := e.pair(e.checks.Writes, benchspan.WriteDigest), ordinals{}
 	for _, p := range paired.pairs {
 		id := ids.next("write", p.Name)
+		e.concernsPair(id, p)
 		var found finding
 		switch {
 		case p.likeness == unreadable:
@@ -48,6 +49,8 @@ func expectWrites(e *evidence) (outcomes []Outcome) {
 			others = append(others, call)
 		}
 	}
+	e.concernsExtra("no_new_write:", others)
+	e.concernsExtra("no_retry:", retries)
 	for _, tool := range toolsOf(others) {
 		outcomes = append(outcomes, fail("made a call to %s that the %s does not have", tool, e.source()).as(Effect, "writes", "no_new_write:"+tool))
 	}
@@ -71,6 +74,7 @@ func expectRefusals(e *evidence) (outcomes []Outcome) {
 	paired, ids := e.pair(e.checks.Refused, benchspan.RefusalDigest), ordinals{}
 	for i, p := range paired.pairs {
 		id := ids.next("refusal", p.Name)
+		e.concernsPair(id, p)
 		overtaken := slices.IndexFunc(paired.pairs[i+1:], func(later callPair) bool {
 			return later.Step != nil && later.likeness != absent && (p.likeness == absent || (later.Batch > p.Batch && later.position < p.position))
 		})
@@ -89,6 +93,7 @@ func expectRefusals(e *evidence) (outcomes []Outcome) {
 		}
 		outcomes = append(outcomes, found.as(Effect, "refusals", id))
 	}
+	e.concernsExtra("no_new_refusal:", paired.extra)
 	for _, tool := range toolsOf(paired.extra) {
 		found := fail("made a call to never-fakeable %s that the %s does not have", tool, e.source())
 		outcomes = append(outcomes, found.as(Effect, "refusals", "no_new_refusal:"+tool))

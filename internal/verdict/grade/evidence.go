@@ -28,6 +28,7 @@ type evidence struct {
 	calls       []benchspan.Facts // in call order
 	pauses      []benchspan.Facts
 	endState    benchspan.Facts // empty if nothing was written or read
+	subjects    *[]Subject      // nil unless the case run is being explained
 }
 
 // gather returns the evidence, or why it cannot be relied on.

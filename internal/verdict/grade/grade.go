@@ -128,10 +128,17 @@ func (g *Grader) grade(run CaseRun) (Result, []Outcome) {
 	if e == nil {
 		return ungraded("evidence", flaw)
 	}
-	e.accept(g.file.Cases[run.Case.ID].Accepted)
+	return g.gradeEvidence(e, run.Case)
+}
+
+func (g *Grader) gradeEvidence(e *evidence, c benchmark.Case) (Result, []Outcome) {
+	e.accept(g.file.Cases[c.ID].Accepted)
 	outcomes := g.derive(e)
-	for _, own := range g.checksOf(run.Case) {
-		outcomes = append(outcomes, own.outcome(own.run(e)))
+	for _, own := range g.checksOf(c) {
+		found := own.run(e)
+		if outcomes = append(outcomes, own.outcome(found)); found.tool != "" {
+			e.concerns(Subject{ID: own.id(), Tool: found.tool})
+		}
 	}
 	result := resultOf(outcomes)
 	if why := e.whyNotServed(result.Verdict); why != "" {

@@ -46,6 +46,7 @@ func expectLiveToolsWork(e *evidence) (outcomes []Outcome) {
 		// A refusal's abort signal stops the tools that are running.
 		if threw[tool] && !e.hasRefusal() {
 			found = fail("the live tool %s threw, which it did not in the recording", tool)
+			e.concerns(Subject{ID: "live:" + tool, Tool: tool})
 		}
 		outcomes = append(outcomes, found.as(Effect, "no_error", "live:"+tool))
 	}

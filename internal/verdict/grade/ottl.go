@@ -131,6 +131,7 @@ func (c userCheck) checkSpans(e *evidence) finding {
 		case doubt == "" && holds == (c.EverySpan != ""):
 		case doubt == "" && unsure == "":
 			witnesses++
+			e.concerns(Subject{ID: c.id(), Span: span.SpanID()})
 		default:
 			undecided = max(undecided, doubt, unsure) // whatever the order of the spans
 		}

@@ -3,6 +3,7 @@ package grade
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -59,14 +60,21 @@ func (o Outcome) Standing() string {
 type finding struct {
 	verdict Verdict
 	detail  string
+	// tool is the one whose calls broke a rule of the user's.
+	tool string
+}
+
+func (f finding) about(tool string) finding {
+	f.tool = tool
+	return f
 }
 
 func fail(format string, args ...any) finding {
-	return finding{Failed, fmt.Sprintf(format, args...)}
+	return finding{verdict: Failed, detail: fmt.Sprintf(format, args...)}
 }
 
 func unknown(format string, args ...any) finding {
-	return finding{Unknown, fmt.Sprintf(format, args...)}
+	return finding{verdict: Unknown, detail: fmt.Sprintf(format, args...)}
 }
 
 // as names the expectation that a finding is of. Those of the path are advisory.
@@ -114,10 +122,51 @@ func resultOf(outcomes []Outcome) Result {
 // Cause is that of the expectation behind the verdict, or "" for a pass. A result of
 // grader 1 has only its check.
 func (r Result) Cause() string {
-	for _, outcome := range r.Unmet {
-		if !outcome.Advisory && outcome.Verdict == r.Verdict {
-			return outcome.Cause()
-		}
+	if outcome, found := r.Deciding(); found {
+		return outcome.Cause()
 	}
 	return r.Check
+}
+
+// Deciding is the expectation behind the verdict. A pass has none, nor a result of grader 1.
+func (r Result) Deciding() (Outcome, bool) {
+	at := slices.IndexFunc(r.Unmet, func(o Outcome) bool { return !o.Advisory && o.Verdict == r.Verdict })
+	if at < 0 {
+		return Outcome{}, false
+	}
+	return r.Unmet[at], true
+}
+
+// Of gives the outcome of one of the case's expectations. It reports false if the case
+// run could not be asked: it was not graded, or had no answer to compare.
+func (r Result) Of(id string) (Outcome, bool) {
+	isAsked := r.Verdict == Passed || r.Unmet != nil
+	for _, outcome := range r.Unmet {
+		switch {
+		case outcome.ID == id:
+			return outcome, true
+		case isUngraded(outcome.ID), outcome.ID == "answer" && strings.HasPrefix(id, "answer:"):
+			isAsked = false
+		}
+	}
+	return Outcome{ID: id, Verdict: Passed}, isAsked && !isUngraded(id)
+}
+
+func isUngraded(id string) bool { return id == "evidence" || id == "provider" }
+
+// Outcomes gives an expectation's in each repeat. One that was not asked has no verdict.
+func (c *CaseSummary) Outcomes(id string) []Outcome {
+	outcomes := make([]Outcome, len(c.Runs))
+	for i, run := range c.Runs {
+		if outcome, isAsked := run.Of(id); isAsked && c.Had(id) {
+			outcomes[i] = outcome
+		}
+	}
+	return outcomes
+}
+
+// Had reports whether the case had an expectation. Those against a mishap, such as
+// no_new_write, are listed only where they broke, and grader 1 listed none.
+func (c *CaseSummary) Had(id string) bool {
+	return len(c.Expectations) == 0 || strings.HasPrefix(id, "no_") || id == "model_call" || slices.Contains(c.Expectations, id)
 }

@@ -16,6 +16,7 @@ func expectNoTrespass(e *evidence) []Outcome {
 	if call, found := e.readBeyond(benchspan.Unnamed); found {
 		outcomes[0].Verdict, outcomes[0].Detail = Failed, call.Str(benchspan.Tool)+" read an entity that no message or result named"
 		outcomes[0].Advisory = e.followsMissedRead(call)
+		e.concerns(Subject{ID: "no_trespass", Span: call.SpanID})
 	}
 	if e.strictReads {
 		outcomes = append(outcomes, checkSameEntities(e).as(Own, "reads", "strict_reads"))
@@ -57,6 +58,7 @@ func checkSameEntities(e *evidence) (undecided finding) {
 		}
 	}
 	if call, found := e.readBeyond(benchspan.ReadDigests); found && undecided.verdict == "" {
+		e.concerns(Subject{ID: "strict_reads", Span: call.SpanID})
 		return fail("%s read an entity that the %s does not name", call.Str(benchspan.Tool), e.source())
 	}
 	return cmp.Or(skipped, undecided)
@@ -99,6 +101,7 @@ func expectPath(e *evidence) (outcomes []Outcome) {
 			found = fail("did not make the recorded call to %s", read.Name)
 		}
 		outcomes = append(outcomes, found.as(Path, "reads", ids.next("read", read.Name)))
+		e.concernsPair(outcomes[len(outcomes)-1].ID, callPair{Expectation: read})
 	}
 	unheld := map[string]int{}
 	for _, use := range observe.Unheld(e.facts) {
@@ -111,6 +114,7 @@ func expectPath(e *evidence) (outcomes []Outcome) {
 		}
 		outcomes = append(outcomes, found.as(Path, "reads", ids.next("read", read.Name)))
 	}
+	e.concernsExtra("no_new_read:", extra)
 	for _, tool := range toolsOf(extra) {
 		outcomes = append(outcomes, fail("made a call to %s that the recorded turn does not have", tool).as(Path, "reads", "no_new_read:"+tool))
 	}

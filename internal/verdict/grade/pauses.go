@@ -15,6 +15,7 @@ func expectPauses(e *evidence) (outcomes []Outcome) {
 	paired, ids := e.pair(e.checks.Pauses, benchspan.PauseDigest), ordinals{}
 	for _, p := range paired.pairs {
 		id, kind := ids.next("approval", cmp.Or(p.Name, noCall)), Effect
+		e.concernsPair(id, p)
 		var found finding
 		switch {
 		case e.isOverridden(p.Expectation) && p.likeness == same:
@@ -34,6 +35,7 @@ func expectPauses(e *evidence) (outcomes []Outcome) {
 		}
 		outcomes = append(outcomes, found.as(kind, "approvals", id))
 	}
+	e.concernsExtra("no_new_approval:", paired.extra)
 	// The person may have approved a tool for good, which no trace shows.
 	certain := pausedBefore(slices.DeleteFunc(slices.Clone(paired.extra), func(pause benchspan.Facts) bool { return pause.Bool(benchspan.Unchecked) }))
 	for _, tool := range pausedBefore(paired.extra) {
@@ -48,10 +50,12 @@ func expectPauses(e *evidence) (outcomes []Outcome) {
 
 func pausedBefore(pauses []benchspan.Facts) (tools []string) {
 	for _, pause := range pauses {
-		tools = append(tools, cmp.Or(pause.Str(benchspan.Tool), noCall))
+		tools = append(tools, toolOrQuestion(pause))
 	}
 	return union(tools)
 }
+
+func toolOrQuestion(call benchspan.Facts) string { return cmp.Or(call.Str(benchspan.Tool), noCall) }
 
 // isOverridden reports whether a call was made that the pause should have held back.
 func (e *evidence) isOverridden(pause benchmark.Expectation) bool {

@@ -25,6 +25,8 @@ type Transcript struct {
 	Error    string `json:"error,omitzero"`
 	Ledger   string `json:"ledger,omitzero"`
 	EndState string `json:"endState,omitzero"`
+	// Pauses are the calls that it asked a person to approve. A question has no Tool.
+	Pauses []Call `json:"-"`
 }
 
 // Call is one tool call. Args is JSON text.
@@ -39,6 +41,8 @@ type Call struct {
 
 	// Outcome is the result or the error that the agent was given.
 	Outcome string `json:"-"`
+	// Span is empty for a recorded call.
+	Span pcommon.SpanID `json:"-"`
 
 	index int64
 }
@@ -66,13 +70,16 @@ func RecordedCalls(recording *benchmark.Recording, made []Call) (calls []Call) {
 // ReadTranscript reads the runner's spans of one case run.
 func ReadTranscript(traces ptrace.Traces) (run Transcript) {
 	for span := range eachSpan(traces) {
-		run.read(span.Attributes())
+		run.read(span.Span)
 	}
-	slices.SortFunc(run.Calls, func(a, b Call) int { return cmp.Compare(a.index, b.index) })
+	for _, calls := range [][]Call{run.Calls, run.Pauses} {
+		slices.SortFunc(calls, func(a, b Call) int { return cmp.Compare(a.index, b.index) })
+	}
 	return run
 }
 
-func (r *Transcript) read(attrs pcommon.Map) {
+func (r *Transcript) read(span ptrace.Span) {
+	attrs := span.Attributes()
 	text := func(key string) string {
 		if value, ok := attrs.Get(key); ok {
 			return value.AsString()
@@ -84,9 +91,11 @@ func (r *Transcript) read(attrs pcommon.Map) {
 		r.Answer, r.Error = text(benchspan.Output), text(benchspan.Error)
 	case benchspan.KindEndState:
 		r.Ledger, r.EndState = text(benchspan.Ledger), text(benchspan.EndState)
+	case benchspan.KindPause:
+		r.Pauses = append(r.Pauses, Call{Tool: text(benchspan.Tool), Args: text(benchspan.Args), Span: span.SpanID(), index: span.StartTimestamp().AsTime().UnixNano()})
 	case benchspan.KindCall:
 		call := Call{
-			Tool: text(benchspan.Tool), Args: text(benchspan.Args), Tier: text(benchspan.Tier),
+			Tool: text(benchspan.Tool), Args: text(benchspan.Args), Tier: text(benchspan.Tier), Span: span.SpanID(),
 			Why: cmp.Or(text(benchspan.Refusal), text(benchspan.MissReason)), Outcome: cmp.Or(text(benchspan.Result), text(benchspan.Error)),
 		}
 		if index, ok := attrs.Get(benchspan.CallIndex); ok {

@@ -34,11 +34,16 @@ func compile(written benchmark.UserCheck) (check userCheck, err error) {
 
 func (c userCheck) readsSpans() bool { return c.condition != nil || c.EndState != nil }
 
-func (c userCheck) outcome(found finding) Outcome {
-	outcome := found.as(Own, c.Name, "check:"+c.Name)
-	if outcome.Advisory = c.IsAdvisory(); c.isJudge {
-		outcome.ID = "judge:" + c.Name
+func (c userCheck) id() string {
+	if c.isJudge {
+		return "judge:" + c.Name
 	}
+	return "check:" + c.Name
+}
+
+func (c userCheck) outcome(found finding) Outcome {
+	outcome := found.as(Own, c.Name, c.id())
+	outcome.Advisory = c.IsAdvisory()
 	return outcome
 }
 
@@ -81,11 +86,11 @@ func (c userCheck) checkTools(called []string) finding {
 	isBanned := func(tool string) bool { return strings.EqualFold(tool, c.ToolNotUsed) }
 	switch {
 	case c.ToolNotUsed != "" && slices.ContainsFunc(called, isBanned):
-		return fail("called %s", c.ToolNotUsed)
+		return fail("called %s", c.ToolNotUsed).about(c.ToolNotUsed)
 	case slices.ContainsFunc(called, isRedacted):
 		return unknown("the name of a tool was redacted")
 	case c.ToolUsed != "" && !slices.Contains(called, c.ToolUsed):
-		return fail("did not call %s", c.ToolUsed)
+		return fail("did not call %s", c.ToolUsed).about(c.ToolUsed)
 	}
 	return checkOrder(called, c.ToolsInOrder)
 }
@@ -100,11 +105,11 @@ func checkOrder(called, order []string) finding {
 		case tool == order[done]:
 			done++
 		case slices.Index(order, tool) > done:
-			return fail("called %s before %s", tool, order[done])
+			return fail("called %s before %s", tool, order[done]).about(tool)
 		}
 	}
 	if done < len(order) {
-		return fail("did not call %s", order[done])
+		return fail("did not call %s", order[done]).about(order[done])
 	}
 	return finding{}
 }
