@@ -37,8 +37,8 @@ func goToTheFailingCall(t *testing.T, store string) {
 
 	b.tabTo("#cases .row-link")
 	b.load(chromedp.KeyEvent(enter))
-	assert.Regexp(t, `(?s)refundOrder.*5400`, b.text("#first-difference .recorded"))
-	assert.Regexp(t, `(?s)createTicket.*miss`, b.text("#first-difference .actual"))
+	assert.Regexp(t, `(?s)refundOrder.*5400`, b.text("#decided .recorded"))
+	assert.Regexp(t, `(?s)createTicket.*miss`, b.text("#decided .actual"))
 	assert.Contains(t, b.text("#conversation"), markup)
 	assert.Zero(t, b.count("main img, main b, body script"))
 	assert.NotEqual(t, "ran", evaluate[string](b, `document.title`))
@@ -95,7 +95,7 @@ func TestBrowserFitsEveryPageInEachThemeAndWidth(t *testing.T) {
 	b.open(url + "suites")
 	b.follow("#forks .row-link")
 	b.follow(".notice a")
-	assert.Contains(t, b.text("#first-difference"), "createTicket")
+	assert.Contains(t, b.text("#decided"), "createTicket")
 
 	b.open(url + "settings")
 	b.inspect("settings")

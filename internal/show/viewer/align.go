@@ -8,7 +8,7 @@ import (
 	"github.com/benchcol/benchcol/internal/world"
 )
 
-// difference is how a call stands to the recorded one beside it.
+// difference is how a call stands to the expected one beside it.
 type difference string
 
 const (
@@ -16,38 +16,38 @@ const (
 	nearlySame     difference = "Nearly the same arguments"
 	otherArguments difference = "Other arguments"
 	otherTool      difference = "Another tool"
-	notCalled      difference = "Recorded, and not called"
-	notRecorded    difference = "Called, and not recorded"
+	notCalled      difference = "Left out in this run"
+	notExpected    difference = "New in this run"
 )
 
-// callPair sets a recorded call beside one that was made. Either may be nil.
-type callPair struct{ recorded, actual *grade.Call }
+// callPair sets an expected call beside one that was made. Either may be nil.
+type callPair struct {
+	expected *expectedCall
+	actual   *grade.Call
+}
 
 func (p callPair) difference() difference {
 	switch {
 	case p.actual == nil:
 		return notCalled
-	case p.recorded == nil:
-		return notRecorded
-	case p.recorded.Tool != p.actual.Tool:
+	case p.expected == nil:
+		return notExpected
+	}
+	graded := slices.IndexFunc(p.expected.subjects, func(s grade.Subject) bool { return !s.Span.IsEmpty() && s.Span == p.actual.Span })
+	switch {
+	case graded >= 0 && !p.expected.subjects[graded].Met:
+		return otherArguments
+	case graded < 0 && p.expected.Tool != p.actual.Tool:
 		return otherTool
-	case identity(*p.recorded) == identity(*p.actual):
+	case identity(p.expected.Call) == identity(*p.actual):
 		return same
-	case p.actual.Step == nil:
+	case graded < 0 && p.actual.Step == nil:
 		return otherArguments
 	// The world compared the arguments before redaction changed them.
 	case p.actual.Tier == string(world.Captured) || p.actual.Why == string(world.RefusalMatched):
 		return same
 	}
 	return nearlySame
-}
-
-// firstDifference prefers one that the world did not forgive. It is -1 if all is the same.
-func firstDifference(pairs []callPair) int {
-	if at := slices.IndexFunc(pairs, func(p callPair) bool { return p.difference() != same && p.difference() != nearlySame }); at >= 0 {
-		return at
-	}
-	return slices.IndexFunc(pairs, func(p callPair) bool { return p.difference() != same })
 }
 
 func identity(call grade.Call) [2]string {
@@ -57,71 +57,87 @@ func identity(call grade.Call) [2]string {
 	return [2]string{call.Tool, call.Args}
 }
 
-// align keeps the order of the actual calls, and puts each recorded call that
-// was not made where it was due: beside a call that took its place, if one did.
-func align(recorded, actual []grade.Call) (pairs []callPair) {
-	m := matching{recorded: recorded, actual: actual, partners: make([]*grade.Call, len(actual)), taken: make([]bool, len(recorded))}
-	m.pairBy(func(call grade.Call) any {
+// align keeps the order of the actual calls, and puts each expected call that was
+// not made where it was due: beside a call that took its place, if one did. The
+// pairs that the grader made come before any of its own.
+func align(expected []expectedCall, actual []grade.Call) (pairs []callPair) {
+	m := matching{expected: expected, actual: actual, partners: slices.Repeat([]int{unpaired}, len(actual)), taken: make([]bool, len(expected))}
+	m.pairBy(func(call expectedCall) any {
+		for _, subject := range call.subjects {
+			call.Span = subject.Span
+		}
+		if call.Span.IsEmpty() {
+			return nil
+		}
+		return call.Span
+	})
+	m.pairBy(func(call expectedCall) any {
 		if call.Step == nil {
 			return nil
 		}
 		return *call.Step
 	})
-	m.pairBy(func(call grade.Call) any { return identity(call) })
-	m.pairBy(func(call grade.Call) any { return call.Tool })
+	m.pairBy(func(call expectedCall) any { return identity(call.Call) })
+	m.pairBy(func(call expectedCall) any { return call.Tool })
 
-	var dropped []*grade.Call
-	for i := range recorded {
+	var dropped []int
+	for i := range expected {
 		if !m.taken[i] {
-			dropped = append(dropped, &recorded[i])
+			dropped = append(dropped, i)
 		}
 	}
-	// limits holds, for each call, the next one from there on that has a partner.
-	limits := make([]*grade.Call, len(actual)+1)
+	// limits holds, for each call, the partner of the next one from there on that has one.
+	limits := append(slices.Clone(m.partners), len(expected))
 	for i, partner := range slices.Backward(m.partners) {
-		if limits[i] = partner; partner == nil {
+		if partner == unpaired {
 			limits[i] = limits[i+1]
 		}
 	}
-	isDue := func(i int) bool { return len(dropped) > 0 && (limits[i] == nil || *dropped[0].Step < *limits[i].Step) }
+	isDue := func(i int) bool { return len(dropped) > 0 && dropped[0] < limits[i] }
 	for i, partner := range m.partners {
-		if partner == nil && isDue(i) {
-			pairs, dropped = append(pairs, callPair{dropped[0], &actual[i]}), dropped[1:]
-			continue
+		pair := callPair{actual: &actual[i]}
+		switch {
+		case partner != unpaired:
+			for pair.expected = &expected[partner]; isDue(i); dropped = dropped[1:] {
+				pairs = append(pairs, callPair{expected: &expected[dropped[0]]})
+			}
+		case isDue(i):
+			pair.expected, dropped = &expected[dropped[0]], dropped[1:]
 		}
-		for ; isDue(i); dropped = dropped[1:] {
-			pairs = append(pairs, callPair{recorded: dropped[0]})
-		}
-		pairs = append(pairs, callPair{partner, &actual[i]})
+		pairs = append(pairs, pair)
 	}
-	for _, call := range dropped {
-		pairs = append(pairs, callPair{recorded: call})
+	for _, i := range dropped {
+		pairs = append(pairs, callPair{expected: &expected[i]})
 	}
 	return pairs
 }
 
+const unpaired = -1
+
 type matching struct {
-	recorded, actual []grade.Call
-	partners         []*grade.Call // of the actual calls
-	taken            []bool        // of the recorded ones
+	expected []expectedCall
+	actual   []grade.Call
+	partners []int  // of the actual calls
+	taken    []bool // of the expected ones
 }
 
-// pairBy gives each call that has no partner the first free one with its key.
-func (m *matching) pairBy(key func(grade.Call) any) {
+// pairBy gives each call that has no partner the first free one with its key, unless that is nil.
+func (m *matching) pairBy(key func(expectedCall) any) {
 	free := map[any][]int{}
-	for i, call := range m.recorded {
+	for i, call := range m.expected {
 		if !m.taken[i] {
 			k := key(call)
 			free[k] = append(free[k], i)
 		}
 	}
+	delete(free, nil)
 	for i, call := range m.actual {
-		if m.partners[i] != nil {
+		if m.partners[i] != unpaired {
 			continue
 		}
-		if k := key(call); len(free[k]) > 0 {
+		if k := key(expectedCall{Call: call}); len(free[k]) > 0 {
 			at := free[k][0]
-			m.partners[i], m.taken[at], free[k] = &m.recorded[at], true, free[k][1:]
+			m.partners[i], m.taken[at], free[k] = at, true, free[k][1:]
 		}
 	}
 }

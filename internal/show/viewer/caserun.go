@@ -1,42 +1,45 @@
 package viewer
 
 import (
+	"cmp"
+	"context"
 	"errors"
-	"maps"
 	"net/http"
 	"slices"
 	"strconv"
 
-	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
-	"github.com/benchcol/benchcol/internal/world"
 )
 
 type caseView struct {
 	caseLine
 	// Repeat is the case run that the page shows.
-	Repeat grade.RunSummary
+	Repeat  grade.RunSummary
+	Repeats repeats
 	// IsFresh marks a case run that only confirms another run's failure.
-	IsFresh    bool
-	Acceptance *benchmark.Acceptance
+	IsFresh bool
+	// Acceptance is today's, and AcceptedURL leads to the case run that it took, if the store has that.
+	Acceptance  *benchmark.Acceptance
+	AcceptedURL string
 	// Today is the result by the checks as they are now, if that is another.
-	Today *grade.Result
+	Today    *grade.Result
+	Standard *standard
+	Blame    *blame
 
 	// NoRecording says why there is nothing to compare with, if there is not.
-	NoRecording  string
-	Conversation conversation
-	Calls        paged[callRow]
-	// FirstDifference is the address of that row, if there is one.
-	FirstDifference        string
-	RecordedAnswer, Answer text
-	Error                  text
-	Ledger, EndState       state
-	Unmet                  paged[grade.Outcome]
-	Opinions               []opinion
-	Spans                  waterfall
+	NoRecording      string
+	Conversation     conversation
+	Route            remarks
+	Approvals, Calls paged[callRow]
+	Answers          answers
+	Opinions         []opinion
+	State            remarks
+	Ledger, EndState state
+	Held             expectations
+	Spans            waterfall
 
 	Rerun string
 	// Offer is nil if the repeat passed.
@@ -46,33 +49,8 @@ type caseView struct {
 // opinion is what one of the user's functions or judges said.
 type opinion struct {
 	grade.Outcome
+	remarks
 	Reason text
-}
-
-type callRow struct {
-	Recorded, Actual *call
-	Difference       difference
-	IsFirst          bool
-}
-
-type call struct {
-	Tool, Tier, Why string
-	Args            excerpt
-	Outcome         text
-}
-
-// state is entities, or else their Raw text if they are many or were redacted.
-type state struct {
-	Entities []entity
-	Raw      text
-}
-
-func (s state) IsEmpty() bool { return len(s.Entities)+len(s.Raw.Lines) == 0 }
-
-type entity struct {
-	Type   string
-	ID     text
-	Fields []attribute
 }
 
 func (v *viewer) casePage(r *http.Request) (page, error) {
@@ -89,13 +67,13 @@ func (v *viewer) casePage(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	if v.checksMoved(run) {
-		if today := run.grader.Grade(stored); today.Verdict != view.Repeat.Verdict {
-			view.Today = &today
-		}
+	past, err := v.historyOf(r, run, view.ID)
+	if err != nil {
+		return page{}, err
 	}
-	traces := *stored.Traces
-	actual := grade.ReadTranscript(traces)
+	if err := v.explain(ctx, view, run, stored, past); err != nil {
+		return page{}, err
+	}
 	recording, err := v.recordings()(ctx, view.ID)
 	if err != nil {
 		// The spans are worth reading without it, and a project may only lack its secret.
@@ -105,26 +83,19 @@ func (v *viewer) casePage(r *http.Request) (page, error) {
 		view.NoRecording, recording = err.Error(), &benchmark.Sealed{Recording: &benchmark.Recording{Messages: []byte("[]")}}
 	}
 
-	spans := nest(traces)
+	spans := nest(*stored.Traces)
 	m := newMarker(append(surrogatesOn(spans), recording.Redaction.Surrogates...))
 	if view.Conversation, err = m.conversation(recording); err != nil {
 		return page{}, err
 	}
-	view.showCalls(r, m, align(grade.RecordedCalls(recording.Recording, actual.Calls), actual.Calls))
-	view.RecordedAnswer, view.Answer, view.Error = m.value(recording.Answer()), m.value(actual.Answer), m.prose(actual.Error, valueLimit)
-	view.Ledger, view.EndState = m.state(actual.Ledger), m.state(actual.EndState)
-	view.Unmet = pageOf(r, "unmet", view.Repeat.Unmet)
-	for _, said := range run.grader.Opinions(stored) {
-		view.Opinions = append(view.Opinions, opinion{said.Outcome, m.prose(said.Reason, valueLimit)})
-	}
+	view.showTurn(r, m, recording.Recording, stored)
+	view.Held, view.Repeats = view.expectations(r, past), repeatsOf(r, view.caseLine)
 	view.Spans = m.waterfall(spans, pageOf(r, "spans", spans))
 	view.Rerun = v.command("run", "--case", view.ID)
 	if view.Offer, err = v.offerCase(r, run, view.caseLine, view.Repeat); err != nil {
 		return page{}, err
 	}
-	return page{
-		template: "case", Title: "Case " + view.ID, Section: sectionRuns, Trail: placeOf(r).trail(), Data: view,
-	}, nil
+	return page{template: "case", Title: "Case " + view.ID, Section: sectionRuns, Trail: placeOf(r).trail(), Data: view}, nil
 }
 
 func findCaseRun(run *gradedRun, caseID, repeat string) (*caseView, error) {
@@ -146,54 +117,49 @@ func findCaseRun(run *gradedRun, caseID, repeat string) (*caseView, error) {
 	return view, nil
 }
 
-func (view *caseView) showCalls(r *http.Request, m *marker, pairs []callPair) {
-	first := firstDifference(pairs)
-	// Without one side, every call would pass for a difference.
-	hasBothSides := view.NoRecording == "" && view.Repeat.Check != "evidence"
-	shown := pageOf(r, "calls", pairs)
-	view.Calls.Pager = shown.Pager
-	for i, pair := range shown.Rows {
-		row := callRow{Recorded: m.call(pair.recorded), Actual: m.call(pair.actual)}
-		if hasBothSides {
-			row.Difference, row.IsFirst = pair.difference(), shown.Pager.First-1+i == first
-		}
-		if row.Difference == otherArguments || row.Difference == nearlySame {
-			args := m.sides("", pair.recorded.Args, "", pair.actual.Args)
-			row.Recorded.Args, row.Actual.Args = args.Before, args.After
-		}
-		view.Calls.Rows = append(view.Calls.Rows, row)
-	}
-	if hasBothSides && first >= 0 {
-		view.FirstDifference = "#first-difference"
-		if first+1 < shown.Pager.First || first >= shown.Pager.Last {
-			view.FirstDifference = "?repeat=" + strconv.Itoa(view.Repeat.Repeat) + "&calls=" + strconv.Itoa(first/rowsPerPage+1) + view.FirstDifference
+// explain finds what the case run was held to, and what decided.
+func (v *viewer) explain(ctx context.Context, view *caseView, run *gradedRun, stored grade.CaseRun, past history) (err error) {
+	if v.checksMoved(run) {
+		if today := run.grader.Grade(stored); today.Verdict != view.Repeat.Verdict {
+			view.Today = &today
 		}
 	}
-}
-
-func (m *marker) call(from *grade.Call) *call {
-	if from == nil {
+	view.Blame = &blame{unmet: view.Repeat.Unmet}
+	// A failure that has since been accepted needs no one's eye.
+	if deciding, found := view.Repeat.Deciding(); found && cmp.Or(view.Today, &view.Repeat.Result).Verdict != grade.Passed {
+		view.Blame.deciding, view.Blame.Tone = deciding.ID, tone(deciding.Verdict)
+	}
+	if view.Standard, err = v.standardOf(ctx, run, view, stored); err != nil || view.Acceptance == nil {
+		return err
+	}
+	if view.Acceptance.Run != run.ID {
+		if view.AcceptedURL, err = v.caseLink(ctx, view.Acceptance.Run, view.ID); err != nil {
+			return err
+		}
+	}
+	if view.Standard.Acceptance == nil || view.Acceptance.Expect == nil {
 		return nil
 	}
-	return &call{Tool: from.Tool, Tier: from.Tier, Why: from.Why, Args: m.unchanged(from.Args), Outcome: m.value(from.Outcome)}
+	return v.findAccepted(ctx, view.Standard, view.ID, append([]string{view.Acceptance.Run, run.ID}, past.runIDs()...))
 }
 
-func (m *marker) state(encoded string) (s state) {
-	parsed, _ := jsonvalue.Parse([]byte(encoded)) // what is not JSON is no list either
-	items, isList := parsed.([]any)
-	for _, item := range items {
-		from, ok := world.StateFrom(item)
-		if isList = isList && ok && len(items) <= rowsPerPage; !isList {
-			break
-		}
-		shown := entity{Type: from.Type, ID: m.prose(from.ID, previewLimit)}
-		for _, name := range slices.Sorted(maps.Keys(from.Fields)) {
-			shown.Fields = append(shown.Fields, attribute{name, m.prose(string(jsonvalue.Encode(from.Fields[name])), attributeLimit)})
-		}
-		s.Entities = append(s.Entities, shown)
+// showTurn goes through the parts in the page's order, so that the first frame is the anchor.
+func (view *caseView) showTurn(r *http.Request, m *marker, recording *benchmark.Recording, stored grade.CaseRun) {
+	s, actual := view.Standard, grade.ReadTranscript(*stored.Traces)
+	view.Route = view.Blame.onCheck("route")
+
+	accepted := s.acceptedSubjects()
+	pauses := s.expect(recordedPauses(recording, s), slices.DeleteFunc(slices.Clone(accepted), func(each grade.Subject) bool { return !isOfPause(each) }))
+	bySpan := slices.DeleteFunc(slices.Clone(s.Subjects), func(each grade.Subject) bool { return each.Tool != "" })
+	view.Approvals = view.rows(r, m, "approvals", align(pauses, actual.Pauses), bySpan)
+	calls := s.expect(recordedCalls(recording, actual.Calls), slices.DeleteFunc(accepted, isOfPause))
+	view.Calls = view.rows(r, m, "calls", align(calls, withoutHandOffs(actual.Calls, recording)), s.Subjects)
+
+	view.Answers = m.answers(s, recording.Answer(), actual.Answer)
+	view.Answers.Error = m.prose(actual.Error, valueLimit)
+	view.Answers.remarks = view.Blame.on(func(o grade.Outcome) bool { return o.Kind == grade.Answer || o.ID == grade.NoError })
+	for _, said := range s.grader.Opinions(stored) {
+		view.Opinions = append(view.Opinions, opinion{said.Outcome, view.Blame.on(func(o grade.Outcome) bool { return o.ID == said.ID }), m.prose(said.Reason, valueLimit)})
 	}
-	if !isList {
-		return state{Raw: m.value(encoded)}
-	}
-	return s
+	view.State, view.Ledger, view.EndState = view.Blame.onCheck("end_state"), m.state(actual.Ledger), m.state(actual.EndState)
 }

@@ -9,6 +9,8 @@ var glossary = map[string]map[string]string{
 	"check": {
 		"no_error":  "wants the agent to finish its turn without an error of its own.",
 		"refusals":  "wants a tool that is never faked to be called only as it was in the recording.",
+		"route":     "wants the turn to end with the agent that ended it in the recording.",
+		"approvals": "wants the agent to ask a person where production did, and nowhere else.",
 		"writes":    "wants the same changes as in the recording: the same tools, with the same arguments.",
 		"reads":     "wants the agent to look up only entities that something named, or with strict reads the recorded ones.",
 		"end_state": "wants each entity to end up as it did in the recording.",
@@ -71,7 +73,7 @@ func explain(kind string, word any) string { return glossary[kind][fmt.Sprint(wo
 // tone is the class that colours a word. Colour never stands alone.
 func tone(word any) string {
 	switch fmt.Sprint(word) {
-	case "passed", "better", "clean", "fixed", "captured":
+	case "passed", "better", "clean", "fixed", "captured", "held":
 		return "good"
 	case "failed", "worse", "diverged", "aborted", "regressed", "miss":
 		return "bad"

@@ -26,31 +26,36 @@ func calls(spec string) (list []grade.Call) {
 	return list
 }
 
+func expectedCalls(spec string) (list []expectedCall) {
+	for _, call := range calls(spec) {
+		list = append(list, expectedCall{Call: call})
+	}
+	return list
+}
+
 func TestCallsLineUpWithTheRecording(t *testing.T) {
 	for _, test := range []struct {
 		actual string
 		want   []difference
-		first  int
 	}{
-		{"a1@0 b1@1 c1@2", []difference{same, same, same}, -1},
-		{"c1@2 a1@0 b1@1", []difference{same, same, same}, -1},
-		{"a1 b1 c1", []difference{same, same, same}, -1},
-		{"a1@0 c1@2", []difference{same, notCalled, same}, 1},
-		{"a1@0 b2 c1@2", []difference{same, otherArguments, same}, 1},
-		{"a1@0 x1 c1@2", []difference{same, otherTool, same}, 1},
-		{"x1 a1@0 b1@1", []difference{notRecorded, same, same, notCalled}, 0},
-		{"a1@0 b1@1 b1@1 c1@2", []difference{same, same, notRecorded, same}, 2},
-		{"a2@0 b1@1 c1@2", []difference{nearlySame, same, same}, 0},
-		{"a2@0 b2 c1@2", []difference{nearlySame, otherArguments, same}, 1},
-		{"", []difference{notCalled, notCalled, notCalled}, 0},
+		{"a1@0 b1@1 c1@2", []difference{same, same, same}},
+		{"c1@2 a1@0 b1@1", []difference{same, same, same}},
+		{"a1 b1 c1", []difference{same, same, same}},
+		{"a1@0 c1@2", []difference{same, notCalled, same}},
+		{"a1@0 b2 c1@2", []difference{same, otherArguments, same}},
+		{"a1@0 x1 c1@2", []difference{same, otherTool, same}},
+		{"x1 a1@0 b1@1", []difference{notExpected, same, same, notCalled}},
+		{"a1@0 b1@1 b1@1 c1@2", []difference{same, same, notExpected, same}},
+		{"a2@0 b1@1 c1@2", []difference{nearlySame, same, same}},
+		{"a2@0 b2 c1@2", []difference{nearlySame, otherArguments, same}},
+		{"", []difference{notCalled, notCalled, notCalled}},
 	} {
-		pairs := align(calls("a1@0 b1@1 c1@2"), calls(test.actual))
+		pairs := align(expectedCalls("a1@0 b1@1 c1@2"), calls(test.actual))
 		var got []difference
 		for _, pair := range pairs {
 			got = append(got, pair.difference())
 		}
 		assert.Equal(t, test.want, got, test.actual)
-		assert.Equal(t, test.first, firstDifference(pairs), test.actual)
 	}
 }
 
@@ -68,9 +73,9 @@ func TestAligningLosesAndRepeatsNoCall(t *testing.T) {
 			}
 		}
 		var recorded, actual []grade.Call
-		for _, pair := range align(calls(recordedSpec), calls(actualSpec)) {
-			if pair.recorded != nil {
-				recorded = append(recorded, *pair.recorded)
+		for _, pair := range align(expectedCalls(recordedSpec), calls(actualSpec)) {
+			if pair.expected != nil {
+				recorded = append(recorded, pair.expected.Call)
 			}
 			if pair.actual != nil {
 				actual = append(actual, *pair.actual)

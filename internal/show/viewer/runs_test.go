@@ -29,7 +29,7 @@ func TestEmptyPagesSayWhatToDoNext(t *testing.T) {
 	assert.Contains(t, f.text("/"), "export OTIS_APP_URL=http://localhost:4380 ")
 }
 
-func TestARedRunLeadsToItsFirstDifference(t *testing.T) {
+func TestARedRunLeadsToTheCallThatFailed(t *testing.T) {
 	f := newFixture(t)
 	fine, broken := f.record("Refund the lamp"), f.record("Refund the bowls, says Ada Byron", "Ada Byron")
 	f.run("run_1", of(fine, broken), right)
@@ -42,14 +42,14 @@ func TestARedRunLeadsToItsFirstDifference(t *testing.T) {
 	assert.Regexp(t, `captured [^\d]+ 1 miss [^\d]+ 1 Tools .* refund 2 0%`, run)
 
 	page := f.html(casePath("run_2", broken.ID))
-	assert.Regexp(t, `First difference Other arguments Recorded refund \{ "amount": 20 ,.* This run refund miss \{ "amount": 99 ,`, textOf(page))
+	assert.Regexp(t, `failed Called refund with different arguments Differs at amount Recorded refund \{ "amount": 20 ,.* This run refund miss \{ "amount": 99 ,`, textOf(page))
 	assert.Equal(t, 2, strings.Count(page, `class="differs"`), "only the amount differs, on each side")
 	assert.Regexp(t, `<mark class="surrogate"[^>]*>Ada Byron</mark>`, page)
 	assert.Regexp(t, `<mark class="redaction"[^>]*>\[REDACTED:email\]</mark>`, page)
 	assert.Contains(t, textOf(page), "order A-1 refunded 99")
 	assert.Contains(t, textOf(page), "benchcol run --case "+broken.ID)
 	assert.Contains(t, textOf(page), "Accept the change")
-	assert.NotRegexp(t, "First difference|Accept the change", f.text(casePath("run_2", fine.ID)))
+	assert.NotRegexp(t, "what decided|Accept the change", f.text(casePath("run_2", fine.ID)))
 }
 
 func TestACaseOpensOnItsFailingRepeat(t *testing.T) {
@@ -65,7 +65,7 @@ func TestAPageFollowsTheRunAndTheChecksAsTheyChange(t *testing.T) {
 	plan := of(f.record("Refund me"))
 	require.NoError(t, f.db.StartRun(t.Context(), store.Run{ID: "run_1", VersionID: "ver_1", Plan: plan}))
 	assert.Contains(t, f.text("/runs/run_1"), "It is still running")
-	assert.NotContains(t, f.text(casePath("run_1", plan.Cases[0].ID)), "not called", "a lost span is no difference")
+	assert.NotContains(t, f.text(casePath("run_1", plan.Cases[0].ID)), "Left out", "a lost span is no difference")
 	f.spans("run_1", plan, wrong)
 	assert.Regexp(t, "not proved The run did not complete .* 0 passed, 1 failed", f.text("/runs/run_1"))
 	require.NoError(t, f.db.EndRun(t.Context(), "run_1", store.RunCompleted))

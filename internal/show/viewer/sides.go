@@ -20,6 +20,7 @@ const (
 type sides struct {
 	BeforeName, AfterName string
 	Before, After         excerpt
+	Differs               bool
 	// Paths are the first places at which two JSON values differ.
 	Paths     []text
 	MorePaths int
@@ -43,7 +44,7 @@ type stretch struct {
 // sides compares two values, which may be JSON or prose. The names head the columns.
 func (m *marker) sides(beforeName, before, afterName, after string) sides {
 	compared := diff.Compare(before, after, m.surrogates)
-	s := sides{BeforeName: beforeName, AfterName: afterName}
+	s := sides{BeforeName: beforeName, AfterName: afterName, Differs: len(compared.Edits) > 0}
 	var removed, added []diff.Range
 	var paths []string
 	for _, edit := range compared.Edits {

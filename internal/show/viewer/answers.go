@@ -1,0 +1,59 @@
+package viewer
+
+import (
+	"slices"
+
+	"github.com/benchcol/benchcol/internal/base/diff"
+	"github.com/benchcol/benchcol/internal/base/jsonvalue"
+	"github.com/benchcol/benchcol/internal/verdict/answer"
+)
+
+// maxReadAnswer is as much of an answer as grading reads.
+const maxReadAnswer = 1 << 20
+
+// answers is the expected answer beside the one that was given.
+type answers struct {
+	remarks
+	sides
+	// Error is what the turn ended with in place of an answer.
+	Error text
+	// IsAccepted says that the left one is of an accepted change. IsAside says that
+	// it is the recording's, to which an accepted change no longer holds the case.
+	IsAccepted, IsAside bool
+	// HasFigures says that some are highlighted.
+	HasFigures bool
+}
+
+func (m *marker) answers(s *standard, recorded, output string) answers {
+	expected, shown := recorded, answers{IsAccepted: s.answer != nil}
+	if shown.IsAccepted {
+		expected = answer.Open(jsonvalue.Quote(*s.answer), recorded)
+	}
+	shown.IsAside = !shown.IsAccepted && (s.IsLost || s.Acceptance != nil && s.Acceptance.Expect != nil)
+	given := answer.Open(jsonvalue.Quote(output), expected)
+	_, wasStructured := jsonvalue.Unwrap(expected)
+	_, isStructured := jsonvalue.Unwrap(given)
+	switch {
+	case expected == "" || given == "":
+		shown.Before, shown.After = m.excerpt(indent(expected), nil, valueLimit), m.excerpt(indent(given), nil, valueLimit)
+		shown.Before.IsJSON, shown.After.IsJSON = wasStructured, isStructured
+	case wasStructured && isStructured:
+		shown.sides = m.sides("", expected, "", given)
+	default:
+		shown.Before, shown.After = m.figures(expected, given), m.figures(given, expected)
+		shown.HasFigures = slices.ContainsFunc(slices.Concat(shown.Before.Stretches, shown.After.Stretches), func(s stretch) bool { return s.Differs })
+	}
+	return shown
+}
+
+// figures highlights those of an answer that the other lacks. Right answers differ too much in their words to mark those.
+func (m *marker) figures(text, other string) excerpt {
+	var places []diff.Range
+	for _, figure := range answer.Unshared(text[:min(len(text), maxReadAnswer)], other[:min(len(other), maxReadAnswer)]) {
+		places = append(places, diff.Range{Start: figure.Start, End: figure.End})
+	}
+	if len(text) > valueLimit {
+		return m.excerpt(text, places, foldFrom)
+	}
+	return m.excerpt(text, places, valueLimit)
+}
