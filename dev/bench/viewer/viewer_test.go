@@ -51,7 +51,7 @@ func BenchmarkPages(b *testing.B) {
 			fetch(b, url, run.RunID),
 			fetch(b, url+"runs/"+run.RunID+"?cases=500", "9,981–10,000 of 10,000"),
 			fetch(b, url+"runs/"+run.RunID+"?q=failed", "1–20 of 1,000"),
-			fetch(b, url+"runs/"+run.RunID+"/cases/"+recordings[0].ID, "First difference"))
+			fetch(b, url+"runs/"+run.RunID+"/cases/"+recordings[0].ID, `id="decided"`))
 		b.ReportMetric(slowest.Seconds()*1000, "later-ms")
 		b.ReportMetric(slowest.Seconds()/peer.Seconds(), "later-x-report")
 	}

@@ -59,7 +59,7 @@ func TestAJobsArtifactOpensOnItsRun(t *testing.T) {
 	_, page := projecttest.Get(t, url, "")
 	assert.Contains(t, page, "1 blocking case failed")
 	_, page = projecttest.Get(t, url+regexp.MustCompile(`/cases/\w+`).FindString(page), "")
-	assert.Regexp(t, `(?s)bowls arrived cracked.*First difference`, page)
+	assert.Regexp(t, `(?s)bowls arrived cracked.*id="decided"`, page)
 }
 
 func TestTheTeamServerShowsAJobBehindItsKeys(t *testing.T) {
@@ -80,7 +80,7 @@ func TestTheTeamServerShowsAJobBehindItsKeys(t *testing.T) {
 	_, page := projecttest.Get(t, server.URL+"/runs/"+job.RunID, key)
 	assert.Regexp(t, `(?s)1 blocking case failed.*run afresh.*since <a href="/runs/`+job.BaselineRunID, page)
 	_, page = projecttest.Get(t, server.URL+regexp.MustCompile(`/runs/\w+/cases/\w+`).FindString(page), key)
-	assert.Regexp(t, `(?s)First difference.*refundOrder.*createTicket`, page)
+	assert.Regexp(t, `(?s)id="decided".*refundOrder.*createTicket`, page)
 	_, page = projecttest.Get(t, server.URL+"/settings", key)
 	assert.Contains(t, page, job.BaselineRunID)
 }

@@ -10,7 +10,7 @@ import (
 const (
 	// An unchanged stretch of more than foldFrom bytes is folded, but for foldContext at each end.
 	foldFrom    = 900
-	foldContext = 200
+	foldContext = 120
 	// maxHighlights is the most changes that one value shows.
 	maxHighlights = 200
 	maxPaths      = 8
@@ -104,10 +104,11 @@ func (m *marker) excerpt(value string, highlights []diff.Range, longest int) exc
 // nearestBreak is the start of a line close to an offset, or else of a word.
 func nearestBreak(value string, at int) int {
 	from := at - foldContext/2
-	for _, gap := range []string{"\n", " "} {
-		if i := strings.Index(value[from:from+foldContext], gap); i >= 0 {
-			return from + i + 1
-		}
+	if i := strings.IndexByte(value[from:from+foldContext], '\n'); i >= 0 {
+		return from + i + 1
+	}
+	if i := strings.LastIndexByte(value[from:at], ' '); i >= 0 {
+		return from + i + 1
 	}
 	return runeStart(value, at)
 }
