@@ -1,0 +1,175 @@
+package viewer
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+
+	"github.com/benchcol/benchcol/internal/base/diff"
+	"github.com/benchcol/benchcol/internal/base/prose"
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/store"
+)
+
+type recordingsView struct {
+	At     shelf
+	Pinned *pinnedCases
+	// Stored counts the store's recordings, and Listed those of the library that is shown.
+	Stored, Listed int
+	FromBundle     bool
+	// Start is set if there is nothing to list.
+	Start *start
+
+	Menus    []facetMenu
+	Found    store.Found
+	Turns    paged[turnRow]
+	Fault    string
+	Readings []link
+	Gaps     *uncovered
+
+	CanPin, Hosted bool
+	Role           benchmark.Role
+	Outcome        *pinOutcome
+}
+
+// turnRow is a recording, which may stand for a group.
+type turnRow struct {
+	ID, Standing string
+	Turn         int
+	Labels       benchmark.Labels
+	Tools        []string
+	Request      text
+	// Match is where a word of the search was said by Speaker, unless Request shows it.
+	Speaker string
+	Match   text
+	// Gap is the first reason why it is incomplete.
+	Gap        string
+	Unreadable bool
+
+	Group                store.CountedFacet
+	GroupPinned, Checked bool
+	CanPin               bool
+}
+
+// shownLibrary is the store, or else the bundle's cases.
+func (v *viewer) shownLibrary(ctx context.Context, at shelf, pinned *pinnedCases) (shown library, stored int, err error) {
+	if stored, err = v.db.CountRecordings(ctx); pinned.bundled != nil && (stored == 0 || at.Get("in") == inBundle) {
+		return pinned.bundled, stored, err
+	}
+	return v.db, stored, err
+}
+
+func (v *viewer) recordingsPage(r *http.Request) (_ page, err error) {
+	ctx, view := r.Context(), &recordingsView{At: shelfOf(r), Hosted: v.Project == nil}
+	shown := page{template: "recordings", Title: "Recordings", Section: sectionRecordings, Data: view}
+	if view.Pinned, err = v.pinnedCases(ctx); err != nil {
+		return page{}, err
+	}
+	var from library
+	if from, view.Stored, err = v.shownLibrary(ctx, view.At, view.Pinned); err != nil {
+		return page{}, err
+	}
+	if view.Listed, err = from.CountRecordings(ctx); err != nil {
+		return page{}, err
+	}
+	if view.Listed == 0 {
+		view.Start, err = v.start(r)
+		return shown, err
+	}
+	view.FromBundle = from == view.Pinned.bundled
+	view.CanPin = !view.FromBundle && v.canPin(view.Pinned)
+	view.Outcome, view.Role = v.pinOutcome(r, view.Pinned), benchmark.Role(r.URL.Query().Get("role"))
+	if view.Menus, err = view.At.menus(ctx, from); err != nil {
+		return page{}, err
+	}
+	if view.Gaps, err = v.uncovered(ctx, from, view.Pinned); err != nil {
+		return page{}, err
+	}
+	return shown, view.list(r, from)
+}
+
+func (view *recordingsView) list(r *http.Request, from library) (err error) {
+	ctx := r.Context()
+	search, fault := view.At.search()
+	if view.Fault = fault; fault != "" {
+		return nil
+	}
+	// The pager's links keep the shelf, and not the news of a pin.
+	paging := &http.Request{URL: &url.URL{RawQuery: view.At.Fields().Encode()}}
+	search.Skip, search.Limit = newPager(paging, "page", view.Listed, rowsPerPage).First-1, rowsPerPage
+	if view.Found, err = from.Search(ctx, search); err != nil {
+		return err
+	}
+	view.Turns.Pager = newPager(paging, "page", view.Found.Total, rowsPerPage)
+	if last := view.Turns.Pager.First - 1; last != search.Skip { // the page was past the end
+		search.Skip = last
+		if view.Found, err = from.Search(ctx, search); err != nil {
+			return err
+		}
+	}
+	if view.Found.Total == 0 {
+		view.Readings = view.At.readings(ctx, from, view.Menus)
+	}
+	for _, hit := range view.Found.Hits {
+		row := readTurn(ctx, from, hit.ID, slices.Concat(search.Words...))
+		row.Standing, row.Group, row.GroupPinned = view.Pinned.standing(hit.ID), hit.Group, view.Pinned.covered[hit.Group.Term()]
+		row.CanPin = view.CanPin && !row.Unreadable && (view.Hosted || view.Pinned.roles[hit.ID] == "")
+		row.Checked = view.Outcome != nil && slices.Contains(view.Outcome.Waiting, hit.ID)
+		view.Turns.Rows = append(view.Turns.Rows, row)
+	}
+	return ctx.Err()
+}
+
+func readTurn(ctx context.Context, from library, id string, sought []prose.Sought) turnRow {
+	recording, err := from.Recording(ctx, id)
+	if err != nil {
+		return turnRow{ID: id, Unreadable: true} // its own page says why
+	}
+	row := turnRow{ID: id, Turn: recording.Turn, Labels: recording.Labels, Tools: store.PathOf(recording)}
+	if gaps := recording.Gaps(); len(gaps) > 0 {
+		row.Gap = gaps[0]
+	}
+	m, request := newMarker(recording.Redaction.Surrogates), ""
+	earlier, own := recording.Spoken()
+	for _, said := range own {
+		if said.Role == benchmark.RoleUser {
+			request = said.Content.Text()
+		}
+	}
+	row.Request = m.prose(request, previewLimit)
+
+	inView := prose.Terms(request[:min(len(request), previewLimit)])
+	if sought = slices.DeleteFunc(sought, func(s prose.Sought) bool { return s.IsIn(inView) }); len(sought) == 0 {
+		return row
+	}
+	for _, said := range slices.Concat(own, earlier) {
+		if start := findExcerpt(said.Content.Text(), sought); start >= 0 {
+			row.Speaker, row.Match = said.Role, m.stretch(said.Content.Text(), diff.Range{Start: start, End: len(said.Content.Text())}, previewLimit)
+			break
+		}
+	}
+	return row
+}
+
+// clauseForm is up to eight words with no stop between them.
+var clauseForm = regexp.MustCompile(`(?:[^\s。、，！？]*[^\s。、，！？.!?] +){0,7}[^\s。、，！？]+`)
+
+// findExcerpt gives the start of the first clause with a term that is sought, or -1.
+func findExcerpt(said string, sought []prose.Sought) int {
+	has := func(part string) bool {
+		terms := prose.Terms(part)
+		return slices.ContainsFunc(sought, func(s prose.Sought) bool { return s.IsIn(terms) })
+	}
+	for at := 0; ; {
+		clause := clauseForm.FindStringIndex(said[at:])
+		if clause == nil {
+			return -1
+		}
+		if has(said[at+clause[0] : at+clause[1]]) {
+			return at + clause[0]
+		}
+		at += clause[1]
+	}
+}
