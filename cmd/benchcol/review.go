@@ -74,10 +74,6 @@ func hideSuspects(review *record.Review) {
 	}
 }
 
-var reviewHeadings = map[string]string{
-	record.Detected: "Found by today's policy", record.Word: "Unusual capitalised words", record.Handle: "Handles", record.Number: "Long numbers",
-}
-
 func printReview(out *terminal.Table, review *record.Review, limit int) {
 	if len(review.Suspects) == 0 {
 		out.Line("Nothing in %s looks personal.", terminal.Count(review.Recordings, "recording"))
@@ -87,7 +83,7 @@ func printReview(out *terminal.Table, review *record.Review, limit int) {
 		if len(suspects) == 0 {
 			continue
 		}
-		out.Line("%s: %d", reviewHeadings[group], len(suspects))
+		out.Line("%s: %d", record.ReviewHeadings[group], len(suspects))
 		if inCI() {
 			continue
 		}

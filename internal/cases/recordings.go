@@ -34,7 +34,8 @@ type ProtectionFlags struct {
 	DryRun                     bool
 }
 
-func (p Project) protection(ctx context.Context, flags ProtectionFlags) (protection record.Protection, err error) {
+// Protection reads the policy and the keep-list.
+func (p Project) Protection(ctx context.Context, flags ProtectionFlags) (protection record.Protection, err error) {
 	protection = record.Protection{Secret: os.Getenv(record.SecretVariable), DryRun: flags.DryRun}
 	if protection.Keep, err = record.LoadKeepList(p.Root, flags.KeepList, flags.KeepEntries); err != nil {
 		return protection, err
@@ -68,7 +69,7 @@ func (p Project) Record(ctx context.Context, options RecordOptions) (result reco
 	if err != nil {
 		return result, err
 	}
-	if options.Protection, err = p.protection(ctx, options.Flags); err != nil {
+	if options.Protection, err = p.Protection(ctx, options.Flags); err != nil {
 		return result, err
 	}
 	db, err := p.openLibrary(ctx, store.Open)
@@ -84,7 +85,7 @@ func (p Project) Record(ctx context.Context, options RecordOptions) (result reco
 
 // Protect replaces what today's policy finds in the stored recordings that selector picks.
 func (p Project) Protect(ctx context.Context, selector benchmark.Labels, flags ProtectionFlags) (result record.Protected, _ error) {
-	protection, err := p.protection(ctx, flags)
+	protection, err := p.Protection(ctx, flags)
 	if err != nil {
 		return result, err
 	}
@@ -101,7 +102,7 @@ func (p Project) Protect(ctx context.Context, selector benchmark.Labels, flags P
 
 // Review lists what looks personal in the stored recordings that selector picks.
 func (p Project) Review(ctx context.Context, selector benchmark.Labels, flags ProtectionFlags) (*record.Review, error) {
-	protection, err := p.protection(ctx, flags)
+	protection, err := p.Protection(ctx, flags)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,8 @@ import (
 	"os"
 
 	"github.com/benchcol/benchcol/internal/cases"
+	"github.com/benchcol/benchcol/internal/cases/record"
+	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/show/viewer"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/gate"
@@ -40,9 +42,15 @@ func View(ctx context.Context, project cases.Project, options ViewOptions) error
 	if isArtifact(options.Run) {
 		artifact = options.Run
 	}
+	// Cases are pinned from the store that is shown, even if the environment names a server.
+	shown := cases.Project{Root: project.Root, Store: start.Project.StoreLocation(), CollectorConfig: project.CollectorConfig}
 	pages := viewer.New(start.db, viewer.Settings{Release: options.Release, Failed: options.Failed, Project: &viewer.Project{
 		Root: project.Root, Store: store.Display(start.Project.StoreLocation()), Recordings: start.recordings(ctx), Command: start.Project.Command,
 		Artifact: artifact, BaselineFile: cmp.Or(options.BaselineFile, gate.BaselinePath(project.Root)),
+		Sources: source.Settings{Root: shown.Root, Store: shown.Store}, Draft: shown.DraftVersion,
+		Protection: func(ctx context.Context) (record.Protection, error) {
+			return shown.Protection(ctx, cases.ProtectionFlags{})
+		},
 	}})
 	if err := options.Ready("http://" + listener.Addr().String() + path); err != nil {
 		return err

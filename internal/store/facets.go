@@ -73,13 +73,13 @@ type CountedFacet struct {
 }
 
 // Facets lists up to limit of one kind, the commonest first.
-func (s *Store) Facets(ctx context.Context, kind FacetKind, skip, limit int) (facets []CountedFacet, err error) {
+func (s *Store) Facets(ctx context.Context, kind FacetKind, limit int) (facets []CountedFacet, err error) {
 	err = s.eachRow(ctx, func(row *sql.Rows) error {
 		facet := CountedFacet{Facet: Facet{Kind: kind}}
 		err := row.Scan(&facet.Name, &facet.Turns)
 		facets = append(facets, facet)
 		return err
-	}, `SELECT name, turns FROM search_facets WHERE kind = $1 ORDER BY turns DESC, term LIMIT $2 OFFSET $3`, kind, limit, skip)
+	}, `SELECT name, turns FROM search_facets WHERE kind = $1 ORDER BY turns DESC, term LIMIT $2`, kind, limit)
 	return facets, err
 }
 

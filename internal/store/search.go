@@ -42,8 +42,8 @@ type Found struct {
 
 // Hit is a recording, or the newest of a group.
 type Hit struct {
-	ID    string
-	Group CountedFacet
+	ID, Conversation string
+	Group            CountedFacet
 }
 
 // clause is met by a row with any of its terms.
@@ -120,26 +120,28 @@ func (s *Store) find(ctx context.Context, search Search, clauses []clause) (foun
 		found.Hits, found.Total, err = s.groups(ctx, search, clauses)
 		return found, err
 	}
-	ids, err := s.newest(ctx, "id", clauses, max(0, min(search.Limit, found.Total-search.Skip)), search.Skip)
-	for _, id := range ids {
-		found.Hits = append(found.Hits, Hit{ID: id})
-	}
+	found.Hits, err = s.newest(ctx, clauses, max(0, min(search.Limit, found.Total-search.Skip)), search.Skip)
 	return found, err
 }
 
-// newest gives a column of the newest recordings that meet clauses.
-func (s *Store) newest(ctx context.Context, column string, clauses []clause, limit, skip int) ([]string, error) {
+func (s *Store) newest(ctx context.Context, clauses []clause, limit, skip int) (hits []Hit, err error) {
 	matches, args := s.matching(clauses, newestFirst, limit, skip)
-	return selectColumn[string](ctx, s.db, `SELECT `+column+` FROM `+matches+` JOIN recordings USING (seq) ORDER BY seq DESC`, args...)
+	err = s.eachRow(ctx, func(row *sql.Rows) error {
+		var hit Hit
+		err := row.Scan(&hit.ID, &hit.Conversation)
+		hits = append(hits, hit)
+		return err
+	}, `SELECT id, conversation FROM `+matches+` JOIN recordings USING (seq) ORDER BY seq DESC`, args...)
+	return hits, err
 }
 
 // Newest returns the id of the newest recording with a facet, or ErrNotFound.
 func (s *Store) Newest(ctx context.Context, facet Facet) (string, error) {
-	ids, err := s.newest(ctx, "id", allOf(nil, facet), 1, 0)
-	if err != nil || len(ids) == 0 {
+	hits, err := s.newest(ctx, allOf(nil, facet), 1, 0)
+	if err != nil || len(hits) == 0 {
 		return "", cmp.Or(err, ErrNotFound)
 	}
-	return ids[0], nil
+	return hits[0].ID, nil
 }
 
 func (s *Store) groups(ctx context.Context, search Search, clauses []clause) (hits []Hit, total int, err error) {
@@ -149,10 +151,10 @@ func (s *Store) groups(ctx context.Context, search Search, clauses []clause) (hi
 	matches, args := s.matching(clauses, newestFirst, MaxMatches, 0)
 	err = s.eachRow(ctx, func(row *sql.Rows) error {
 		hit := Hit{Group: CountedFacet{Facet: Facet{Kind: search.GroupBy}}}
-		err := row.Scan(&hit.ID, &hit.Group.Name, &hit.Group.Turns, &total)
+		err := row.Scan(&hit.ID, &hit.Conversation, &hit.Group.Name, &hit.Group.Turns, &total)
 		hits = append(hits, hit)
 		return err
-	}, fmt.Sprintf(`SELECT id, name, members, total FROM (
+	}, fmt.Sprintf(`SELECT id, conversation, name, members, total FROM (
 			SELECT %[1]s AS term, MAX(seq) AS seq, COUNT(*) AS members, COUNT(*) OVER () AS total FROM %[2]s JOIN search_turns USING (seq)
 			GROUP BY %[1]s ORDER BY 3 DESC, 2 DESC LIMIT %[3]d OFFSET %[4]d
 		) grouped JOIN recordings USING (seq) JOIN search_facets USING (term) ORDER BY members DESC, seq DESC`,
@@ -174,27 +176,28 @@ func (s *Store) findSpread(ctx context.Context, search Search) (Found, error) {
 			rarest, fewest = word, count
 		}
 	}
-	var within []clause
-	for _, word := range slices.Concat([][]prose.Sought{rarest}, search.Words) {
-		if within != nil && slices.Equal(word, rarest) {
-			continue
-		}
-		limit := MaxMatches
-		if within == nil {
-			limit = maxSpread
-		}
-		conversations, err := s.newest(ctx, "conversation", slices.Concat(allOf(word), within), limit, 0)
-		if err != nil || len(conversations) == 0 {
-			return Found{}, err
-		}
-		within = []clause{nil}
-		for _, name := range slices.Compact(slices.Sorted(slices.Values(conversations))) {
-			within[0] = append(within[0], prose.Sought{Term: Facet{ByConversation, name}.Term()})
+	hits, err := s.newest(ctx, allOf(rarest), maxSpread, 0)
+	for _, word := range search.Words {
+		if err == nil && len(hits) > 0 && !slices.Equal(word, rarest) {
+			hits, err = s.newest(ctx, append(allOf(word), inConversationsOf(hits)), MaxMatches, 0)
 		}
 	}
-	found, err := s.find(ctx, search, slices.Concat(allOf(rarest, search.Facets...), within))
+	if err != nil || len(hits) == 0 {
+		return Found{}, err
+	}
+	found, err := s.find(ctx, search, append(allOf(rarest, search.Facets...), inConversationsOf(hits)))
 	found.Spread, found.Capped = found.Total > 0, found.Capped || fewest > maxSpread
 	return found, err
+}
+
+func inConversationsOf(hits []Hit) (either clause) {
+	seen := map[string]bool{}
+	for _, hit := range hits {
+		if !seen[hit.Conversation] {
+			seen[hit.Conversation], either = true, append(either, prose.Sought{Term: Facet{ByConversation, hit.Conversation}.Term()})
+		}
+	}
+	return either
 }
 
 // Neighbours returns the ids of the stored turns before and after a recording in

@@ -133,14 +133,14 @@ func TestGroupsAndMatchesEndAtTheLimit(t *testing.T) {
 		require.NoError(t, err)
 		return found
 	}
-	assert.Equal(t, Found{Hits: []Hit{{ID: turns[0].ID}}, Total: MaxMatches + 1}, search(Search{Skip: MaxMatches, Limit: 5}))
-	assert.Equal(t, Found{Hits: []Hit{{ID: turns[1].ID}}, Total: MaxMatches, Capped: true}, search(Search{Words: prose.Seek("done"), Skip: MaxMatches - 1, Limit: 5}))
+	assert.Equal(t, Found{Hits: []Hit{{ID: turns[0].ID, Conversation: "oldest"}}, Total: MaxMatches + 1}, search(Search{Skip: MaxMatches, Limit: 5}))
+	assert.Equal(t, Found{Hits: []Hit{{ID: turns[1].ID, Conversation: "0"}}, Total: MaxMatches, Capped: true}, search(Search{Words: prose.Seek("done"), Skip: MaxMatches - 1, Limit: 5}))
 
 	similar := search(Search{GroupBy: ByLikeness, Limit: 1})
-	assert.Equal(t, Found{Hits: []Hit{{turns[MaxMatches].ID, CountedFacet{facetsOf(turns[1])[0], 6667}}}, Total: 2, Capped: true}, similar)
+	assert.Equal(t, Found{Hits: []Hit{{turns[MaxMatches].ID, turns[MaxMatches].Conversation, CountedFacet{facetsOf(turns[1])[0], 6667}}}, Total: 2, Capped: true}, similar)
 	assert.Equal(t, 6667, search(Search{Facets: []Facet{similar.Hits[0].Group.Facet}}).Total)
 	assert.Equal(t, 1, search(Search{GroupBy: ByPath, Limit: 5}).Total)
-	tools, err := store.Facets(t.Context(), ByTool, 0, 10)
+	tools, err := store.Facets(t.Context(), ByTool, 10)
 	require.NoError(t, err)
 	assert.Equal(t, []CountedFacet{{Facet{ByTool, "cancel"}, MaxMatches}}, tools)
 }
@@ -175,7 +175,7 @@ func TestNoErasedWordStaysInTheIndex(t *testing.T) {
 	assert.Empty(t, idsFound(t, store, "xylqz"))
 	assert.Equal(t, []string{successor.ID}, idsFound(t, store, "nobody"))
 	assert.Equal(t, []string{kept.ID, successor.ID}, idsFound(t, store, "hello"))
-	tools, err := store.Facets(t.Context(), ByTool, 0, 10)
+	tools, err := store.Facets(t.Context(), ByTool, 10)
 	require.NoError(t, err)
 	assert.Equal(t, []CountedFacet{{Facet{ByTool, "greet"}, 2}}, tools)
 	count, err := store.CountRecordings(t.Context())

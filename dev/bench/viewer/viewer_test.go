@@ -1,7 +1,8 @@
 //go:build linux
 
 // Package viewer_test measures the pages of a run of 10,000 cases. The peer is
-// `benchcol report`, which grades the same run and prints it.
+// `benchcol report`, which grades the same run and prints it. It also measures
+// a search of 100,000 recordings.
 package viewer_test
 
 import (

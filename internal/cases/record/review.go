@@ -24,6 +24,9 @@ const (
 // ReviewGroups lists the groups.
 var ReviewGroups = []string{Detected, Word, Handle, Number}
 
+// ReviewHeadings name the groups for a reader.
+var ReviewHeadings = map[string]string{Detected: "Found by today's policy", Word: "Unusual capitalised words", Handle: "Handles", Number: "Long numbers"}
+
 // Suspect is a text in the recordings that looks personal, and is no surrogate.
 type Suspect struct {
 	Group string `json:"group"`

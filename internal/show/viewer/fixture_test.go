@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"context"
 	"encoding/binary"
 	"fmt"
 	"html"
@@ -19,6 +20,9 @@ import (
 
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/base/terminal"
+	"github.com/benchcol/benchcol/internal/cases"
+	"github.com/benchcol/benchcol/internal/cases/record"
+	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/internal/store"
@@ -41,9 +45,14 @@ func newFixture(t testing.TB) *fixture {
 	db, err := store.Open(t.Context(), store.DefaultPath(root))
 	require.NoError(t, err)
 	t.Cleanup(func() { db.Close() })
+	project := cases.Project{Root: root, Store: store.DefaultPath(root)}
 	v := newViewer(db, Settings{Release: "v1", Failed: func(err error) { t.Log(err) }, Project: &Project{
 		Root: root, BaselineFile: filepath.Join(root, "baseline.json"), Recordings: db.Recording,
 		Command: func(args ...string) string { return "benchcol " + terminal.Command(args...) },
+		Sources: source.Settings{Root: root, Store: project.Store}, Draft: project.DraftVersion,
+		Protection: func(ctx context.Context) (record.Protection, error) {
+			return project.Protection(ctx, cases.ProtectionFlags{})
+		},
 	}})
 	v.listBudget = time.Hour
 	return &fixture{viewer: v, db: db, t: t, pages: Local(v.handler())}

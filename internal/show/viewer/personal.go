@@ -92,4 +92,6 @@ func (o oneTurn) Recordings(context.Context, benchmark.Labels) ([]store.Recordin
 	return []store.RecordingInfo{{ID: o.recording.ID}}, nil
 }
 
-func (o oneTurn) Recording(context.Context, string) (*benchmark.Sealed, error) { return o.recording, nil }
+func (o oneTurn) Recording(context.Context, string) (*benchmark.Sealed, error) {
+	return o.recording, nil
+}

@@ -47,9 +47,20 @@ type pinning struct {
 	last  pinOutcome
 }
 
-// canPin is false of an artifact's store, which does not know what the project's has erased.
-func (v *viewer) canPin(pinned *pinnedCases) bool {
-	return v.Project == nil || v.Project.Artifact == "" && pinned.Fault == ""
+// pinOffer is what a page's form offers.
+type pinOffer struct {
+	CanPin, Hosted bool
+	Role           string
+}
+
+// pinOffer has nothing for an artifact's store, which does not know what the project's has erased.
+func (v *viewer) pinOffer(r *http.Request, pinned *pinnedCases) pinOffer {
+	return pinOffer{CanPin: v.Project == nil || v.Project.Artifact == "" && pinned.Fault == "", Hosted: v.Project == nil, Role: r.URL.Query().Get("role")}
+}
+
+// takes leaves the team server's pinned cases in, since a checkout may have another version.
+func (o pinOffer) takes(id string, pinned *pinnedCases) bool {
+	return o.CanPin && (o.Hosted || pinned.roles[id] == "")
 }
 
 // selectionOf reads a form, or the address that the team server makes of it.

@@ -29,9 +29,8 @@ type recordingsView struct {
 	Readings []link
 	Gaps     *uncovered
 
-	CanPin, Hosted bool
-	Role           benchmark.Role
-	Outcome        *pinOutcome
+	pinOffer
+	Outcome *pinOutcome
 }
 
 // turnRow is a recording, which may stand for a group.
@@ -62,11 +61,12 @@ func (v *viewer) shownLibrary(ctx context.Context, at shelf, pinned *pinnedCases
 }
 
 func (v *viewer) recordingsPage(r *http.Request) (_ page, err error) {
-	ctx, view := r.Context(), &recordingsView{At: shelfOf(r), Hosted: v.Project == nil}
+	ctx, view := r.Context(), &recordingsView{At: shelfOf(r)}
 	shown := page{template: "recordings", Title: "Recordings", Section: sectionRecordings, Data: view}
 	if view.Pinned, err = v.pinnedCases(ctx); err != nil {
 		return page{}, err
 	}
+	view.pinOffer = v.pinOffer(r, view.Pinned)
 	var from library
 	if from, view.Stored, err = v.shownLibrary(ctx, view.At, view.Pinned); err != nil {
 		return page{}, err
@@ -79,8 +79,8 @@ func (v *viewer) recordingsPage(r *http.Request) (_ page, err error) {
 		return shown, err
 	}
 	view.FromBundle = from == view.Pinned.bundled
-	view.CanPin = !view.FromBundle && v.canPin(view.Pinned)
-	view.Outcome, view.Role = v.pinOutcome(r, view.Pinned), benchmark.Role(r.URL.Query().Get("role"))
+	view.CanPin = !view.FromBundle && view.CanPin
+	view.Outcome = v.pinOutcome(r, view.Pinned)
 	if view.Menus, err = view.At.menus(ctx, from); err != nil {
 		return page{}, err
 	}
@@ -115,7 +115,7 @@ func (view *recordingsView) list(r *http.Request, from library) (err error) {
 	for _, hit := range view.Found.Hits {
 		row := readTurn(ctx, from, hit.ID, slices.Concat(search.Words...))
 		row.Standing, row.Group, row.GroupPinned = view.Pinned.standing(hit.ID), hit.Group, view.Pinned.covered[hit.Group.Term()]
-		row.CanPin = view.CanPin && !row.Unreadable && (view.Hosted || view.Pinned.roles[hit.ID] == "")
+		row.CanPin = !row.Unreadable && view.takes(hit.ID, view.Pinned)
 		row.Checked = view.Outcome != nil && slices.Contains(view.Outcome.Waiting, hit.ID)
 		view.Turns.Rows = append(view.Turns.Rows, row)
 	}

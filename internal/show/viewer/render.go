@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -34,6 +35,7 @@ const (
 // page is a template and what it shows.
 type page struct {
 	template string
+	status   int // if it is not 200
 	Title    string
 	Section  string
 	// Trail leads from the section to the page's parent.
@@ -66,7 +68,7 @@ func (v *viewer) serve(build func(*http.Request) (page, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		p, err := build(r)
 		if err == nil {
-			err = write(w, http.StatusOK, v.framed(r, p))
+			err = write(w, cmp.Or(p.status, http.StatusOK), v.framed(r, p))
 		}
 		if err != nil {
 			v.writeError(w, r, err)

@@ -57,7 +57,9 @@ func (s shelf) Cleared() shelf {
 }
 
 // Only is the shelf of a facet's turns.
-func (s shelf) Only(facet store.Facet) shelf { return s.Changed(string(facet.Kind), facet.Name, "group", "") }
+func (s shelf) Only(facet store.Facet) shelf {
+	return s.Changed(string(facet.Kind), facet.Name, "group", "")
+}
 
 // List is the address of the list.
 func (s shelf) List() string { return s.at("/recordings") }

@@ -12,6 +12,9 @@ import (
 	"time"
 
 	"github.com/benchcol/benchcol/internal/base/terminal"
+	"github.com/benchcol/benchcol/internal/cases/pin"
+	"github.com/benchcol/benchcol/internal/cases/record"
+	"github.com/benchcol/benchcol/internal/cases/source"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/gate"
@@ -47,6 +50,10 @@ type Project struct {
 	Recordings   benchmark.FindRecording
 	// Command spells out a benchcol command on this root and store.
 	Command func(args ...string) string
+	// Sources, Draft and Protection are those of `benchcol pin` and `benchcol recordings review`.
+	Sources    source.Settings
+	Draft      func(context.Context, pin.Options) (*pin.Draft, error)
+	Protection func(context.Context) (record.Protection, error)
 }
 
 // ShortStore names a store in the root by its path from there.
@@ -67,8 +74,7 @@ type Store interface {
 	Revision(ctx context.Context, runID string) (store.Revision, error)
 	HostedRun(ctx context.Context, id string) (store.HostedRun, error)
 	Version(ctx context.Context, id string) (*benchmark.Lockfile, error)
-	Recording(ctx context.Context, id string) (*benchmark.Sealed, error)
-	CountRecordings(ctx context.Context) (int, error)
+	library
 	suiteStore
 }
 
@@ -78,6 +84,8 @@ type viewer struct {
 	grading *grading
 	// accepting is held while the checks file is read and written again.
 	accepting sync.Mutex
+	pinning   pinning
+	bundle    openBundle
 	// listBudget is how long the run list goes on grading before it shows what it has.
 	listBudget time.Duration
 }
@@ -103,6 +111,9 @@ func (v *viewer) handler() http.Handler {
 	mux.Handle("POST /runs/{run}/causes/{cause}/accept", v.act(v.accept))
 	mux.Handle("GET /runs/{run}/compare", v.serve(v.candidatesPage))
 	mux.Handle("GET /runs/{run}/accepted", v.serve(v.receiptPage))
+	mux.Handle("GET /recordings", v.serve(v.recordingsPage))
+	mux.Handle("GET /recordings/personal", v.serve(v.personalPage))
+	mux.Handle("POST /recordings/pin", v.act(v.pinSelection))
 	mux.Handle("GET /recordings/{recording}", v.serve(v.recordingPage))
 	mux.Handle("GET /suites", v.serve(v.suitesPage))
 	mux.Handle("GET /suites/{suite}", v.serve(v.suitePage))

@@ -1,0 +1,68 @@
+//go:build unix
+
+package viewer_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/benchcol/benchcol/dev/internal/projecttest"
+)
+
+func TestBrowserChoosesTurnsAndPinsThem(t *testing.T) {
+	onEachEngine(t, chooseAndPin)
+}
+
+func chooseAndPin(t *testing.T, store string) {
+	p := projecttest.New(t).Copy("dev/examples/support")
+	p.Setenv("BENCHCOL_STORE", store)
+	p.Setenv("BENCHCOL_BUNDLE_KEY", "the key of this test's bundle")
+	p.Edit("conversations.jsonl", `"It is B-2057."`, `"It is B-2057, says kestrel_77. <b>bold</b>"`)
+	p.Benchcol(0, "record", "--workflow", "support-of-the-homeware-shop", "--version", strings.Repeat("0123abcd", 8), "conversations.jsonl")
+	url, b := p.Serve("benchcol view"), newBrowser(t)
+	click := func(selector string) { require.NoError(t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS(selector)))) }
+
+	b.open(url)
+	b.follow("nav a[href='/recordings']")
+	assert.Contains(t, b.text("#uncovered"), "refundOrder")
+	b.tabTo("[name=q]")
+	b.load(chromedp.KeyEvent("b-2057" + enter))
+	require.Equal(t, 1, b.count(".turn"))
+	assert.Regexp(t, `(?s)<b>bold</b>.*refundOrder.*support-of`, b.text(".turn"))
+
+	b.follow(".turn .row-link")
+	b.inspect("recording-turn")
+	b.follow("[rel=prev]")
+	assert.Contains(t, b.text(".messages"), "I would like a refund")
+	b.follow(".trail a")
+	click(".turn input")
+	b.follow(".pin-controls button")
+	assert.Regexp(t, `(?s)Pinned 1 new case.*otis-benchmark.bundle.age`, b.text("#outcome"))
+	assert.Contains(t, b.text(".turn"), "pinned")
+	assert.Zero(t, b.count("#uncovered a[href$='tool=refundOrder']"))
+	b.inspect("recordings-pinned")
+
+	b.open(url + "recordings?group=path")
+	b.inspect("recordings-grouped")
+	click("[data-selects]")
+	added := evaluate[[]string](b, `[...document.querySelectorAll(".turn :checked")].map(box => box.value)`)
+	require.NotEmpty(t, added)
+	before := p.Read("otis-benchmark.lock.json")
+	b.follow(".pin-controls button")
+	assert.Contains(t, b.text("#outcome"), "It keeps every earlier one")
+	assert.Contains(t, b.text("#uncovered"), "Every series is covered")
+	b.follow("#personal")
+	assert.Contains(t, b.text("#handle"), "kestrel_77")
+	b.inspect("personal")
+
+	// The command makes the same version, and finds the bundle as it would have written it.
+	lockfile, bundle := p.Read("otis-benchmark.lock.json"), p.Read("otis-benchmark.bundle.age")
+	p.Write("otis-benchmark.lock.json", before)
+	p.Benchcol(0, "pin", "--add", "--case", strings.Join(added, ","))
+	assert.Equal(t, lockfile, p.Read("otis-benchmark.lock.json"))
+	assert.Equal(t, bundle, p.Read("otis-benchmark.bundle.age"))
+}
