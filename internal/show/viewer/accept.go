@@ -77,11 +77,7 @@ func (view *acceptView) addCommands(run *gradedRun, reason string, skipped []str
 			continue
 		}
 		cases, causes[c.Shown.Cause()] = append(cases, "--case", c.ID), true
-		for _, unmet := range c.Proposal.Result.Unmet {
-			if !view.Offer.IsCause && !unmet.Advisory {
-				causes[unmet.Cause()] = true
-			}
-		}
+		maps.Copy(causes, setOf(c.Others))
 	}
 	if len(cases) == 0 {
 		return

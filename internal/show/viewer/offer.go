@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -38,6 +39,8 @@ type offer struct {
 // change is the cases whose acceptance reads the same.
 type change struct {
 	Differences, Waived []string
+	// Others are the causes that they have beside the one that is offered.
+	Others []string
 	Cases               []offered
 }
 
@@ -45,7 +48,8 @@ type change struct {
 type offered struct {
 	caseRow
 	Proposal grade.Proposal
-	// Unticked is set if the reader has left it out.
+	Others []string
+	// Unticked is set if it is not taken unless the reader says so.
 	Unticked bool
 	// Note is what else to know of it, or why it is left out.
 	Note string
@@ -103,14 +107,29 @@ func (v *viewer) fillOffer(r *http.Request, o *offer, run *gradedRun, lines []ca
 		case leftOut:
 			o.LeftOut = append(o.LeftOut, c)
 		case acceptable:
-			key := strings.Join(c.Proposal.Changes, "\n")
+			key := strings.Join(slices.Concat(c.Proposal.Changes, c.Others), "\n")
 			if _, seen := places[key]; !seen {
-				places[key], o.Changes = len(o.Changes), append(o.Changes, change{Differences: c.Proposal.Changes, Waived: c.Proposal.Waived})
+				places[key], o.Changes = len(o.Changes), append(o.Changes, change{Differences: c.Proposal.Changes, Waived: c.Proposal.Waived, Others: c.Others})
 			}
 			same := &o.Changes[places[key]]
 			same.Cases, count = append(same.Cases, c), count+1
 		}
 	}
-	slices.SortStableFunc(o.Changes, func(a, b change) int { return len(b.Cases) - len(a.Cases) })
+	o.arrange()
 	return nil
+}
+
+// arrange puts first the changes that have no other cause, and ticks those alone. If
+// there are none, then one change has two sides, as when a ticket takes the place of
+// a refund, and the most common is ticked.
+func (o *offer) arrange() {
+	slices.SortStableFunc(o.Changes, func(a, b change) int {
+		return cmp.Or(min(len(a.Others), 1)-min(len(b.Others), 1), len(b.Cases)-len(a.Cases))
+	})
+	for i, c := range o.Changes {
+		leads := i == 0 && (len(o.Changes) == 1 || len(c.Cases) > len(o.Changes[1].Cases))
+		for j := range c.Cases {
+			c.Cases[j].Unticked = len(c.Others) > 0 && !leads
+		}
+	}
 }

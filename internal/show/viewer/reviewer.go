@@ -63,20 +63,18 @@ func (rv *reviewer) consider(ctx context.Context, line caseLine, withOthers bool
 	}
 	c.Acceptance = rv.grader.File().Cases[line.ID].Accepted
 	c.Proposal, err = rv.grader.Propose(line.RunID, repeats, &line.Shown.Repeat)
-	if err == nil && withOthers {
-		err = rv.doubt(line, c.Proposal.Result)
-	}
-	switch doubt, isDoubt := errors.AsType[*grade.Doubt](err); {
+	c.Others = c.Proposal.Result.CausesBeside(line.Shown.Cause())
+	switch doubt := c.Proposal.Result.Doubt(rv.passed[line.ID]); {
 	case errors.Is(err, grade.ErrPassesAlready):
 		return c, settled, nil
 	case line.Shown.Verdict == grade.Unknown, c.Proposal.Result.Verdict == grade.Unknown:
 		c.Note = "It was not proved either way, so there is no change to accept. Remove the cause, and run it again."
-	case isDoubt:
-		c.Note = sentence(doubt.Why) + ". Open the case to decide about it alone."
 	case err != nil:
 		c.Note = sentence(err.Error()) + ". Fix that, and run the case again."
 	case rv.isUnpinned(line):
 		c.Note = "It is not pinned in this project, so an accepted change would apply to nothing."
+	case withOthers && doubt != "":
+		c.Note = sentence(doubt) + ". Open the case to decide about it alone."
 	default:
 		c.Note = rv.noteOn(c)
 		return c, acceptable, nil
@@ -84,15 +82,11 @@ func (rv *reviewer) consider(ctx context.Context, line caseLine, withOthers bool
 	return c, leftOut, nil
 }
 
-func (rv *reviewer) doubt(line caseLine, failure grade.Result) error {
-	return grade.AcceptOptions{Causes: []string{line.Shown.Cause()}}.Doubt(failure, rv.passed[line.ID])
-}
-
 func (rv *reviewer) isUnpinned(line caseLine) bool { return rv.pinned != nil && !rv.pinned[line.ID] }
 
 // misgivings is 1 if a case's summary shows already that it will not be accepted with others.
 func (rv *reviewer) misgivings(line caseLine) int {
-	if rv.isUnpinned(line) || rv.doubt(line, line.Shown.Result) != nil {
+	if rv.isUnpinned(line) || line.Shown.Doubt(rv.passed[line.ID]) != "" {
 		return 1
 	}
 	return 0

@@ -36,7 +36,12 @@ func (o AcceptOptions) proposeMany(ctx context.Context, db Store, grader *Grader
 		}
 		delete(unmet, c.ID)
 		var proposal Proposal
-		if err = o.Doubt(c.FirstFailure().Result, c.alsoPassed); err == nil {
+		switch doubt := c.FirstFailure().Doubt(c.alsoPassed); {
+		case doubt != "":
+			err = fmt.Errorf("%s; name it with --case alone if it is intended", doubt)
+		case len(others) > 0:
+			err = fmt.Errorf("it also fails for %s", strings.Join(others, " and "))
+		default:
 			repeats, loadErr := c.LoadRepeats(ctx, db, c.runID)
 			if loadErr != nil {
 				return nil, nil, loadErr
@@ -68,22 +73,21 @@ func (o AcceptOptions) proposeMany(ctx context.Context, db Store, grader *Grader
 	return nil, nil, errors.New("no case failed")
 }
 
-// Doubt is why a case must be looked at by itself before it is accepted.
-type Doubt struct{ Why, advice string }
-
-func (d *Doubt) Error() string { return d.Why + d.advice }
-
-// Doubt gives a *Doubt for a failure that may not be accepted along with others.
-func (o AcceptOptions) Doubt(failure Result, alsoPassed bool) error {
-	switch _, others := o.sortCauses(failure); {
+// Doubt is why a failure may not be accepted along with others, or "".
+func (r Result) Doubt(alsoPassed bool) string {
+	switch {
 	case alsoPassed:
-		return &Doubt{"it also passed, so this may be a slip", "; name it with --case if it is not"}
-	case failure.Cause() == "answer":
-		return &Doubt{"it gave no answer", "; name it with --case if that is intended"}
-	case len(others) > 0:
-		return &Doubt{Why: "it also fails for " + strings.Join(others, " and ")}
+		return "it also passed, so this may be a slip"
+	case r.Cause() == "answer":
+		return "it gave no answer"
 	}
-	return nil
+	return ""
+}
+
+// CausesBeside lists what else a failure fails for, as AcceptOptions.Causes names it.
+func (r Result) CausesBeside(cause string) []string {
+	_, others := AcceptOptions{Causes: []string{cause}}.sortCauses(r)
+	return others
 }
 
 func (o AcceptOptions) failingCases(ctx context.Context, db Store, grader *Grader) (cases []failing, ungraded []string, _ error) {
