@@ -360,7 +360,11 @@ func TestACaseOfAnotherVersionIsAcceptedOnlyIfItIsStillPinned(t *testing.T) {
 	f := newFixture(t)
 	cases := f.play(withFee, withFee)
 	assert.Contains(t, f.text(casePath("run_1", cases[0].ID)), "no lockfile that can be read")
-	f.pinOnly(cases[0])
+	lockfile, err := benchmark.NewLockfile(cases[:1], "")
+	require.NoError(t, err)
+	encoded, err := lockfile.Encode()
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(filepath.Join(f.Project.Root, benchmark.LockfileName), encoded, 0o600))
 	assert.Regexp(t, "Refund order 0 .* of another version .* Left out .* Refund order 1 It is not pinned", f.text(f.link("/runs/run_1", "Accept")))
 	assert.NotRegexp(t, acceptAction, f.html(casePath("run_1", cases[1].ID)))
 }

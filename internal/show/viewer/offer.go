@@ -41,14 +41,14 @@ type change struct {
 	Differences, Waived []string
 	// Others are the causes that they have beside the one that is offered.
 	Others []string
-	Cases               []offered
+	Cases  []offered
 }
 
 // offered is one case of an offer.
 type offered struct {
 	caseRow
 	Proposal grade.Proposal
-	Others []string
+	Others   []string
 	// Unticked is set if it is not taken unless the reader says so.
 	Unticked bool
 	// Note is what else to know of it, or why it is left out.
