@@ -78,9 +78,13 @@ type ticketArgs struct {
 	Topic string `json:"topic"`
 }
 
-func (s *shop) createTicket(context.Context, ticketArgs) (map[string]string, error) {
+type ticket struct {
+	TicketID string `json:"ticketId"`
+}
+
+func (s *shop) createTicket(context.Context, ticketArgs) (ticket, error) {
 	s.tickets++
-	return map[string]string{"ticketId": fmt.Sprintf("T%d", s.tickets)}, nil
+	return ticket{fmt.Sprintf("T%d", s.tickets)}, nil
 }
 
 func (s *shop) sendReceipt(_ context.Context, args orderArgs) (map[string]bool, error) {

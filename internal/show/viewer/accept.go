@@ -1,6 +1,8 @@
 package viewer
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -13,6 +15,8 @@ import (
 
 const maxReasonLength = 500
 
+var errNoProject = refuse(http.StatusNotFound, "The team server accepts nothing itself. It gives a command to run in a checkout.")
+
 type acceptView struct {
 	// Offer is nil for a case run that passed.
 	Offer *offer
@@ -22,6 +26,8 @@ type acceptView struct {
 	Back string
 	// On the team server, once there is a reason, Accept takes the run that Rerun makes.
 	Rerun, Accept string
+	// Problem is why the form gave no command.
+	Problem string
 }
 
 // acceptPage offers one case, or the cases of one cause.
@@ -49,8 +55,8 @@ func (v *viewer) acceptPage(r *http.Request) (page, error) {
 		view.What, p.Trail = line.Shown.Gist(), append(p.Trail, link{line.ID, at.withRepeat(line).Case(run.ID, line.ID)})
 		view.Offer, err = v.offerCase(r, run, line, line.Shown)
 	}
-	if query := r.URL.Query(); err == nil && view.Offer != nil && v.Project == nil && checkReason(query.Get("reason")) == nil {
-		view.addCommands(run, query.Get("reason"), query["skip"])
+	if query := r.URL.Query(); err == nil && view.Offer != nil && v.Project == nil && query.Has("reason") {
+		view.addCommands(run, query.Get("reason"), query["case"])
 	}
 	return p, err
 }
@@ -68,18 +74,19 @@ func acceptedLine(r *http.Request, run *gradedRun) (caseLine, error) {
 
 // addCommands is for a checkout, which does not have the server's runs. Since a new
 // run may fail in new ways, the command names the causes that were shown.
-func (view *acceptView) addCommands(run *gradedRun, reason string, skipped []string) {
-	view.Offer.Reason = reason
+func (view *acceptView) addCommands(run *gradedRun, reason string, ticked []string) {
 	var cases []string
 	causes := map[string]bool{}
 	for _, c := range view.Offer.cases() {
-		if c.Unticked = slices.Contains(skipped, c.ID); c.Unticked {
+		if c.Unticked = !slices.Contains(ticked, c.ID); c.Unticked {
 			continue
 		}
 		cases, causes[c.Shown.Cause()] = append(cases, "--case", c.ID), true
 		maps.Copy(causes, setOf(c.Others))
 	}
-	if len(cases) == 0 {
+	view.Offer.Reason = reason
+	if err := checkChoice(reason, len(cases)); err != nil {
+		view.Problem = err.Error()
 		return
 	}
 	accept := append([]string{"accept", "latest"}, cases...)
@@ -91,8 +98,8 @@ func (view *acceptView) addCommands(run *gradedRun, reason string, skipped []str
 	view.Rerun, view.Accept = run.result.Command(append([]string{"run"}, cases...)...), run.result.Command(append(accept, "--reason", reason)...)
 }
 
-// checkReason asks more than the command does, since a form invites a stray key.
-func checkReason(reason string) error {
+// checkChoice asks more of a reason than the command does, since a form invites a stray key.
+func checkChoice(reason string, ticked int) error {
 	letters := map[rune]bool{}
 	for _, r := range strings.ToLower(reason) {
 		if unicode.IsLetter(r) {
@@ -101,37 +108,38 @@ func checkReason(reason string) error {
 	}
 	switch err := grade.CheckReason(reason); {
 	case err != nil:
-		return unaccepted(http.StatusBadRequest, err.Error())
+		return err
 	case len(letters) < 2:
-		return unaccepted(http.StatusBadRequest, "the reason has no words; say why the change is right")
+		return errors.New("the reason has no words; say why the change is right")
 	case utf8.RuneCountInString(reason) > maxReasonLength, strings.ContainsFunc(reason, unicode.IsControl):
-		return unaccepted(http.StatusBadRequest, "the reason must be one line of at most "+count(maxReasonLength, "character"))
+		return fmt.Errorf("the reason must be one line of at most %d characters", maxReasonLength)
+	case ticked == 0:
+		return errors.New("no case is ticked")
+	case ticked > maxAccepted:
+		return fmt.Errorf("more than %d cases are ticked", maxAccepted)
 	}
 	return nil
 }
 
-func unaccepted(status int, why string) error {
-	return refuse(status, "Nothing was accepted: %s. Go back to the form.", why)
+func unaccepted(why any) error {
+	return refuse(http.StatusBadRequest, "Nothing was accepted: %v. Go back to the form.", why)
 }
 
 // accept takes the form. It holds the checks file from reading to writing, so that
 // of two requests the second sees what the first wrote.
 func (v *viewer) accept(r *http.Request) (next string, err error) {
-	reason, ticked := r.PostForm.Get("reason"), r.PostForm["case"]
-	if err := checkReason(reason); err != nil {
-		return "", err
+	if v.Project == nil {
+		return "", errNoProject
 	}
-	if len(ticked) == 0 || len(ticked) > maxOffered {
-		return "", unaccepted(http.StatusBadRequest, "tick between 1 and "+count(maxOffered, "case"))
+	reason, ticked := r.PostForm.Get("reason"), r.PostForm["case"]
+	if err := checkChoice(reason, len(ticked)); err != nil {
+		return "", unaccepted(err)
 	}
 	v.accepting.Lock()
 	defer v.accepting.Unlock()
 	run, err := v.gradeRun(r.Context(), r.PathValue("run"), "")
 	if err != nil {
 		return "", err
-	}
-	if v.Project == nil {
-		return commandAddress(r, reason), nil
 	}
 	o, err := v.offerTicked(r, run, ticked)
 	if err != nil {
@@ -173,23 +181,10 @@ func (v *viewer) offerTicked(r *http.Request, run *gradedRun, ticked []string) (
 		return !isTicked
 	})
 	for id := range unknown {
-		return nil, unaccepted(http.StatusBadRequest, "the form does not offer "+id)
+		return nil, unaccepted("the form does not offer " + id)
 	}
 	o := &offer{IsCause: r.PathValue("cause") != ""}
 	return o, v.fillOffer(r, o, run, lines)
-}
-
-// commandAddress is the form's own, with what the reader chose.
-func commandAddress(r *http.Request, reason string) string {
-	query, ticked := r.URL.Query(), setOf(r.PostForm["case"])
-	query.Set("reason", reason)
-	query.Del("skip")
-	for _, field := range slices.Sorted(maps.Keys(r.PostForm)) {
-		if id, isShown := strings.CutPrefix(field, shownField); isShown && !ticked[id] {
-			query.Add("skip", id)
-		}
-	}
-	return r.URL.EscapedPath() + "?" + query.Encode()
 }
 
 func setOf(names []string) map[string]bool {

@@ -332,17 +332,20 @@ func TestTheTeamServerGivesACommandOnlyForARealReason(t *testing.T) {
 	cases := f.play(withFee, withFee, wrote("refund fee", "closeAccount now"))
 	f.Project = nil
 	offered := f.link("/runs/run_1?q=order", "Accept")
-	for _, page := range []string{offered, offered + "&reason=WHY", casePath("run_1", cases[0].ID)} {
+	for _, page := range []string{offered, offered + "&reason=WHY&case=" + cases[0].ID, offered + "&reason=A+fee", casePath("run_1", cases[0].ID)} {
 		assert.NotContains(t, f.text(page), "benchcol accept")
 	}
+	assert.Contains(t, f.text(offered+"&reason=WHY"), `There is no command yet: the reason "WHY" is a placeholder`)
 	form := f.acceptForm(offered, "It's a $5 fee")
 	form.fields["case"] = []string{cases[1].ID}
-	given := form.submit()
+	given := form.action + "?" + form.fields.Encode()
+	assert.Equal(t, http.StatusNotFound, f.send(http.MethodPost, form.action, form.fields).Code)
 	assert.Contains(t, f.text(given), "benchcol run --case "+cases[1].ID+" Accept")
 	assert.Contains(t, f.text(given), "benchcol accept latest --case "+cases[1].ID+` --cause write:refund --reason 'It'\''s a $5 fee'`)
 	assert.Equal(t, form.fields["case"], f.acceptForm(given, "").fields["case"])
 	assert.Equal(t, "/runs/run_1?q=order", f.link(given, "Back to the run"))
-	assert.Contains(t, f.text(f.acceptForm(casePath("run_1", cases[2].ID), "Both").submit()), "--cause no_new_write:closeAccount --cause write:refund")
+	form = f.acceptForm(casePath("run_1", cases[2].ID), "Both")
+	assert.Contains(t, f.text(form.action+"?"+form.fields.Encode()), "--cause no_new_write:closeAccount --cause write:refund")
 
 	// In the checkout, a case that fails in a way that was not shown is left out.
 	accepted, err := grade.Accept(t.Context(), f.db, grade.AcceptOptions{

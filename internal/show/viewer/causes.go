@@ -89,7 +89,7 @@ func (row *causeRow) offer(r *http.Request, rv *reviewer, open []caseLine) error
 			return err
 		}
 		if standing == acceptable {
-			row.Accept, row.Advice = placeOf(r).acceptCause(r.PathValue("run"), row.Key), ""
+			row.Accept, row.Advice = placeOf(r).at(acceptCausePath(r.PathValue("run"), row.Key)), ""
 			return nil
 		}
 		row.Advice = cmp.Or(row.Advice, c.Note)

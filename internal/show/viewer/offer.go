@@ -3,6 +3,7 @@ package viewer
 import (
 	"cmp"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -10,8 +11,12 @@ import (
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
-// maxOffered keeps a form, and the command that it may give, within their limits.
-const maxOffered = 1000
+// The most cases of one form. The team server's sends them in its address, which a
+// proxy may hold to 8 KB.
+const (
+	maxAccepted  = 1000
+	maxInCommand = 200
+)
 
 // offer is what accepting one case, or the cases of one cause, would do. It is the
 // data of the template "offer".
@@ -20,15 +25,17 @@ type offer struct {
 	Changes []change
 	// LeftOut cannot be, and Settled pass by the project's checks as they are now.
 	LeftOut, Settled []offered
-	// More counts the cases past maxOffered.
+	// More counts the cases past the limit.
 	More int
 	// Cautions hold for all of Changes.
 	Cautions []string
 
 	// IsCause is false for the offer of one case.
 	IsCause bool
-	// Action is where the form goes. Writes is false on the team server, which gives a command.
+	// Action is where the form goes, and At is the query that goes along.
 	Action string
+	At     place
+	// Writes is false on the team server, where the form only asks for a page with a command.
 	Writes bool
 	// Reason is what the reader has typed before.
 	Reason string
@@ -72,7 +79,7 @@ func (o *offer) Count() int { return len(o.cases()) }
 // offerCase gives nil for a repeat that passed, and still does.
 func (v *viewer) offerCase(r *http.Request, run *gradedRun, line caseLine, repeat grade.RunSummary) (*offer, error) {
 	line.Shown = repeat
-	o := &offer{Action: placeOf(r).acceptCase(line)}
+	o := &offer{Action: casePath(line.RunID, line.ID) + "/accept", At: placeOf(r).withRepeat(line).in(line.RunID)}
 	if err := v.fillOffer(r, o, run, []caseLine{line}); err != nil || (repeat.Verdict == grade.Passed && len(o.Settled) > 0) {
 		return nil, err
 	}
@@ -80,8 +87,12 @@ func (v *viewer) offerCase(r *http.Request, run *gradedRun, line caseLine, repea
 }
 
 func (v *viewer) offerCause(r *http.Request, run *gradedRun, lines []caseLine) (*offer, error) {
-	o := &offer{IsCause: true, Action: placeOf(r).acceptCause(r.PathValue("run"), r.PathValue("cause"))}
+	o := &offer{IsCause: true, Action: acceptCausePath(r.PathValue("run"), r.PathValue("cause")), At: placeOf(r)}
 	return o, v.fillOffer(r, o, run, lines)
+}
+
+func acceptCausePath(runID, key string) string {
+	return RunPath(runID) + "/causes/" + url.PathEscape(key) + "/accept"
 }
 
 func (v *viewer) fillOffer(r *http.Request, o *offer, run *gradedRun, lines []caseLine) error {
@@ -90,9 +101,12 @@ func (v *viewer) fillOffer(r *http.Request, o *offer, run *gradedRun, lines []ca
 		return err
 	}
 	o.Writes, o.grader, o.Cautions = v.Project != nil, reviewer.grader, reviewer.cautions
-	places, count := map[string]int{}, 0
+	places, room := map[string]int{}, maxInCommand
+	if o.Writes {
+		o.Action, room = o.At.at(o.Action), maxAccepted
+	}
 	for i, line := range lines {
-		if count == maxOffered {
+		if room == 0 {
 			o.More = len(lines) - i
 			break
 		}
@@ -112,7 +126,7 @@ func (v *viewer) fillOffer(r *http.Request, o *offer, run *gradedRun, lines []ca
 				places[key], o.Changes = len(o.Changes), append(o.Changes, change{Differences: c.Proposal.Changes, Waived: c.Proposal.Waived, Others: c.Others})
 			}
 			same := &o.Changes[places[key]]
-			same.Cases, count = append(same.Cases, c), count+1
+			same.Cases, room = append(same.Cases, c), room-1
 		}
 	}
 	o.arrange()

@@ -69,14 +69,6 @@ func (p place) Filtered(query string) place { return p.With("q", query, "cases",
 // Candidates is the address of the runs to compare with.
 func (p place) Candidates() string { return p.at(RunPath(p.runID) + "/compare") }
 
-func (p place) acceptCase(line caseLine) string {
-	return p.withRepeat(line).in(line.RunID).at(casePath(line.RunID, line.ID) + "/accept")
-}
-
-func (p place) acceptCause(runID, key string) string {
-	return p.in(runID).at(RunPath(runID) + "/causes/" + url.PathEscape(key) + "/accept")
-}
-
 func (p place) withRepeat(line caseLine) place {
 	return p.With("repeat", strconv.Itoa(line.Shown.Repeat))
 }

@@ -47,7 +47,7 @@ func receiptAddress(r *http.Request, reason string, written []grade.Proposal) st
 
 func (v *viewer) receiptPage(r *http.Request) (page, error) {
 	if v.Project == nil {
-		return page{}, refuse(http.StatusNotFound, "The team server accepts nothing itself. A change is accepted in a checkout.")
+		return page{}, errNoProject
 	}
 	run, err := v.gradeRun(r.Context(), r.PathValue("run"), "")
 	if err != nil {
