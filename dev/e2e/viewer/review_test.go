@@ -37,19 +37,23 @@ func TestBrowserReviewsARunAndAcceptsItsChange(t *testing.T) {
 		lowerTheRefundLimit(p)
 		p.Benchcol(1, "run")
 		b := newBrowser(t)
+		inspect := b.inspect
+		if store != "" { // the pages look the same on each engine
+			inspect = func(string) {}
+		}
 		b.open(p.Serve("benchcol view latest"))
 
 		b.enter("#cases [name=q]", "workflow=refnuds")
-		b.inspect("review-mistyped")
+		inspect("review-mistyped")
 		b.follow("#narrowed a")
 		b.enter("#cases [name=q]", "mugs createTicket")
 		b.follow(".baselines button")
 		assert.Equal(t, 1, b.count("#cases .row-link"))
 		assert.Contains(t, b.text("#moved header"), "3 regressed")
-		b.inspect("review-run")
+		inspect("review-run")
 
 		b.follow("#cases .row-link")
-		b.inspect("review-case")
+		inspect("review-case")
 		b.enter("#reason", "Mugs go to a colleague")
 		assert.Contains(t, b.text("h1"), "1 case")
 		b.follow(".trail a:last-child")
@@ -59,10 +63,10 @@ func TestBrowserReviewsARunAndAcceptsItsChange(t *testing.T) {
 		b.follow("#causes .accept")
 		assert.Regexp(t, `(?s)refundOrder.*createTicket`, b.text("#accept .differences"))
 		assert.Equal(t, 2, b.count("#accept :checked"))
-		b.inspect("review-cause")
+		inspect("review-cause")
 		b.enter("#reason", ticketReason)
 		assert.Contains(t, b.text("h1"), "2 cases")
-		b.inspect("review-accepted")
+		inspect("review-accepted")
 		assert.Contains(t, p.Read(benchmark.ChecksFileName), ticketReason)
 
 		p.Exec(0, "git", "init", "--quiet")
@@ -70,7 +74,7 @@ func TestBrowserReviewsARunAndAcceptsItsChange(t *testing.T) {
 		b.follow(".trail a:last-child")
 		assert.Contains(t, b.text("#today"), "passed")
 		b.follow(".baselines a")
-		b.inspect("review-candidates")
+		inspect("review-candidates")
 	})
 }
 
