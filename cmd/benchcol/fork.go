@@ -34,7 +34,7 @@ A fork is no gate: it exits 0 if any branch got the live model's answer.`,
 		options.Root, options.Store, options.Recording = flags.Root, flags.StoreLocation(), args[0]
 		result, err := replay.Fork(ctx, options)
 		if err == nil {
-			err = printResult(cmd, flags, result)
+			err = printSuiteResult(ctx, cmd, flags, result, "")
 		}
 		if err == nil && !result.Passed {
 			err = errors.New("no branch got the live model's answer")

@@ -41,9 +41,9 @@ func newPruneCommand(flags *commonFlags) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "prune --older-than AGE",
 		Short: "Delete old runs and their spans",
-		Long: `Delete the runs that were last written to more than AGE ago, with their spans, and
-spans of that age that belong to no run. Baselines and recordings are never deleted.
-It is safe while the store is in use.`,
+		Long: `Delete the runs that were last written to more than AGE ago, with their spans,
+spans of that age that belong to no run, and the diffs of suites' results of that age.
+Baselines and recordings are never deleted. It is safe while the store is in use.`,
 		Example: "  benchcol store prune --older-than 30d --dry-run",
 		Args:    withUsage(noSubcommand),
 	}
@@ -71,6 +71,9 @@ It is safe while the store is in use.`,
 			return printJSON(cmd, pruned)
 		}
 		text := fmt.Sprintf("Deleted runs: %d. Spans and log records of no run: %d.\n", len(pruned.Runs), pruned.Unattributed)
+		if pruned.Diffs > 0 {
+			text += fmt.Sprintf("Also the diffs of %s.\n", terminal.Count(pruned.Diffs, "suite result"))
+		}
 		if retention.DryRun {
 			text = "Would delete" + strings.TrimPrefix(text, "Deleted")
 		}

@@ -69,6 +69,9 @@ else all that have the given labels when the suite runs.`,
 		case flags.json:
 			return printJSON(cmd, definition)
 		}
+		if err := show.WriteUnmatched(ctx, cmd.ErrOrStderr(), flags.Project, definition.Name); err != nil {
+			return err
+		}
 		_, err := fmt.Fprintf(cmd.OutOrStdout(), "Saved suite %s.\nNext: %s\n", definition.Name, flags.Command("suite", "run", definition.Name))
 		return err
 	})
@@ -92,17 +95,37 @@ func newSuiteListCommand(flags *commonFlags) *cobra.Command {
 }
 
 func newSuiteShowCommand(flags *commonFlags) *cobra.Command {
-	return &cobra.Command{
-		Use:     "show NAME|RESULT",
-		Short:   "Show a suite and list its results, or show one gate, comparison or fork",
+	cmd := &cobra.Command{
+		Use:   "show NAME|RESULT",
+		Short: "Show a suite and list its results, or show one gate, comparison or fork",
+		Long: `Show a suite and list its results, or show one gate, comparison or fork with what
+changed. That is case text, so it is left out in CI and from --json.`,
 		Example: "  benchcol suite show nightly\n  benchcol suite show gate_20260102T030405_0a1b2c3d",
 		Args:    withUsage(cobra.ExactArgs(1)),
-		RunE: interruptible(func(ctx context.Context, cmd *cobra.Command, args []string) error {
-			found, err := show.Suite(ctx, flags.Project, args[0])
-			if err != nil {
-				return err
-			}
-			return printResult(cmd, flags, found)
-		}),
 	}
+	recording := addDiffFlag(cmd)
+	cmd.RunE = interruptible(func(ctx context.Context, cmd *cobra.Command, args []string) error {
+		found, err := show.Suite(ctx, flags.Project, args[0])
+		switch result, isResult := found.(suite.Result); {
+		case err != nil:
+			return err
+		case isResult:
+			return printSuiteResult(ctx, cmd, flags, result, *recording)
+		case *recording != "":
+			return usageError(cmd, errors.New("--recording goes with a result's id, and not with a suite's name"))
+		}
+		return printResult(cmd, flags, found)
+	})
+	return cmd
+}
+
+func addDiffFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("recording", "", "show all that changed in the recording with this `id`")
+}
+
+func printSuiteResult(ctx context.Context, cmd *cobra.Command, flags *commonFlags, result suite.Result, recording string) error {
+	if flags.json {
+		return printJSON(cmd, result)
+	}
+	return show.WriteResult(ctx, cmd.OutOrStdout(), flags.Project, result, show.ResultOptions{Recording: recording, HideText: inCI()})
 }

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -34,8 +32,9 @@ func newSuiteRunCommand(flags *commonFlags) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run NAME",
 		Short: "Replay a suite against today's code",
-		Long: `Replay a suite against today's code. No model and no tool runs. Exits 1 if more
-recordings diverge or abort than the suite allows, or if none is comparable.`,
+		Long: `Replay a suite against today's code. No model runs, and no tool that benchcol holds.
+Exits 1 if more recordings diverge or abort than the suite allows, or if none is
+comparable. It shows what changed, except in CI and with --json.`,
 		Example: "  benchcol suite run nightly\n  benchcol suite run nightly --intended system",
 		Args:    withUsage(cobra.ExactArgs(1)),
 	}
@@ -50,17 +49,10 @@ recordings diverge or abort than the suite allows, or if none is comparable.`,
 		}
 		gate, err := withProgress(flags, args[0], &options, func() (*replay.SuiteGate, error) { return replay.RunSuite(ctx, options) })
 		if err == nil {
-			err = printResult(cmd, flags, gate)
+			err = printSuiteResult(ctx, cmd, flags, gate, "")
 		}
 		if err != nil || gate.Passed {
 			return err
-		}
-		if first := gate.FirstDiverged(); first != nil && !flags.json {
-			fork := []string{"fork", first.Recording, "--at", strconv.Itoa(first.FirstDivergence.Step)}
-			if gate.Entry != "" {
-				fork = append(fork, "--entry", gate.Entry)
-			}
-			fmt.Fprintln(cmd.OutOrStdout(), "To see what the live model does:", flags.Command(fork...))
 		}
 		return show.ErrGateFailed
 	})
@@ -69,10 +61,13 @@ recordings diverge or abort than the suite allows, or if none is comparable.`,
 
 func newSuiteCompareCommand(flags *commonFlags) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "compare NAME",
-		Short:   "Replay a suite under two entries, and exit 1 if the second regresses or replays nothing",
-		Example: "  benchcol suite compare nightly --entry-a agent:run_turn --entry-b rewrite:run_turn --label-a v4 --label-b v5",
-		Args:    withUsage(cobra.ExactArgs(1)),
+		Use:   "compare NAME|GATE_A GATE_B",
+		Short: "Compare two entries or two past gates, and exit 1 if the second regresses or proves nothing",
+		Long: `Replay a suite under two entries, or compare two of its past gates, which replays
+nothing. Exits 1 if a recording regressed under the second, or if nothing was proved.`,
+		Example: `  benchcol suite compare nightly --entry-a agent:run_turn --entry-b rewrite:run_turn --label-a v4 --label-b v5
+  benchcol suite compare gate_20260102T030405_0a1b2c3d gate_20260103T030405_4e5f6a7b`,
+		Args: withUsage(cobra.RangeArgs(1, 2)),
 	}
 	var options replay.CompareOptions
 	addSuiteRunFlags(cmd, &options.SuiteOptions)
@@ -80,14 +75,12 @@ func newSuiteCompareCommand(flags *commonFlags) *cobra.Command {
 	cmd.Flags().StringVar(&options.EntryB, "entry-b", "", "the candidate, as "+entryUsage+" (default: the suite's entry)")
 	cmd.Flags().StringVar(&options.LabelA, "label-a", "A", "what to call the baseline")
 	cmd.Flags().StringVar(&options.LabelB, "label-b", "B", "what to call the candidate")
-	cmd.MarkFlagsOneRequired("entry-a", "entry-b")
+	recording := addDiffFlag(cmd)
 
 	cmd.RunE = interruptible(func(ctx context.Context, cmd *cobra.Command, args []string) error {
-		comparison, err := withProgress(flags, args[0], &options.SuiteOptions, func() (*replay.SuiteComparison, error) {
-			return replay.CompareSuite(ctx, options)
-		})
+		comparison, err := compareSuite(ctx, cmd, flags, args, options)
 		if err == nil {
-			err = printResult(cmd, flags, comparison)
+			err = printSuiteResult(ctx, cmd, flags, comparison, *recording)
 		}
 		if err != nil || comparison.Passed {
 			return err
@@ -95,4 +88,20 @@ func newSuiteCompareCommand(flags *commonFlags) *cobra.Command {
 		return show.ErrGateFailed
 	})
 	return cmd
+}
+
+func compareSuite(ctx context.Context, cmd *cobra.Command, flags *commonFlags, args []string, options replay.CompareOptions) (*replay.SuiteComparison, error) {
+	given := cmd.Flags().Changed
+	if len(args) == 2 {
+		for _, name := range []string{"entry-a", "entry-b", "label-a", "label-b", "intended"} {
+			if given(name) {
+				return nil, usageError(cmd, errors.New("--"+name+" is for a replay, and two past gates are compared as they ran"))
+			}
+		}
+		return show.PastGates(ctx, flags.Project, args[0], args[1])
+	}
+	if !given("entry-a") && !given("entry-b") {
+		return nil, usageError(cmd, errors.New("give --entry-a or --entry-b, or the ids of two past gates"))
+	}
+	return withProgress(flags, args[0], &options.SuiteOptions, func() (*replay.SuiteComparison, error) { return replay.CompareSuite(ctx, options) })
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/benchcol/benchcol/internal/base/terminal"
 	"github.com/benchcol/benchcol/internal/cases"
 	"github.com/benchcol/benchcol/internal/format/suite"
 	"github.com/benchcol/benchcol/internal/store"
@@ -36,12 +37,22 @@ func Suite(ctx context.Context, project cases.Project, name string) (Printable, 
 		return nil, err
 	}
 	results, err := db.SuiteResults(ctx, store.ResultFilter{Suite: listing.Name})
-	return suiteHistory{listing, results}, err
+	if err != nil {
+		return nil, err
+	}
+	unmatched, err := db.Unmatched(ctx, listing.Definition)
+	return suiteHistory{listing, results, unmatched}, err
 }
 
 type suiteHistory struct {
 	suite.Listing
-	Results []suite.Header `json:"results"`
+	Results   []suite.Header `json:"results"`
+	unmatched *suite.NoMatch
 }
 
-func (h suiteHistory) WriteText(w io.Writer) error { return h.Listing.WriteText(w, h.Results) }
+func (h suiteHistory) WriteText(w io.Writer) error {
+	out := terminal.NewTable(w)
+	err := h.Listing.WriteText(w, h.Results)
+	h.unmatched.Write(out)
+	return errors.Join(err, out.Flush())
+}

@@ -48,8 +48,8 @@ func (e *Erasure) Add(later Erasure) {
 type successorFunc = func(*benchmark.Sealed) (*benchmark.Sealed, error)
 
 // Erase keeps the digests, and replaces each recording by what successorOf makes
-// of it. One that changes leaves a tombstone, and the spans of its case go. It
-// commits all or nothing, and is safe to repeat.
+// of it. One that changes leaves a tombstone, and the spans and diffs of its case go.
+// It commits all or nothing, and is safe to repeat.
 func (s *Store) Erase(ctx context.Context, digests []string, successorOf successorFunc) (Erasure, error) {
 	return s.replace(ctx, successorOf, func(tx *sql.Tx) ([]string, error) {
 		for _, digest := range digests {
@@ -97,6 +97,9 @@ func (s *Store) replace(ctx context.Context, successorOf successorFunc, begin fu
 			if successor != id {
 				erasure.Successors[id] = successor
 			}
+		}
+		if _, err := tx.ExecContext(ctx, `DELETE FROM suite_diffs WHERE recording IN (SELECT id FROM tombstones)`); err != nil {
+			return err
 		}
 		const ofErasedCase = `case_id IN (SELECT id FROM tombstones)`
 		err = tx.QueryRowContext(ctx, `SELECT COUNT(*) FROM (SELECT DISTINCT run_id, case_id, repeat FROM facts

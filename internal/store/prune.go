@@ -33,16 +33,21 @@ type Pruned struct {
 	Kept []string `json:"kept"`
 	// Unattributed counts the spans and log records that belonged to no run.
 	Unattributed int `json:"unattributed"`
+	// Diffs counts the gates, comparisons and forks that lost their diffs.
+	Diffs int `json:"diffs"`
 }
 
-// Prune deletes old runs with their spans, and old spans that belong to no
-// run. It deletes no baseline, and no recording: a lockfile that the store has
+// Prune deletes old runs with their spans, old spans that belong to no run, and suites'
+// old diffs. It deletes no baseline, and no recording: a lockfile that the store has
 // never seen may pin any of them. It is safe beside writers, and safe to repeat.
 func (s *Store) Prune(ctx context.Context, retention Retention) (Pruned, error) {
 	var pruned Pruned
 	err := s.pruneRuns(ctx, retention, &pruned)
 	if err == nil {
 		pruned.Unattributed, err = s.pruneUnattributed(ctx, retention)
+	}
+	if err == nil {
+		pruned.Diffs, err = s.pruneDiffs(ctx, retention)
 	}
 	if err == nil && !retention.DryRun {
 		err = errors.Join(s.sweepVerdicts(ctx), s.sweepObjects(ctx))

@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // ErrErased is the ErrNotFound of a recording that has a tombstone.
@@ -35,6 +37,15 @@ func (s *Store) Successor(ctx context.Context, id string) (string, error) {
 		return id, nil
 	}
 	return successor, err
+}
+
+// Heir returns a recording, or its successor if it was erased.
+func (s *Store) Heir(ctx context.Context, id string) (*benchmark.Sealed, error) {
+	successor, err := s.Successor(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return s.Recording(ctx, successor)
 }
 
 func (s *Store) whyMissing(ctx context.Context, id string) error {

@@ -35,10 +35,11 @@ func Digests(ctx context.Context, library Library, secret string, values []strin
 // Eraser keeps the digests, and replaces each of its recordings by its successor.
 type Eraser interface {
 	Reader
+	DeleteDiffs(ctx context.Context, isUnwanted func(text string) bool) error
 	Erase(ctx context.Context, digests []string, successorOf func(*benchmark.Sealed) (*benchmark.Sealed, error)) (store.Erasure, error)
 }
 
-// Erase destroys values in every recording, and keeps them out of later ones.
+// Erase destroys values in every recording and suite's diff, and keeps them out of later ones.
 func Erase(ctx context.Context, db Eraser, key surrogate.Key, digests []string) (store.Erasure, error) {
 	erased, err := surrogate.NewErased(key, digests)
 	if err != nil {
@@ -46,6 +47,11 @@ func Erase(ctx context.Context, db Eraser, key surrogate.Key, digests []string) 
 	}
 	sightings, err := sightNames(ctx, db, erased)
 	if err != nil {
+		return store.Erasure{}, err
+	}
+	// First, since Erase ends by clearing the file of what was deleted.
+	rewrite := remembered(erased.Rewrite)
+	if err := db.DeleteDiffs(ctx, func(text string) bool { return rewrite(text) != text }); err != nil {
 		return store.Erasure{}, err
 	}
 	var conversation string

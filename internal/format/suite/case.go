@@ -60,6 +60,8 @@ type Case struct {
 	Withheld        *Loss     `json:"withheld,omitzero"`
 	// Failure says how the agent failed, and names the log that has its words.
 	Failure string `json:"failure,omitzero"`
+	// Diffs are case text. They are stored apart, and are here only if they were asked for.
+	Diffs []Diff `json:"-"`
 }
 
 // Judge sets the outcome from the rest. A failure that follows a divergence or

@@ -1,6 +1,6 @@
 // Package suite holds the formats of offline regression suites and of their
-// results, and the rules that turn findings into verdicts. Nothing in them is
-// case text.
+// results, and the rules that turn findings into verdicts. Their JSON holds no
+// case text, but for a fork's answers.
 package suite
 
 import (
@@ -67,6 +67,17 @@ func (d *Definition) Validate() error {
 		errs = append(errs, checkPath(path))
 	}
 	return errors.Join(errs...)
+}
+
+// TestsTheSame reports whether two definitions have one corpus and one recipe.
+func (d *Definition) TestsTheSame(other Definition) bool {
+	return sameSet(d.Recordings, other.Recordings) && d.Selector == other.Selector &&
+		d.Entry == other.Entry && sameSet(d.Intended, other.Intended) && d.MaxDivergence == other.MaxDivergence
+}
+
+func sameSet(a, b []string) bool {
+	set := func(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }
+	return slices.Equal(set(a), set(b))
 }
 
 // ParseEntry reads MODULE:FUNCTION, or a command as a JSON array.

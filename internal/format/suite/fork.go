@@ -3,6 +3,8 @@ package suite
 import (
 	"fmt"
 	"slices"
+
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
 // Fork is the result of leaving a recording for the live model, once for each
@@ -47,6 +49,24 @@ func NewFork(header Header, at int, branches []Branch) *Fork {
 	}
 	f.Summary = fmt.Sprintf("at step %d: %s", at, describeCounts(Outcomes, counts))
 	return f
+}
+
+// Sides implements Result.
+func (f *Fork) Sides() (sides [][]*Case) {
+	for i := range f.Branches {
+		sides = append(sides, []*Case{&f.Branches[i].Case})
+	}
+	return sides
+}
+
+// LastForkStep is the last step at which a recording can go live.
+func LastForkStep(recording *benchmark.Recording) int {
+	for i, step := range slices.Backward(recording.Steps) {
+		if !recording.Unfinished && step.Kind == benchmark.StepModel {
+			return i
+		}
+	}
+	return len(recording.Steps) // an unfinished turn may be continued
 }
 
 // WithoutAnswers is the fork as it may be stored.

@@ -2,6 +2,7 @@ package suite
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -37,6 +38,40 @@ func NewGate(header Header, recipe Definition, cases []Case) *Gate {
 	}
 	g.Summary = describeCounts(Outcomes, g.Outcomes)
 	return g
+}
+
+// Sides implements Result.
+func (g *Gate) Sides() [][]*Case {
+	cases := make([]*Case, len(g.Cases))
+	for i := range g.Cases {
+		cases[i] = &g.Cases[i]
+	}
+	return [][]*Case{cases}
+}
+
+// FirstDiverged returns the first case that diverged, or nil.
+func (g *Gate) FirstDiverged() *Case {
+	if i := slices.IndexFunc(g.Cases, func(c Case) bool { return c.Outcome == Diverged }); i >= 0 {
+		return &g.Cases[i]
+	}
+	return nil
+}
+
+// Verdict says in a sentence why the gate passed or failed.
+func (g *Gate) Verdict() string {
+	limit := "over"
+	switch {
+	case len(g.Cases) == 0:
+		return "no recording has the suite's labels, so nothing was proved"
+	case g.Comparable == 0:
+		return "nothing is comparable, so nothing was proved"
+	case g.Passed:
+		limit = "within"
+	case g.DivergenceRate <= g.MaxDivergence:
+		return "every comparable recording aborted, so nothing was proved"
+	}
+	return fmt.Sprintf("%d of %d comparable diverged or aborted (%.4g%%), %s the limit of %.4g%%",
+		g.Outcomes[Diverged]+g.Outcomes[Aborted], g.Comparable, 100*g.DivergenceRate, limit, 100*g.MaxDivergence)
 }
 
 func countOutcomes(cases []Case) map[Outcome]int {

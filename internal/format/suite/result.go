@@ -26,9 +26,15 @@ type Header struct {
 	ID            string     `json:"id"`
 	Kind          ResultKind `json:"kind"`
 	// Suite is set for a gate or a comparison, and Recording for a fork.
-	Suite     string    `json:"suite,omitzero"`
-	Recording string    `json:"recording,omitzero"`
-	StartedAt time.Time `json:"startedAt"`
+	Suite     string `json:"suite,omitzero"`
+	Recording string `json:"recording,omitzero"`
+	// Revision is the suite's, when it ran.
+	Revision int `json:"revision,omitzero"`
+	// Overrides are the flags that changed the suite's recipe for this result, and
+	// WorkerFlags those that set its policy and time-outs.
+	Overrides   []string  `json:"overrides,omitempty"`
+	WorkerFlags []string  `json:"workerFlags,omitempty"`
+	StartedAt   time.Time `json:"startedAt"`
 	// Summary is the result in one line.
 	Summary string `json:"summary"`
 	Passed  bool   `json:"passed"`
@@ -37,6 +43,8 @@ type Header struct {
 // Result is a *Gate, a *Comparison or a *Fork.
 type Result interface {
 	Head() *Header
+	// Sides has the cases of a gate, of each side of a comparison, or of each branch of a fork.
+	Sides() [][]*Case
 	WriteText(io.Writer) error
 }
 
@@ -62,8 +70,10 @@ func NewHeader(kind ResultKind) Header {
 // Head returns the header of whatever embeds it.
 func (h *Header) Head() *Header { return h }
 
-// Listing is a suite with the header of its last gate, if it has run.
+// Listing is a suite with the header of its last gate, if it has run as it is now.
 type Listing struct {
 	Definition
+	// Revision counts from 1, and goes up when the corpus or the recipe is replaced.
+	Revision int     `json:"revision"`
 	LastGate *Header `json:"lastGate,omitzero"`
 }

@@ -25,32 +25,18 @@ func (g *Gate) WriteText(w io.Writer) error {
 		cases := slices.DeleteFunc(slices.Clone(g.Cases), func(c Case) bool { return c.Outcome != outcome })
 		listSome(out, cases, string(outcome), func(c Case) { writeCase(out, c, "  "+c.Recording) })
 	}
-	out.Line("")
-	verdict, limit := "FAILED", "over"
-	if g.Passed {
-		verdict, limit = "PASSED", "within"
-	}
-	switch {
-	case len(g.Cases) == 0:
-		out.Line("FAILED: no recording has the suite's labels, so nothing was proved.")
-	case g.Comparable == 0:
-		out.Line("FAILED: nothing is comparable, so nothing was proved.")
-	case !g.Passed && g.DivergenceRate <= g.MaxDivergence:
-		out.Line("FAILED: every comparable recording aborted, so nothing was proved.")
-	default:
-		out.Line("%s: %d of %d comparable diverged or aborted (%.4g%%), %s the limit of %.4g%%.", verdict,
-			g.Outcomes[Diverged]+g.Outcomes[Aborted], g.Comparable, 100*g.DivergenceRate, limit, 100*g.MaxDivergence)
-	}
-	out.Line("%s", g.Caveat)
-	return out.Flush()
+	return writeVerdict(out, g.Passed, g.Verdict(), g.Caveat)
 }
 
-// FirstDiverged returns the first case that diverged, or nil.
-func (g *Gate) FirstDiverged() *Case {
-	if i := slices.IndexFunc(g.Cases, func(c Case) bool { return c.Outcome == Diverged }); i >= 0 {
-		return &g.Cases[i]
+func writeVerdict(out *terminal.Table, passed bool, reason, caveat string) error {
+	word := "FAILED"
+	if passed {
+		word = "PASSED"
 	}
-	return nil
+	out.Line("")
+	out.Line("%s: %s.", word, reason)
+	out.Line("%s", caveat)
+	return out.Flush()
 }
 
 func listSome[Item any](out *terminal.Table, items []Item, adjective string, write func(Item)) {
@@ -96,43 +82,37 @@ func (c Case) explain() (lines []string) {
 }
 
 func (f Finding) String() string {
-	text := fmt.Sprintf("step %d: %s at %s", f.Step, strings.ReplaceAll(string(f.Kind), "_", " "), f.Path)
-	if f.Intended {
-		text += " (intended)"
-	}
-	if f.Conditional {
-		text += " (conditional)"
-	}
-	return text
+	return fmt.Sprintf("step %d: %s at %s%s", f.Step, spaced(f.Kind), f.Path, marks(f.Intended, f.Conditional))
 }
 
-// WriteText prints the verdict, and the recordings whose outcome moved.
+// WriteText prints the verdict, and both sides' findings for the recordings that moved.
 func (c *Comparison) WriteText(w io.Writer) error {
 	out := terminal.NewTable(w)
 	out.Line("Suite %s, %s", c.Suite, c.Summary)
 	for _, side := range []Side{c.A, c.B} {
-		out.Row("  "+side.Label, describeCounts(Outcomes, side.Outcomes))
+		out.Row("  "+side.Label, describeCounts(Outcomes, side.Outcomes), side.Gate, side.Entry)
 	}
-	for _, change := range []Change{Regressed, Fixed, Changed} {
-		pairs := slices.DeleteFunc(slices.Clone(c.Cases), func(p Pair) bool { return p.Change != change })
-		listSome(out, pairs, string(change), func(p Pair) {
-			out.Row("  "+p.Recording, p.Change, fmt.Sprintf("%s -> %s", p.A.Outcome, p.B.Outcome), p.B.explain()[0])
-		})
-	}
-	out.Line("")
-	switch {
-	case c.Passed:
-		out.Line("PASSED: nothing regressed under %s.", c.B.Label)
-	case c.Changes[Regressed] > 0:
-		out.Line("FAILED: %s regressed under %s.", terminal.Count(c.Changes[Regressed], "recording"), c.B.Label)
-	default:
-		out.Line("FAILED: no recording is clean or intended under %s, so nothing was proved.", c.B.Label)
-		for _, p := range c.Cases[:min(len(c.Cases), shownFindings)] {
-			writeCase(out, p.B, "  "+p.Recording)
+	writePair := func(p Pair) {
+		moved := fmt.Sprintf("%s -> %s", p.A.Outcome, p.B.Outcome)
+		if p.HasOtherFindings() {
+			moved += ", in another way"
 		}
+		out.Line("  %s  %s  %s", p.Recording, p.Change, moved)
+		writeCase(out, p.A, "    "+c.A.Label)
+		writeCase(out, p.B, "    "+c.B.Label)
 	}
-	out.Line("%s", c.Caveat)
-	return out.Flush()
+	for _, change := range changes {
+		pairs := slices.DeleteFunc(slices.Clone(c.Cases), func(p Pair) bool { return p.Change != change || !p.HasMoved() })
+		listSome(out, pairs, string(change), writePair)
+	}
+	for _, side := range []Side{c.A, c.B} {
+		listSome(out, side.Unpaired, "only in "+side.Label, func(one Case) { writeCase(out, one, "  "+one.Recording+"  only in "+side.Label) })
+	}
+	// Where both sides fail alike nothing has moved, and the reason would be nowhere.
+	if !c.Passed && c.Mismatch == "" && !slices.ContainsFunc(c.Cases, Pair.HasMoved) {
+		listSome(out, c.Cases[:min(len(c.Cases), shownFindings)], "", writePair)
+	}
+	return writeVerdict(out, c.Passed, c.Verdict(), c.Caveat)
 }
 
 // WriteText prints the branches side by side, and then what each one did.
@@ -185,7 +165,7 @@ func (l Listing) WriteText(w io.Writer, results []Header) error {
 	out.Row("Max divergence", l.MaxDivergence)
 	out.Row("Last gate", l.lastGate())
 	listSome(out, results, "results", func(h Header) {
-		out.Row(h.ID, h.StartedAt.Format(time.DateTime), h.Kind, h.verdict(), h.Summary)
+		out.Row(h.ID, h.StartedAt.Format(time.DateTime), h.Kind, h.verdict(), h.Summary+l.remark(h))
 	})
 	return out.Flush()
 }
@@ -194,20 +174,28 @@ func (l Listing) corpus() string {
 	if len(l.Recordings) > 0 {
 		return terminal.Count(len(l.Recordings), "recording")
 	}
-	var labels []string
-	for _, label := range [][2]string{{"workflow", l.Selector.Workflow}, {"version", l.Selector.Version}, {"environment", l.Selector.Environment}} {
-		if label[1] != "" {
-			labels = append(labels, label[0]+" "+label[1])
-		}
-	}
-	return cmp.Or(strings.Join(labels, ", "), "all recordings")
+	return cmp.Or(spellLabels(l.Selector), "all recordings")
 }
 
 func (l Listing) lastGate() string {
-	if l.LastGate == nil {
-		return "never run"
+	switch {
+	case l.LastGate != nil:
+		return l.LastGate.verdict() + ": " + l.LastGate.Summary + l.remark(*l.LastGate)
+	case l.Revision > 1:
+		return "not run since it was replaced"
 	}
-	return l.LastGate.verdict() + ": " + l.LastGate.Summary
+	return "never run"
+}
+
+// remark sets a result apart that is not of the definition as it stands.
+func (l Listing) remark(h Header) string {
+	switch {
+	case h.Revision != l.Revision:
+		return " (of an earlier definition)"
+	case len(h.Overrides) > 0:
+		return " (with " + terminal.Shorten(terminal.Command(h.Overrides...)) + ")"
+	}
+	return ""
 }
 
 func (h Header) verdict() string {

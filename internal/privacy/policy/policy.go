@@ -94,6 +94,26 @@ func (p *Policy) Text(text string, surrogates ...string) string {
 	return p.redactor.Text(text, surrogates...)
 }
 
+// Together returns what may be kept of texts that belong to one case, as it would be
+// on one of its spans: a name that one text gives away goes from all, and surrogates stay.
+func (p *Policy) Together(texts, surrogates []string) []string {
+	kept := make([]string, len(texts))
+	scope := p.redactor.Scope()
+	defer scope.Close()
+	scope.Begin(redact.NewLiterals(surrogates), p.standalone)
+	for _, text := range texts {
+		scope.Read(text, redact.Key{})
+	}
+	for i, text := range texts {
+		if p.Withholds() {
+			kept[i] = p.Text(text)
+		} else {
+			kept[i] = scope.Replace(text, redact.Key{})
+		}
+	}
+	return kept
+}
+
 // Recheck is Text for what was protected before, perhaps under another policy. It
 // applies `content` and the rules. The detectors have had their turn, and would
 // only take what was kept on purpose.

@@ -1,13 +1,12 @@
 package viewer
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 
+	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/suite"
 	"github.com/benchcol/benchcol/internal/store"
 )
@@ -15,18 +14,61 @@ import (
 type suiteStore interface {
 	Suites(ctx context.Context) ([]suite.Listing, error)
 	Suite(ctx context.Context, name string) (suite.Listing, error)
+	Unmatched(ctx context.Context, definition suite.Definition) (*suite.NoMatch, error)
 	SuiteResults(ctx context.Context, filter store.ResultFilter) ([]suite.Header, error)
 	SuiteResult(ctx context.Context, id string) (suite.Result, error)
+	CompareGates(ctx context.Context, a, b string) (*suite.Comparison, error)
+	AttachDiffs(ctx context.Context, result suite.Result) error
+	Heir(ctx context.Context, id string) (*benchmark.Sealed, error)
 }
 
 var suitesLink = link{sectionSuites, "/suites"}
 
+func suitePath(name string) string { return "/suites/" + url.PathEscape(name) }
+
+func resultPath(id string) string { return "/results/" + url.PathEscape(id) }
+
+// suiteCommand is a command of the suite pages.
+type suiteCommand struct {
+	Line string
+	// NeedsStore marks the team server's, which has to be told where the server's store is.
+	NeedsStore bool
+}
+
+// suiteCommand gives none for no arguments. Suites do not go through the team server's
+// API, and without its store a command would quietly use the checkout's own.
+func (v *viewer) suiteCommand(args ...string) *suiteCommand {
+	switch {
+	case len(args) == 0:
+		return nil
+	case v.Project == nil:
+		return &suiteCommand{v.command(args...) + ` --store "${BENCHCOL_STORE:?}"`, true}
+	}
+	return &suiteCommand{Line: v.command(args...)}
+}
+
 type suitesView struct {
 	Suites             paged[suite.Listing]
-	Comparisons, Forks paged[suite.Header]
-	// These make the first of each.
-	Create        []string
-	Compare, Fork string
+	Comparisons, Forks paged[resultRow]
+	// These make the first suite.
+	Create, Run *suiteCommand
+}
+
+type resultRow struct {
+	suite.Header
+	// IsOutdated marks a result of a definition that has been replaced.
+	IsOutdated bool
+}
+
+func resultRows(headers []suite.Header, suites ...suite.Listing) []resultRow {
+	revisions, rows := map[string]int{}, make([]resultRow, len(headers))
+	for _, listing := range suites {
+		revisions[listing.Name] = listing.Revision
+	}
+	for i, header := range headers {
+		rows[i] = resultRow{header, header.Revision < revisions[header.Suite]}
+	}
+	return rows
 }
 
 func (v *viewer) suitesPage(r *http.Request) (page, error) {
@@ -40,89 +82,34 @@ func (v *viewer) suitesPage(r *http.Request) (page, error) {
 		return page{}, err
 	}
 	forks, err := v.db.SuiteResults(ctx, store.ResultFilter{Kind: suite.KindFork})
-	name := "nightly"
-	if len(suites) > 0 {
-		name = suites[0].Name
-	}
 	return page{template: "suites", Title: "Suites", Section: sectionSuites, Data: &suitesView{
-		Suites: pageOf(r, "suites", suites), Comparisons: pageOf(r, "comparisons", comparisons), Forks: pageOf(r, "forks", forks),
-		Create:  []string{v.command("suite", "create", name), v.command("suite", "run", name)},
-		Compare: v.command("suite", "compare", name, "--entry-a", "MODULE:FUNCTION", "--entry-b", "MODULE:FUNCTION"),
-		Fork:    v.command("fork", "RECORDING", "--at", "0"),
+		Suites: pageOf(r, "suites", suites), Comparisons: pageOf(r, "comparisons", resultRows(comparisons, suites...)), Forks: pageOf(r, "forks", resultRows(forks)),
+		Create: v.suiteCommand("suite", "create", "nightly"), Run: v.suiteCommand("suite", "run", "nightly"),
 	}}, err
 }
 
 type suiteView struct {
 	suite.Listing
-	Results paged[suite.Header]
-	Run     string
+	Unmatched *suite.NoMatch
+	Results   paged[resultRow]
+	// Gates are those to choose two from, newest first.
+	Gates []resultRow
+	Run   *suiteCommand
 }
 
 func (v *viewer) suitePage(r *http.Request) (page, error) {
-	listing, err := v.db.Suite(r.Context(), r.PathValue("suite"))
+	ctx := r.Context()
+	listing, err := v.db.Suite(ctx, r.PathValue("suite"))
 	if err != nil {
 		return page{}, err
 	}
-	results, err := v.db.SuiteResults(r.Context(), store.ResultFilter{Suite: listing.Name})
-	view := &suiteView{listing, pageOf(r, "results", results), v.command("suite", "run", listing.Name)}
+	results, err := v.db.SuiteResults(ctx, store.ResultFilter{Suite: listing.Name})
+	if err != nil {
+		return page{}, err
+	}
+	rows := resultRows(results, listing)
+	view := &suiteView{Listing: listing, Results: pageOf(r, "results", rows), Run: v.suiteCommand("suite", "run", listing.Name)}
+	view.Gates = slices.DeleteFunc(slices.Clone(rows), func(row resultRow) bool { return row.Kind != suite.KindGate })
+	view.Unmatched, err = v.db.Unmatched(ctx, listing.Definition)
 	return page{template: "suite", Title: "Suite " + listing.Name, Section: sectionSuites, Trail: []link{suitesLink}, Data: view}, err
-}
-
-type gateView struct {
-	*suite.Gate
-	Bar   []share
-	Cases paged[suite.Case]
-	// Confirm forks the first recording that diverged.
-	Confirm string
-}
-
-type comparisonView struct {
-	*suite.Comparison
-	BarA, BarB []share
-	Cases      paged[suite.Pair]
-}
-
-func (v *viewer) resultPage(r *http.Request) (page, error) {
-	result, err := v.db.SuiteResult(r.Context(), r.PathValue("result"))
-	if err != nil {
-		return page{}, err
-	}
-	head := result.Head()
-	p := page{template: string(head.Kind), Title: head.ID, Section: sectionSuites, Trail: []link{suitesLink}, Data: result}
-	if head.Suite != "" {
-		p.Trail = append(p.Trail, link{head.Suite, "/suites/" + url.PathEscape(head.Suite)})
-	}
-	switch result := result.(type) {
-	case *suite.Gate:
-		view := &gateView{Gate: result, Bar: sharesOf(suite.Outcomes, result.Outcomes)}
-		if c := result.FirstDiverged(); c != nil {
-			view.Confirm = v.command("fork", c.Recording, "--at", strconv.Itoa(c.FirstDivergence.Step))
-		}
-		sortBy(result.Cases, func(c suite.Case) suite.Outcome { return c.Outcome }, suite.Diverged, suite.Aborted, suite.Withheld, suite.Intended, suite.Clean)
-		view.Cases, p.Data = pageOf(r, "recordings", result.Cases), view
-	case *suite.Comparison:
-		sortBy(result.Cases, func(p suite.Pair) suite.Change { return p.Change }, suite.Regressed, suite.Fixed, suite.Changed, suite.Unchanged)
-		p.Data = &comparisonView{
-			result, sharesOf(suite.Outcomes, result.A.Outcomes), sharesOf(suite.Outcomes, result.B.Outcomes), pageOf(r, "recordings", result.Cases),
-		}
-	}
-	return p, nil
-}
-
-func sortBy[Row any, Key comparable](rows []Row, key func(Row) Key, order ...Key) {
-	slices.SortStableFunc(rows, func(a, b Row) int { return cmp.Compare(slices.Index(order, key(a)), slices.Index(order, key(b))) })
-}
-
-// firstFindings stops soon, but not before the one that decided the outcome.
-func firstFindings(c suite.Case) []suite.Finding {
-	shown := c.Findings[:min(len(c.Findings), 5)]
-	if c.FirstDivergence != nil && !slices.Contains(shown, *c.FirstDivergence) {
-		return append(slices.Clip(shown), *c.FirstDivergence)
-	}
-	return shown
-}
-
-// stepPath is the address of a step on its recording's page.
-func stepPath(recording string, step int) string {
-	return "/recordings/" + url.PathEscape(recording) + "?steps=" + strconv.Itoa(step/rowsPerPage+1) + "#step-" + strconv.Itoa(step)
 }

@@ -103,8 +103,8 @@ func newViewer(db Store, settings Settings) *viewer {
 func (v *viewer) handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", v.serve(v.runsPage))
-	mux.Handle("GET /runs/{run}", v.serve(v.runPage))
-	mux.Handle("GET /runs/{run}/cases/{case}", v.serve(v.casePage))
+	mux.Handle("GET /runs/{run}", v.serve(v.underFork(v.runPage)))
+	mux.Handle("GET /runs/{run}/cases/{case}", v.serve(v.underFork(v.casePage)))
 	mux.Handle("GET /runs/{run}/cases/{case}/accept", v.serve(v.acceptPage))
 	mux.Handle("POST /runs/{run}/cases/{case}/accept", v.act(v.accept))
 	mux.Handle("GET /runs/{run}/causes/{cause}/accept", v.serve(v.acceptPage))
@@ -117,6 +117,7 @@ func (v *viewer) handler() http.Handler {
 	mux.Handle("GET /recordings/{recording}", v.serve(v.recordingPage))
 	mux.Handle("GET /suites", v.serve(v.suitesPage))
 	mux.Handle("GET /suites/{suite}", v.serve(v.suitePage))
+	mux.Handle("GET /results/compare", v.serve(v.pastGatesPage))
 	mux.Handle("GET /results/{result}", v.serve(v.resultPage))
 	mux.Handle("GET /settings", v.serve(v.settingsPage))
 	mux.Handle("POST /settings/close-channel", v.act(v.closeChannel))

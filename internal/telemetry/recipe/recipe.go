@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/benchcol/benchcol/internal/telemetry/genai"
@@ -32,6 +33,9 @@ func (m Masks) cut(out []byte, text string) (masked []byte, rest string) {
 	}
 	return maskWords(out, text, m.Surrogates)
 }
+
+// Masked is text with a mark in the place of each date, time and UUID.
+func Masked(text, mark string) string { return strings.ReplaceAll(Masks{}.apply(text), mask, mark) }
 
 // Prompt hashes the text of a system prompt.
 func Prompt(text string, masks Masks) string {

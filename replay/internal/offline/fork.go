@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/suite"
@@ -27,6 +26,7 @@ type ForkRequest struct {
 // Fork runs each branch, and stores the result.
 func Fork(ctx context.Context, options ForkRequest) (_ *suite.Fork, err error) {
 	header := suite.NewHeader(suite.KindFork)
+	header.WorkerFlags = workerFlags(options.Options)
 	branches, settings, err := options.matrix(header.ID)
 	if err != nil {
 		return nil, err
@@ -36,25 +36,25 @@ func Fork(ctx context.Context, options ForkRequest) (_ *suite.Fork, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	if header.Recording, err = db.Successor(ctx, options.Recording); err != nil {
-		return nil, err
-	}
-	recording, err := db.Recording(ctx, header.Recording)
+	recording, err := db.Heir(ctx, options.Recording)
 	if err != nil {
 		return nil, err
 	}
+	header.Recording = recording.ID
 	if err := checkForkStep(recording, options.At); err != nil {
 		return nil, err
 	}
 	// One at a time, since stores and live tools are shared.
 	for i := range branches {
-		settings[i].Tape.SurrogateKey = surrogateKey(ctx, db)
+		if err := readKeys(ctx, db, settings[i].Tape); err != nil {
+			return nil, err
+		}
 		if err := runBranch(ctx, db, settings[i], recording, &branches[i]); err != nil {
 			return nil, err
 		}
 	}
 	result := suite.NewFork(header, options.At, branches)
-	return result, db.AddSuiteResult(ctx, result)
+	return result, keep(ctx, db, result)
 }
 
 // matrix checks every branch before any is paid for.
@@ -86,14 +86,7 @@ func (o ForkRequest) matrix(id string) (branches []suite.Branch, all []runner.Se
 }
 
 func checkForkStep(recording *benchmark.Sealed, at int) error {
-	last := len(recording.Steps) // an unfinished turn may be continued
-	for i, step := range slices.Backward(recording.Steps) {
-		if !recording.Unfinished && step.Kind == benchmark.StepModel {
-			last = i
-			break
-		}
-	}
-	if at < 0 || at > last {
+	if last := suite.LastForkStep(recording.Recording); at < 0 || at > last {
 		return fmt.Errorf("the step is %d, and %s can be forked at 0 to %d; `benchcol recordings show %[2]s` numbers its steps", at, recording.ID, last)
 	}
 	return nil

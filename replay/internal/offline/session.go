@@ -7,11 +7,13 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/benchcol/benchcol/internal/cases/record"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/suite"
 	"github.com/benchcol/benchcol/internal/privacy/surrogate"
+	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/replay/internal/project"
 	"github.com/benchcol/benchcol/replay/internal/runner"
 )
@@ -39,14 +41,41 @@ func tapeSettings(o project.Options, entry string) (runner.Settings, error) {
 	return settings, err
 }
 
-// surrogateKey is nil in a job that is not trusted with the key's secret. Prompts
+// readKeys sets nothing in a job that is not trusted with the key's secret. Prompts
 // are then compared as they are.
-func surrogateKey(ctx context.Context, db record.Library) *surrogate.Key {
-	key, err := record.KeyOf(ctx, db, os.Getenv(record.SecretVariable))
+func readKeys(ctx context.Context, db record.Library, tape *runner.Tape) error {
+	digests, err := db.ErasedValues(ctx)
 	if err != nil {
-		return nil
+		return err
 	}
-	return &key
+	if key, keyErr := record.KeyOf(ctx, db, os.Getenv(record.SecretVariable)); keyErr == nil {
+		tape.SurrogateKey = &key
+		tape.Erased, err = surrogate.NewErased(key, digests)
+	}
+	return err
+}
+
+// workerFlags spells the options that a command needs to give the same result again.
+func workerFlags(o project.Options) (flags []string) {
+	if o.CollectorConfig != "" {
+		flags = append(flags, "--collector-config", o.CollectorConfig)
+	}
+	if o.CaseTimeout != 0 {
+		flags = append(flags, "--case-timeout", o.CaseTimeout.String())
+	}
+	if o.StartTimeout != 0 {
+		flags = append(flags, "--start-timeout", o.StartTimeout.String())
+	}
+	return flags
+}
+
+// keep stores a result, and then takes its diffs away, so that a caller prints no case text unawares.
+func keep(ctx context.Context, db *store.Store, result suite.Result) error {
+	err := db.AddSuiteResult(ctx, result)
+	for _, c := range slices.Concat(result.Sides()...) {
+		c.Diffs = nil
+	}
+	return err
 }
 
 // replaceEntry leaves each reset with the code that the manifest meant.

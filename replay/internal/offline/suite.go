@@ -61,14 +61,13 @@ func Run(ctx context.Context, options Request) (_ *suite.Gate, err error) {
 	if err != nil {
 		return nil, err
 	}
-	gate := suite.NewGate(header, s.recipe, cases)
-	return gate, s.db.AddSuiteResult(ctx, gate)
+	gate := suite.NewGate(s.stamp(header), s.recipe.Definition, cases)
+	return gate, keep(ctx, s.db, gate)
 }
 
 // Compare replays a suite under two entries, and stores the result.
 func Compare(ctx context.Context, options Request, a, b suite.Side) (_ *suite.Comparison, err error) {
 	header := suite.NewHeader(suite.KindComparison)
-	header.Suite = options.Name
 	s, err := options.open(ctx, 2)
 	if err != nil {
 		return nil, err
@@ -90,15 +89,15 @@ func Compare(ctx context.Context, options Request, a, b suite.Side) (_ *suite.Co
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", b.Label, err)
 	}
-	comparison := suite.NewComparison(header, a, b, underA, underB)
-	return comparison, s.db.AddSuiteResult(ctx, comparison)
+	comparison := suite.NewComparison(s.stamp(header), a, b, underA, underB)
+	return comparison, keep(ctx, s.db, comparison)
 }
 
 // openSuite is a suite whose corpus has been resolved.
 type openSuite struct {
 	Request
 	db          *store.Store
-	recipe      suite.Definition
+	recipe      suite.Listing
 	corpus      []string
 	done, total int
 }
@@ -114,7 +113,7 @@ func (o Request) open(ctx context.Context, passes int) (*openSuite, error) {
 	}
 	s := &openSuite{Request: o, db: db}
 	if s.recipe, err = o.recipe(ctx, db); err == nil {
-		s.corpus, err = corpusOf(ctx, db, s.recipe)
+		s.corpus, err = corpusOf(ctx, db, s.recipe.Definition)
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
@@ -124,17 +123,23 @@ func (o Request) open(ctx context.Context, passes int) (*openSuite, error) {
 	return s, nil
 }
 
-func (o Request) recipe(ctx context.Context, db library) (suite.Definition, error) {
-	saved, err := db.Suite(ctx, o.Name)
+func (o Request) recipe(ctx context.Context, db library) (suite.Listing, error) {
+	recipe, err := db.Suite(ctx, o.Name)
 	if err != nil {
-		return suite.Definition{}, err
+		return suite.Listing{}, err
 	}
-	recipe := saved.Definition
 	recipe.Entry, recipe.Intended = cmp.Or(o.Entry, recipe.Entry), slices.Concat(recipe.Intended, o.Intended)
 	if o.MaxDivergence != nil {
 		recipe.MaxDivergence = *o.MaxDivergence
 	}
 	return recipe, recipe.Validate()
+}
+
+// stamp says in a result's header what it was made with.
+func (s *openSuite) stamp(header suite.Header) suite.Header {
+	header.Suite, header.Revision = s.Name, s.recipe.Revision
+	header.Overrides, header.WorkerFlags = suite.RecipeFlags(s.Entry, s.Intended, s.MaxDivergence), workerFlags(s.Options)
+	return header
 }
 
 // corpusOf lists a suite's recordings as they are now, each once. One that was
@@ -180,7 +185,9 @@ func (s *openSuite) replay(ctx context.Context, entry, runID string) (_ []suite.
 	if err != nil || len(s.corpus) == 0 {
 		return nil, err
 	}
-	settings.Tape.SurrogateKey = surrogateKey(ctx, s.db)
+	if err := readKeys(ctx, s.db, settings.Tape); err != nil {
+		return nil, err
+	}
 	// The spans are needed only to notice a bypass. They would repeat the
 	// recordings, and must never be taken for a run's evidence.
 	dir, err := os.MkdirTemp("", "benchcol-suite-")
@@ -200,6 +207,7 @@ func (s *openSuite) replay(ctx context.Context, entry, runID string) (_ []suite.
 	}
 
 	byID := make(map[string]suite.Case, len(s.corpus))
+	var budget suite.DiffBudget
 	err = session.Run(ctx, runner.Work{
 		Count:       len(s.corpus),
 		Concurrency: project.Workers(s.Concurrency),
@@ -209,6 +217,7 @@ func (s *openSuite) replay(ctx context.Context, entry, runID string) (_ []suite.
 		},
 		Done: func(result *runner.Result) {
 			result.Replay.Judge(s.recipe.Intended)
+			budget.Trim(&result.Replay.Case)
 			byID[result.CaseRun.CaseID] = result.Replay.Case
 			s.advance(1)
 		},

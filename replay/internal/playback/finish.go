@@ -41,10 +41,15 @@ func (p *Playback) Finish(output jsontext.Value) suite.Branch {
 	p.noteMissing()
 	p.findings = append(p.findings, requests...)
 	if ended && !p.isFork() && isPlayedOut && !p.isRecordedAnswer(output) {
-		p.note(len(p.steps)-1, suite.FlippedDecision, suite.PathOutput)
+		p.note(len(p.steps)-1, suite.FlippedDecision, changed(suite.PathOutput, p.recording.Answer(), jsonvalue.Text(output)))
+	}
+	p.findings = p.provable()
+	var findings []suite.Finding
+	for _, f := range p.findings {
+		findings = append(findings, f.Finding)
 	}
 	return suite.Branch{
-		Case:          suite.Case{Recording: p.recording.ID, Findings: p.provable(), Withheld: p.loss},
+		Case:          suite.Case{Recording: p.recording.ID, Findings: findings, Withheld: p.loss},
 		ReplayedCalls: p.replayed, LiveCalls: p.live, Tools: p.forkedTools,
 	}
 }
@@ -60,17 +65,26 @@ func (p *Playback) settleStrays() {
 			continue
 		}
 		p.served[index] = true
-		p.note(index, suite.FlippedDecision, differences(callPath(call.tool)+".args", p.recordedArgs(index).value, call.args.value)...)
+		recorded, sent := spellValue(p.recordedArgs(index).value), spellValue(call.args.value)
+		for _, path := range differences(callPath(call.tool)+".args", p.recordedArgs(index).value, call.args.value) {
+			p.note(index, suite.FlippedDecision, changed(path, recorded, sent))
+		}
 	}
 	for _, call := range unpaired {
 		index := p.next(benchmark.StepTool, call.from)
 		if index >= call.to {
-			p.note(call.from, suite.NewCall, callPath(call.tool))
+			p.note(call.from, suite.NewCall, call.added())
 			continue
 		}
 		p.served[index] = true
-		p.note(index, suite.FlippedDecision, callPath(p.steps[index].Tool), callPath(call.tool))
+		p.note(index, suite.FlippedDecision, p.dropped(index), call.added())
 	}
+}
+
+func (s stray) added() change { return changed(callPath(s.tool), "", spellValue(s.args.value)) }
+
+func (p *Playback) dropped(index int) change {
+	return changed(callPath(p.steps[index].Tool), spellValue(p.recordedArgs(index).value), "")
 }
 
 func callPath(tool string) string { return suite.PathCalls + "." + tool }
@@ -78,27 +92,27 @@ func callPath(tool string) string { return suite.PathCalls + "." + tool }
 func (p *Playback) noteMissing() {
 	for _, step := range p.world.SkippedPauses() {
 		if step < min(p.progress, p.forkAt) && !p.isSubAgent {
-			p.note(step, suite.MissingCall, suite.PathApprovals)
+			p.note(step, suite.MissingCall, change{path: suite.PathApprovals})
 		}
 	}
 	for i, step := range p.steps[:p.progress] {
 		switch {
 		case p.served[i]:
 		case step.Kind == benchmark.StepModel && i < p.forkAt:
-			p.note(i, suite.MissingCall, suite.PathModelCalls)
+			p.note(i, suite.MissingCall, change{path: suite.PathModelCalls})
 		case step.Kind == benchmark.StepTool && !p.isBroken(step.Tool, step.Args):
-			p.note(i, suite.MissingCall, callPath(step.Tool))
+			p.note(i, suite.MissingCall, p.dropped(i))
 		}
 	}
 }
 
 // provable orders the findings, and drops those that follow a loss. Past
 // maxFindings a path is kept only once, so that none can hide behind another.
-func (p *Playback) provable() []suite.Finding {
-	slices.SortStableFunc(p.findings, func(a, b suite.Finding) int { return cmp.Compare(a.Step, b.Step) })
-	var kept []suite.Finding
+func (p *Playback) provable() []finding {
+	slices.SortStableFunc(p.findings, func(a, b finding) int { return cmp.Compare(a.Step, b.Step) })
+	var kept []finding
 	seen := map[string]bool{}
-	for _, finding := range slices.Compact(p.findings) {
+	for _, finding := range slices.CompactFunc(p.findings, func(a, b finding) bool { return a.Finding == b.Finding }) {
 		if p.loss != nil && finding.Step > min(p.loss.Step, len(p.steps)-1) {
 			break
 		}

@@ -3,6 +3,8 @@ package playback
 import (
 	"bytes"
 	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -31,6 +33,26 @@ func (i item) path() string {
 		return suite.PathMessages + ".tool." + i.tool
 	}
 	return suite.PathMessages + "." + i.role
+}
+
+// spell gives an item as a diff shows it. No detector can read an attachment, so it has only its size.
+func (i item) spell() string {
+	switch i.kind {
+	case benchmark.PartFile:
+		return fmt.Sprintf("An attachment of %d bytes", len(i.text))
+	case benchmark.PartToolCall:
+		return string(jsonvalue.Encode(map[string]any{"tool": i.tool, "args": decodeResult(i.args)}))
+	case benchmark.PartToolResult:
+		return spellValue(decodeResult(i.result))
+	}
+	return i.text
+}
+
+func spellValue(value any) string {
+	if text, isText := value.(string); isText {
+		return text
+	}
+	return string(jsonvalue.Encode(value))
 }
 
 func (i item) isToolPart() bool {
@@ -99,9 +121,9 @@ func payload(data string) string {
 	return data
 }
 
-// compareMessages gives the paths of the items that are on one side only. An
+// compareMessages gives, by path, the items that are on one side only. An
 // input that the agent composed is a prompt, and may hold the time of day.
-func (p *Playback) compareMessages(recorded, sent []benchmark.Message, composed bool) (paths []string) {
+func (p *Playback) compareMessages(recorded, sent []benchmark.Message, composed bool) []change {
 	was, now := flatten(recorded), flatten(sent)
 	same := func(a, b item) bool { return p.sameItem(a, b, composed) }
 	// The usual case: all in order, but for calls and results that are parallel.
@@ -109,38 +131,55 @@ func (p *Playback) compareMessages(recorded, sent []benchmark.Message, composed 
 		at := 0
 		for !same(was[0], now[at]) {
 			if at++; at == len(now) || !now[0].isToolPart() || now[at].kind != now[0].kind {
-				return leftOver(was, now, same)
+				return leftOver(was, now, same, composed)
 			}
 		}
 		now[at] = now[0]
 		was, now = was[1:], now[1:]
 	}
-	return leftOver(was, now, same)
+	return leftOver(was, now, same, composed)
 }
 
 // leftOver compares the rests of two conversations that start differently.
-func leftOver(was, now []item, same func(a, b item) bool) (paths []string) {
+func leftOver(was, now []item, same func(a, b item) bool, composed bool) (changes []change) {
 	if len(was)+len(now) == 0 {
 		return nil
 	}
 	// Each path's items are compared among themselves, so that a change to one
 	// kind of message is not blamed on those around it.
 	recorded, sent := byPath(was), byPath(now)
-	for path := range sent {
-		if recorded[path] == nil {
-			paths = append(paths, path)
-		}
-	}
-	for path, items := range recorded {
-		if !sameItems(items, sent[path], same) {
-			paths = append(paths, path)
-		}
-	}
-	if len(paths) == 0 {
-		return []string{suite.PathMessages + ".order"}
-	}
+	paths := slices.Concat(slices.Collect(maps.Keys(recorded)), slices.Collect(maps.Keys(sent)))
 	slices.Sort(paths)
-	return paths
+	for _, path := range slices.Compact(paths) {
+		if sameItems(recorded[path], slices.Clone(sent[path]), same) {
+			continue
+		}
+		a, b := withoutSameEnds(recorded[path], sent[path], same)
+		isPrompt := composed || path == suite.PathMessages+"."+benchmark.RoleSystem
+		changes = append(changes, change{path, spellEach(a, item.spell), spellEach(b, item.spell), isPrompt})
+	}
+	if len(changes) == 0 {
+		return []change{{path: suite.PathMessages + ".order", recorded: spellEach(was, item.path), sent: spellEach(now, item.path)}}
+	}
+	return changes
+}
+
+func withoutSameEnds(was, now []item, same func(a, b item) bool) (_, _ []item) {
+	for len(was) > 0 && len(now) > 0 && same(was[0], now[0]) {
+		was, now = was[1:], now[1:]
+	}
+	for len(was) > 0 && len(now) > 0 && same(was[len(was)-1], now[len(now)-1]) {
+		was, now = was[:len(was)-1], now[:len(now)-1]
+	}
+	return was, now
+}
+
+func spellEach(items []item, spell func(item) string) []string {
+	texts := make([]string, len(items))
+	for i := range items {
+		texts[i] = spell(items[i])
+	}
+	return texts
 }
 
 func byPath(items []item) map[string][]item {

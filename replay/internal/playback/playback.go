@@ -41,7 +41,7 @@ type Playback struct {
 	progress int
 	// stable caches the arguments of tool steps, as they are compared.
 	stable   map[int]stableArgs
-	findings []suite.Finding
+	findings []finding
 	strays   []stray
 	loss     *suite.Loss
 
@@ -137,7 +137,7 @@ func (p *Playback) Answer(request *tape.Request) (tape.Reply, error) {
 		p.withhold(due, lostEnd)
 		return tape.Reply{}, p.lossError()
 	case due == len(p.steps):
-		p.note(due, suite.NewCall, suite.PathModelCalls)
+		p.note(due, suite.NewCall, change{path: suite.PathModelCalls})
 		return tape.Reply{}, errors.New("the recording has no further model call")
 	}
 
@@ -232,10 +232,4 @@ func (p *Playback) Value(name string) jsontext.Value {
 		break
 	}
 	return nil
-}
-
-func (p *Playback) note(step int, kind suite.Kind, paths ...string) {
-	for _, path := range paths {
-		p.findings = append(p.findings, suite.Finding{Step: step, Kind: kind, Path: path})
-	}
 }

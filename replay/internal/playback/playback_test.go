@@ -1,6 +1,7 @@
 package playback
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -13,6 +14,8 @@ import (
 	"github.com/benchcol/benchcol/internal/base/jsonvalue"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/suite"
+	"github.com/benchcol/benchcol/internal/privacy/policy"
+	"github.com/benchcol/benchcol/internal/privacy/surrogate"
 	"github.com/benchcol/benchcol/internal/world"
 	"github.com/benchcol/benchcol/replay/internal/tape"
 )
@@ -36,6 +39,9 @@ type agent struct {
 	answer  func(p *Playback, text string) string
 	// unseen is the tool that is held at the model's API.
 	unseen string
+	// rules are the default ones if they are nil.
+	rules *policy.Policy
+	key   *surrogate.Key
 }
 
 func (a agent) play(t *testing.T, recording string) suite.Case {
@@ -45,11 +51,12 @@ func (a agent) play(t *testing.T, recording string) suite.Case {
 	require.NoError(t, err)
 	answers, err := world.New(&benchmark.Manifest{}, sealed)
 	require.NoError(t, err)
-	p, err := New(sealed, answers, nil, Never)
+	p, err := New(sealed, answers, a.key, Never)
 	require.NoError(t, err)
 	p.HoldAtModel(func(tool string) bool { return tool == a.unseen })
 	replayed := p.Finish(a.loop(t, p, answers)).Case
 	replayed.Judge(nil)
+	replayed.Diffs = p.Diffs(cmp.Or(a.rules, policy.Default()), nil)
 	return replayed
 }
 

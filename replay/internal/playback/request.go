@@ -16,7 +16,7 @@ import (
 
 // changes is how a request differs from a model step's.
 type changes struct {
-	paths []string
+	paths []change
 	// incomplete says that a part could not be compared, because it was lost.
 	incomplete bool
 }
@@ -28,10 +28,10 @@ func (p *Playback) compare(index int, request *tape.Request) (found changes) {
 	case step.LossySystem || isLossyText(step.System) || (step.System != "" && isLossyText(request.System)):
 		found.incomplete = true
 	case step.System != "" && !p.alike(samePrompt, step.System, request.System):
-		found.paths = append(found.paths, suite.PathSystem)
+		found.paths = append(found.paths, changed(suite.PathSystem, step.System, request.System).inPrompt())
 	}
 	if step.Model != "" && !sameModel(step.Model, request.Model) {
-		found.paths = append(found.paths, suite.PathModel)
+		found.paths = append(found.paths, changed(suite.PathModel, step.Model, request.Model))
 	}
 	if len(step.Tools) > 0 {
 		tools := p.compareTools(step.Tools, request.Tools)
@@ -77,23 +77,35 @@ func (p *Playback) compareTools(recorded []benchmark.ToolDefinition, list string
 		delete(offered, was.Name)
 		switch {
 		case !isOffered:
-			found.paths = append(found.paths, path)
+			found.paths = append(found.paths, changed(path, spellTool(was.Name, was.Description, string(was.Schema)), "").inPrompt())
 			continue
 		case isLossyText(was.Description) || benchmark.IsLossy(was.Schema):
 			found.incomplete = true
 			continue
 		}
 		if was.Description != "" && !p.alike(samePrompt, was.Description, now.Description) {
-			found.paths = append(found.paths, path+".description")
+			found.paths = append(found.paths, changed(path+".description", was.Description, now.Description).inPrompt())
 		}
 		if was.Schema != nil && !p.alike(sameSchema, string(was.Schema), now.Schema) {
-			found.paths = append(found.paths, path+".schema")
+			found.paths = append(found.paths, changed(path+".schema", spellSchema(string(was.Schema)), spellSchema(now.Schema)).inPrompt())
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(offered)) {
-		found.paths = append(found.paths, suite.PathTools+"."+name)
+		found.paths = append(found.paths, changed(suite.PathTools+"."+name, "", spellTool(name, offered[name].Description, offered[name].Schema)).inPrompt())
 	}
 	return found
+}
+
+func spellTool(name, description, schema string) string {
+	return string(jsonvalue.Encode(map[string]any{"name": name, "description": description, "schema": parseSchema(schema)}))
+}
+
+func spellSchema(text string) string { return string(jsonvalue.Encode(parseSchema(text))) }
+
+func parseSchema(text string) any {
+	schema, _ := jsonvalue.Parse([]byte(text))
+	dropWireKeywords(schema)
+	return schema
 }
 
 func sameSchema(a, b string) bool {

@@ -96,8 +96,8 @@ func (p *Playback) finishSubAgents(ended bool) {
 			continue
 		}
 		branch := sub.Finish(output)
-		for _, finding := range branch.Findings {
-			p.note(index, finding.Kind, finding.Path)
+		for _, finding := range sub.findings {
+			p.note(index, finding.Kind, finding.change)
 		}
 		if branch.Withheld != nil {
 			p.withhold(index, branch.Withheld.Reason)

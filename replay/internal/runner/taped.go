@@ -17,8 +17,9 @@ type Tape struct {
 	// Live takes over at step ForkAt. Without it nothing runs live.
 	Live   *tape.Live
 	ForkAt int
-	// SurrogateKey is the store's, or nil.
+	// SurrogateKey and Erased are the store's, or nil.
 	SurrogateKey *surrogate.Key
+	Erased       *surrogate.Erased
 }
 
 func (s *slot) startTape() (err error) {
@@ -85,6 +86,7 @@ func (r *caseRun) ejectTape() {
 	}
 	r.slot.tape.Eject()
 	r.result.Replay, r.result.tapeRequests = r.playback.Finish(r.result.Output), r.tapeTurn.Requests()
+	r.result.Replay.Diffs = r.playback.Diffs(r.slot.Policy, r.slot.Tape.Erased)
 	if r.result.Output != nil {
 		if r.slot.Tape.Live != nil {
 			r.result.Replay.Answer = r.slot.Policy.Text(jsonvalue.Text(r.result.Output), r.surrogates()...)
