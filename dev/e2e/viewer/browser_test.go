@@ -94,7 +94,7 @@ func TestBrowserFitsEveryPageInEachThemeAndWidth(t *testing.T) {
 	}
 	b.open(url + "suites")
 	b.follow("#forks .row-link")
-	b.follow(".notice a")
+	b.follow(".branch .notice a")
 	assert.Contains(t, b.text("#decided"), "createTicket")
 
 	b.open(url + "settings")
