@@ -29,12 +29,12 @@ func TestBrowserShowsASuitesDiffAndComparesTwoGates(t *testing.T) {
 
 		b.open(url + "suites")
 		b.follow("#suites .tight a")
-		assert.Equal(t, 1, b.count(".change .excerpt")/2, "all recordings have the one change")
-		assert.Equal(t, "$200", b.text(".change .side .differs"))
-		assert.Equal(t, "$20", b.text(".change .side + .side .differs"))
+		assert.Equal(t, 2, b.count(".suite-diff .excerpt"), "all recordings share the two sides of one change")
+		assert.Equal(t, "$200", b.text(".suite-diff .side .differs"))
+		assert.Equal(t, "$20", b.text(".suite-diff .side + .side .differs"))
 		b.inspect("gate-diff")
 		b.follow(".own-changes")
-		assert.Contains(t, b.text("#changes"), "in 1 recording")
+		assert.Contains(t, b.text("#changes"), "Only the changes in rec_")
 
 		b.follow(".trail a:last-child")
 		b.inspect("suite-with-gates")
@@ -43,7 +43,7 @@ func TestBrowserShowsASuitesDiffAndComparesTwoGates(t *testing.T) {
 		assert.Contains(t, b.text("h1"), "regressed under B")
 		assert.Regexp(t, "clean|withheld", b.text(".replay-pair .side"))
 		assert.Contains(t, b.text(".replay-pair .side + .side"), "changed request at system")
-		assert.Equal(t, "$20", b.text(".change .side + .side .differs"))
+		assert.Equal(t, "$20", b.text(".suite-diff .side + .side .differs"))
 		b.inspect("two-gates")
 	})
 }

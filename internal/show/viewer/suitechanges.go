@@ -18,6 +18,8 @@ type changesView struct {
 	// Recording is the one that the page is narrowed to, and AllURL leads back from it.
 	Recording *recordingLink
 	AllURL    string
+	// IsOfOne says that there is no other recording to tell this one from.
+	IsOfOne bool
 }
 
 type changeGroup struct {
@@ -43,6 +45,7 @@ func (l *replayLinks) changes(result suite.Result) (view changesView, _ error) {
 		}
 		view.Recording, view.AllURL, limit = new(l.recording(only)), l.changesOf(""), suite.MaxDiffs
 	}
+	view.IsOfOne = only != "" || result.Head().Kind == suite.KindFork
 	var all []changeGroup
 	for side, cases := range sides {
 		for _, group := range suite.Groups(suite.Only(only, cases)) {
