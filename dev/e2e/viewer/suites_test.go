@@ -26,25 +26,29 @@ func TestBrowserShowsASuitesDiffAndComparesTwoGates(t *testing.T) {
 		lowerTheRefundLimit(p)
 		p.Benchcol(1, "suite", "run", name, "--concurrency", "1")
 		url, b := p.Serve("benchcol view"), newBrowser(t)
+		inspect := b.inspect
+		if store != "" { // a page looks the same on either engine
+			inspect = func(string) {}
+		}
 
 		b.open(url + "suites")
 		b.follow("#suites .tight a")
 		assert.Equal(t, 2, b.count(".suite-diff .excerpt"), "all recordings share the two sides of one change")
 		assert.Equal(t, "$200", b.text(".suite-diff .side .differs"))
 		assert.Equal(t, "$20", b.text(".suite-diff .side + .side .differs"))
-		b.inspect("gate-diff")
+		inspect("gate-diff")
 		b.follow(".own-changes")
 		assert.Contains(t, b.text("#changes"), "Only the changes in rec_")
 
 		b.follow(".trail a:last-child")
-		b.inspect("suite-with-gates")
+		inspect("suite-with-gates")
 		b.tabTo("#compare button")
 		b.load(chromedp.KeyEvent(enter))
 		assert.Contains(t, b.text("h1"), "regressed under B")
 		assert.Regexp(t, "clean|withheld", b.text(".replay-pair .side"))
 		assert.Contains(t, b.text(".replay-pair .side + .side"), "changed request at system")
 		assert.Equal(t, "$20", b.text(".suite-diff .side + .side .differs"))
-		b.inspect("two-gates")
+		inspect("two-gates")
 	})
 }
 

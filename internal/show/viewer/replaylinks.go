@@ -44,9 +44,9 @@ func (l *replayLinks) recording(id string) recordingLink {
 	case err != nil:
 		l.err = errors.Join(l.err, err)
 	case heir.ID == id:
-		found.URL = "/recordings/" + url.PathEscape(id)
+		found.URL = recordingPath(id)
 	default:
-		found.Successor = "/recordings/" + url.PathEscape(heir.ID)
+		found.Successor = recordingPath(heir.ID)
 	}
 	l.read[id] = found
 	return found
@@ -70,9 +70,16 @@ type stepLink struct {
 func (r recordingLink) Step(step int) stepLink {
 	found := stepLink{Step: step, IsPastEnd: r.heir != nil && step >= len(r.heir.Steps)}
 	if r.URL != "" && !found.IsPastEnd {
-		found.URL = r.URL + "?steps=" + strconv.Itoa(step/rowsPerPage+1) + "#step-" + strconv.Itoa(step)
+		found.URL = stepPath(r.ID, step)
 	}
 	return found
+}
+
+func recordingPath(id string) string { return "/recordings/" + url.PathEscape(id) }
+
+// stepPath is the address of a step on its recording's page.
+func stepPath(recording string, step int) string {
+	return recordingPath(recording) + "?steps=" + strconv.Itoa(step/rowsPerPage+1) + "#step-" + strconv.Itoa(step)
 }
 
 // replayRow is the replay of one recording.
