@@ -6,24 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"go.opentelemetry.io/collector/pdata/pcommon"
-
 	"github.com/benchcol/benchcol/internal/format/benchmark"
-	"github.com/benchcol/benchcol/internal/telemetry/observe"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 	"github.com/benchcol/benchcol/internal/world"
 )
-
-// decidedAnchor is the id of the first element that is framed.
-const decidedAnchor = "decided"
-
-// remarks heads a part of the page with the expectations that it did not meet.
-type remarks struct {
-	Unmet []grade.Outcome
-	// Frame is the tone of one that decided the verdict, and IsAnchor marks the first such.
-	Frame    string
-	IsAnchor bool
-}
 
 type callRow struct {
 	remarks
@@ -54,8 +40,11 @@ type expectedCall struct {
 }
 
 func recordedCalls(recording *benchmark.Recording, made []grade.Call) (calls []expectedCall) {
+	withheld := benchmark.Withheld(benchmark.PausesIn(recording.AllSteps()))
 	for _, each := range grade.RecordedCalls(recording, made) {
-		calls = append(calls, expectedCall{Call: each})
+		if calls = append(calls, expectedCall{Call: each}); withheld[*each.Step] {
+			calls[len(calls)-1].decision = "not approved, so never made"
+		}
 	}
 	return calls
 }
@@ -70,8 +59,10 @@ func recordedPauses(recording *benchmark.Recording, s *standard) (pauses []expec
 	}
 	for _, pause := range benchmark.PausesIn(recording.AllSteps()) {
 		decision := "undecided"
-		if pause.Decision != nil {
-			decision = map[bool]string{true: "approved", false: "denied"}[pause.Approved()]
+		if pause.Approved() {
+			decision = "approved"
+		} else if pause.Decision != nil {
+			decision = "denied"
 		}
 		for _, ask := range pause.Asks {
 			if ask.Within == benchmark.TopLevel || expected[ask.Index] {
@@ -125,73 +116,6 @@ func (s *standard) expect(recorded []expectedCall, accepted []grade.Subject) (ex
 	return expected
 }
 
-// blame hands the expectations that a case run did not meet to the parts of the page.
-type blame struct {
-	unmet    []grade.Outcome
-	deciding string
-	// Tone is empty if nothing is to be framed.
-	Tone string
-	// Link leads to the first frame, once there is one.
-	Link string
-}
-
-func (b *blame) on(concerns func(grade.Outcome) bool) (r remarks) {
-	for _, outcome := range b.unmet {
-		if !concerns(outcome) {
-			continue
-		}
-		if r.Unmet = append(r.Unmet, outcome); outcome.ID == b.deciding && b.Tone != "" {
-			if r.Frame, r.IsAnchor = b.Tone, b.Link == ""; r.IsAnchor {
-				b.Link = "#" + decidedAnchor
-			}
-		}
-	}
-	return r
-}
-
-func (b *blame) onCheck(check string) remarks {
-	return b.on(func(outcome grade.Outcome) bool { return outcome.Check == check && outcome.Kind != grade.Own })
-}
-
-// concerning lists, for each pair, the ids of the expectations that are about it.
-func concerning(pairs []callPair, subjects []grade.Subject, c *grade.CaseSummary) [][]string {
-	bySpan, byTool, called := map[pcommon.SpanID][]string{}, map[string][]string{}, map[string]bool{}
-	for _, subject := range subjects {
-		id := subject.ID
-		switch {
-		case subject.Tool != "":
-			byTool[strings.ToLower(subject.Tool)] = append(byTool[strings.ToLower(subject.Tool)], id)
-			continue
-		case subject.Span.IsEmpty():
-			continue
-		case strings.HasPrefix(id, "no_new_") && !slices.Contains(c.Expectations, id): // a summary withholds a name that the model made up
-			id = id[:strings.Index(id, ":")+1] + observe.UnknownTool
-		}
-		bySpan[subject.Span] = append(bySpan[subject.Span], id)
-	}
-	for _, pair := range pairs {
-		if pair.actual != nil {
-			called[pair.actual.Tool] = true
-		}
-	}
-	ids := make([][]string, len(pairs))
-	for i, pair := range pairs {
-		if pair.actual != nil {
-			ids[i] = slices.Concat(bySpan[pair.actual.Span], byTool[strings.ToLower(pair.actual.Tool)])
-		}
-		if pair.expected == nil {
-			continue
-		}
-		for _, subject := range pair.expected.subjects {
-			ids[i] = append(ids[i], subject.ID)
-		}
-		if !called[pair.expected.Tool] {
-			ids[i] = append(ids[i], byTool[strings.ToLower(pair.expected.Tool)]...)
-		}
-	}
-	return ids
-}
-
 // rows shows one page of calls or of pauses. A frame on another page gets a link there.
 func (view *caseView) rows(r *http.Request, m *marker, parameter string, pairs []callPair, subjects []grade.Subject) paged[callRow] {
 	ids, shown := concerning(pairs, subjects, view.CaseSummary), pageOf(r, parameter, pairs)
@@ -222,11 +146,10 @@ func (m *marker) highlight(row *callRow, pair callPair) {
 	if pair.expected == nil || pair.actual == nil || pair.expected.isDigest {
 		return
 	}
-	switch row.Difference {
-	case otherArguments, nearlySame:
+	if row.Difference == otherArguments || row.Difference == nearlySame {
 		row.Paths = m.sides("", pair.expected.Args, "", pair.actual.Args)
 		row.Expected.Args, row.Actual.Args = row.Paths.Before, row.Paths.After
-		row.IsAlike = row.Difference == otherArguments && !row.Paths.Differs
+		row.IsAlike = row.Difference == otherArguments && !row.Paths.Differs && len(row.Unmet) > 0
 	}
 }
 

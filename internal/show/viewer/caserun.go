@@ -50,7 +50,8 @@ type caseView struct {
 type opinion struct {
 	grade.Outcome
 	remarks
-	Reason text
+	// Gist is the start of the reason.
+	Reason, Gist text
 }
 
 func (v *viewer) casePage(r *http.Request) (page, error) {
@@ -159,7 +160,8 @@ func (view *caseView) showTurn(r *http.Request, m *marker, recording *benchmark.
 	view.Answers.Error = m.prose(actual.Error, valueLimit)
 	view.Answers.remarks = view.Blame.on(func(o grade.Outcome) bool { return o.Kind == grade.Answer || o.ID == grade.NoError })
 	for _, said := range s.grader.Opinions(stored) {
-		view.Opinions = append(view.Opinions, opinion{said.Outcome, view.Blame.on(func(o grade.Outcome) bool { return o.ID == said.ID }), m.prose(said.Reason, valueLimit)})
+		unmet := view.Blame.on(func(o grade.Outcome) bool { return o.ID == said.ID })
+		view.Opinions = append(view.Opinions, opinion{said.Outcome, unmet, m.prose(said.Reason, valueLimit), m.prose(said.Reason, 2*previewLimit)})
 	}
 	view.State, view.Ledger, view.EndState = view.Blame.onCheck("end_state"), m.state(actual.Ledger), m.state(actual.EndState)
 }

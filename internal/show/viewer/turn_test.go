@@ -1,0 +1,120 @@
+package viewer
+
+import (
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"regexp"
+	"strings"
+
+	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/benchcol/benchcol/internal/format/benchmark"
+	"github.com/benchcol/benchcol/internal/format/benchspan"
+	"github.com/benchcol/benchcol/internal/store"
+)
+
+// The recorded turn looks an order up, gets a refund approved, makes it and answers.
+const (
+	refundArgs    = `{"order":"A-1","amount":20}`
+	refundAnswer  = "I refunded $20 for order A-1."
+	refundsChecks = `{"version": 1, "answer": true, "path": [{"name": "lookUp", "step": 0}],
+		"pauses": [{"name": "refund", "digest": "p", "step": 1}], "writes": [{"name": "refund", "digest": "d20", "step": 3}]}`
+)
+
+func (f *fixture) recordRefund() benchmark.Case {
+	said := func(role, text string) benchmark.Message {
+		return benchmark.Message{Role: role, Content: benchmark.Content{{Type: benchmark.PartText, Text: text}}}
+	}
+	messages, err := benchmark.EncodeMessages([]benchmark.Message{said(benchmark.RoleUser, "Refund me")})
+	require.NoError(f.t, err)
+	sealed, err := benchmark.Seal(benchmark.Recording{Messages: messages, Steps: []benchmark.Step{
+		{Kind: benchmark.StepTool, Tool: "lookUp", Args: []byte(`{}`), Result: []byte(`1`)},
+		{Kind: benchmark.StepPause, Tool: "refund", Args: []byte(refundArgs)},
+		{Kind: benchmark.StepDecision},
+		{Kind: benchmark.StepTool, Tool: "refund", Args: []byte(refundArgs), Result: []byte(`1`)},
+		{Kind: benchmark.StepModel, Response: new(said(benchmark.RoleAssistant, refundAnswer))},
+	}})
+	require.NoError(f.t, err)
+	_, err = f.db.AddRecordings(f.t.Context(), []*benchmark.Sealed{sealed})
+	require.NoError(f.t, err)
+	return benchmark.Case{ID: sealed.ID, Hash: sealed.Hash, Stratum: "refunds", Role: benchmark.Blocking, Weight: 1}
+}
+
+// runnerSpan is the attributes of one. Those with no kind are added to the case's own span.
+type runnerSpan map[string]any
+
+func (s runnerSpan) with(key string, value any) runnerSpan {
+	s = maps.Clone(s)
+	s[key] = value
+	return s
+}
+
+func (s runnerSpan) asStep(step int) runnerSpan {
+	return s.with(benchspan.Twin, step).with(benchspan.RecordedIndex, step).with(benchspan.Tier, "captured")
+}
+
+func callTo(tool, args string) runnerSpan {
+	return runnerSpan{benchspan.Kind: benchspan.KindCall, benchspan.Tool: tool, benchspan.Args: args, benchspan.Tier: "miss"}
+}
+
+func refundOf(amount int) runnerSpan {
+	return callTo("refund", fmt.Sprintf(`{"amount":%d,"order":"A-1"}`, amount)).with(benchspan.WriteDigest, fmt.Sprint("d", amount))
+}
+
+var (
+	looked   = callTo("lookUp", `{}`).asStep(0)
+	asked    = runnerSpan{benchspan.Kind: benchspan.KindPause, benchspan.Tool: "refund", benchspan.Args: refundArgs, benchspan.PauseDigest: "p", benchspan.Twin: 1}
+	refunded = refundOf(right).asStep(3)
+	faithful = []runnerSpan{looked, asked, refunded}
+)
+
+// play stores a run of one case with its verdict, and gives the case's address.
+func (f *fixture) play(runID, baseline string, c benchmark.Case, repeats ...[]runnerSpan) string {
+	f.playAs(store.Run{ID: runID, Plan: store.Plan{Baseline: baseline}}, c, repeats...)
+	f.keepVerdict(runID)
+	return casePath(runID, c.ID)
+}
+
+func (f *fixture) playAs(run store.Run, c benchmark.Case, repeats ...[]runnerSpan) {
+	run.VersionID, run.Plan.Cases, run.Plan.Repeats = "ver_1", []benchmark.Case{c}, len(repeats)
+	require.NoError(f.t, f.db.StartRun(f.t.Context(), run))
+	traces := ptrace.NewTraces()
+	list := traces.ResourceSpans().AppendEmpty().ScopeSpans().AppendEmpty().Spans()
+	for repeat, played := range repeats {
+		root := runnerSpan{benchspan.Kind: benchspan.KindCase, benchspan.Checks: refundsChecks, benchspan.Answered: true, benchspan.Output: refundAnswer}
+		all, counted := []runnerSpan{root}, 1
+		for i, each := range played {
+			if each[benchspan.Kind] == nil {
+				maps.Copy(root, each)
+			} else if all = append(all, each.with(benchspan.CallIndex, i)); each[benchspan.Kind] != benchspan.KindCheck {
+				counted++
+			}
+		}
+		root[benchspan.SpanCount] = counted
+		f.traces++
+		for i, attrs := range all {
+			attrs[benchspan.RunID], attrs[benchspan.CaseID], attrs[benchspan.Repeat] = run.ID, c.ID, repeat
+			span := list.AppendEmpty()
+			span.SetTraceID(pcommon.TraceID(binary.BigEndian.AppendUint64(make([]byte, 8), f.traces)))
+			span.SetSpanID(pcommon.SpanID{byte(i + 1)})
+			require.NoError(f.t, span.Attributes().FromRaw(attrs))
+		}
+	}
+	_, err := f.db.WriteTraces(f.t.Context(), traces)
+	require.NoError(f.t, err)
+	require.NoError(f.t, f.db.EndRun(f.t.Context(), run.ID, store.RunCompleted))
+}
+
+var frame = regexp.MustCompile(`(?s)framed \w+"[^>]*>(.*?)(?:</li>|</section>|<div class="expectation)`)
+
+// framed is the text of what a page frames.
+func framed(page string) string {
+	var parts []string
+	for _, match := range frame.FindAllStringSubmatch(page, -1) {
+		parts = append(parts, textOf(match[1]))
+	}
+	return strings.Join(parts, " | ")
+}
