@@ -137,7 +137,7 @@ func (b *browser) brokenNames() []string {
 		while (walker.nextNode()) {
 			const node = walker.currentNode;
 			if (node.parentElement.closest("pre, .value, .command") || !node.parentElement.checkVisibility()) continue;
-			for (const name of node.data.matchAll(/\w+_\w+/g)) {
+			for (const name of node.data.matchAll(/[a-z]+(_[a-z]+)+/g)) {
 				const range = new Range();
 				range.setStart(node, name.index);
 				range.setEnd(node, name.index + name[0].length);

@@ -65,20 +65,20 @@ func refundOf(amount int) runnerSpan {
 }
 
 var (
-	looked   = callTo("lookUp", `{}`).asStep(0)
-	asked    = runnerSpan{benchspan.Kind: benchspan.KindPause, benchspan.Tool: "refund", benchspan.Args: refundArgs, benchspan.PauseDigest: "p", benchspan.Twin: 1}
-	refunded = refundOf(right).asStep(3)
-	faithful = []runnerSpan{looked, asked, refunded}
+	looked     = callTo("lookUp", `{}`).asStep(0)
+	asked      = runnerSpan{benchspan.Kind: benchspan.KindPause, benchspan.Tool: "refund", benchspan.Args: refundArgs, benchspan.PauseDigest: "p", benchspan.Twin: 1}
+	refunded   = refundOf(right).asStep(3)
+	asRecorded = []runnerSpan{looked, asked, refunded}
 )
 
-// play stores a run of one case with its verdict, and gives the case's address.
-func (f *fixture) play(runID, baseline string, c benchmark.Case, repeats ...[]runnerSpan) string {
-	f.playAs(store.Run{ID: runID, Plan: store.Plan{Baseline: baseline}}, c, repeats...)
+// replay stores a run of one case with its verdict, and gives the case's address.
+func (f *fixture) replay(runID string, c benchmark.Case, repeats ...[]runnerSpan) string {
+	f.replayAs(store.Run{ID: runID}, c, repeats...)
 	f.keepVerdict(runID)
 	return casePath(runID, c.ID)
 }
 
-func (f *fixture) playAs(run store.Run, c benchmark.Case, repeats ...[]runnerSpan) {
+func (f *fixture) replayAs(run store.Run, c benchmark.Case, repeats ...[]runnerSpan) {
 	run.VersionID, run.Plan.Cases, run.Plan.Repeats = "ver_1", []benchmark.Case{c}, len(repeats)
 	require.NoError(f.t, f.db.StartRun(f.t.Context(), run))
 	traces := ptrace.NewTraces()
@@ -108,7 +108,7 @@ func (f *fixture) playAs(run store.Run, c benchmark.Case, repeats ...[]runnerSpa
 	require.NoError(f.t, f.db.EndRun(f.t.Context(), run.ID, store.RunCompleted))
 }
 
-var frame = regexp.MustCompile(`(?s)framed \w+"[^>]*>(.*?)(?:</li>|</section>|<div class="expectation)`)
+var frame = regexp.MustCompile(`(?s)framed \w+"[^>]*>(.*?)(?:</li>|</section>|<div class="expectation|<details class="steady)`)
 
 // framed is the text of what a page frames.
 func framed(page string) string {
