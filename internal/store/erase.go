@@ -130,7 +130,7 @@ func (s *Store) replaceRecording(ctx context.Context, tx *sql.Tx, id string, suc
 	if err != nil || heir == id {
 		return id, err
 	}
-	seq, err := unindex(ctx, tx, id)
+	seq, err := s.unindex(ctx, tx, id)
 	if err != nil {
 		return "", err
 	}

@@ -70,17 +70,26 @@ func facetsOf(recording *benchmark.Sealed) []Facet {
 type CountedFacet struct {
 	Facet
 	Turns int
+	// Example is the id of one of them.
+	Example string
 }
 
 // Facets lists up to limit of one kind, the commonest first.
 func (s *Store) Facets(ctx context.Context, kind FacetKind, limit int) (facets []CountedFacet, err error) {
 	err = s.eachRow(ctx, func(row *sql.Rows) error {
 		facet := CountedFacet{Facet: Facet{Kind: kind}}
-		err := row.Scan(&facet.Name, &facet.Turns)
+		err := row.Scan(&facet.Name, &facet.Turns, &facet.Example)
 		facets = append(facets, facet)
 		return err
-	}, `SELECT name, turns FROM search_facets WHERE kind = $1 ORDER BY turns DESC, term LIMIT $2`, kind, limit)
+	}, `SELECT name, turns, (SELECT id FROM recordings WHERE seq = example) FROM search_facets
+		WHERE kind = $1 ORDER BY turns DESC, term LIMIT $2`, kind, limit)
 	return facets, err
+}
+
+// HasFacet reports whether any recording has a counted facet.
+func (s *Store) HasFacet(ctx context.Context, facet Facet) (bool, error) {
+	rows, err := selectColumn[int](ctx, s.db, `SELECT 1 FROM search_facets WHERE term = $1`, facet.Term())
+	return len(rows) > 0, err
 }
 
 // FacetTerms gives the terms of the facets of these recordings, by id. It leaves out

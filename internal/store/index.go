@@ -64,7 +64,7 @@ func (s *Store) index(ctx context.Context, tx *sql.Tx, inHand map[string]*benchm
 	if err != nil {
 		return 0, err
 	}
-	entries := indexEntries{counts: map[Facet]int{}}
+	entries := indexEntries{counts: map[Facet]int{}, examples: map[Facet]int64{}}
 	for _, turn := range turns {
 		recording := inHand[turn.id]
 		if recording == nil {
@@ -98,6 +98,7 @@ func (t storedTurn) read(ctx context.Context, tx *sql.Tx) (*benchmark.Sealed, er
 type indexEntries struct {
 	turns, terms [][]any
 	counts       map[Facet]int
+	examples     map[Facet]int64
 }
 
 func (e *indexEntries) add(turn storedTurn, recording *benchmark.Sealed) {
@@ -105,6 +106,7 @@ func (e *indexEntries) add(turn storedTurn, recording *benchmark.Sealed) {
 	for _, facet := range facetsOf(recording) {
 		facets = append(facets, facet.Term())
 		e.counts[facet]++
+		e.examples[facet] = turn.seq
 	}
 	// Each turn repeats those before it, whose words are indexed once.
 	earlier, said := recording.Spoken()
@@ -123,25 +125,24 @@ func (e *indexEntries) add(turn storedTurn, recording *benchmark.Sealed) {
 func (s *Store) insertEntries(ctx context.Context, tx *sql.Tx, entries indexEntries) error {
 	var counts [][]any
 	for facet, turns := range entries.counts {
-		counts = append(counts, []any{facet.Term(), string(facet.Kind), append([]byte{}, facet.Name...), turns})
+		counts = append(counts, []any{facet.Term(), string(facet.Kind), append([]byte{}, facet.Name...), turns, entries.examples[facet]})
 	}
-	four := func(first int) string { return placeholders(first, 4) }
-	withTerms := func(first int) string {
+	withTerms := func(first, _ int) string {
 		return fmt.Sprintf("($%d, %s)", first, s.engine.termsValue(fmt.Sprint("$", first+1)))
 	}
 	return execAll(ctx, tx, slices.Concat(
-		insertions(`INSERT INTO search_turns (seq, likeness, path, facets) VALUES %s`, four, entries.turns),
-		insertions(`INSERT INTO search_facets (term, kind, name, turns) VALUES %s
-			ON CONFLICT (term) DO UPDATE SET turns = search_facets.turns + excluded.turns`, four, counts),
+		insertions(`INSERT INTO search_turns (seq, likeness, path, facets) VALUES %s`, placeholders, entries.turns),
+		insertions(`INSERT INTO search_facets (term, kind, name, turns, example) VALUES %s
+			ON CONFLICT (term) DO UPDATE SET turns = search_facets.turns + excluded.turns`, placeholders, counts),
 		insertions(`INSERT INTO search_terms (rowid, terms) VALUES %s`, withTerms, entries.terms)))
 }
 
 // insertions puts rows into a statement's format. tuple spells one, from the number of its first parameter.
-func insertions(format string, tuple func(first int) string, rows [][]any) (statements []statement) {
+func insertions(format string, tuple func(first, count int) string, rows [][]any) (statements []statement) {
 	for some := range slices.Chunk(rows, rowsPerStatement) {
 		tuples := make([]string, len(some))
 		for i, row := range some {
-			tuples[i] = tuple(1 + i*len(row))
+			tuples[i] = tuple(1+i*len(row), len(row))
 		}
 		statements = append(statements, statement{fmt.Sprintf(format, strings.Join(tuples, ", ")), slices.Concat(some...)})
 	}
@@ -149,16 +150,19 @@ func insertions(format string, tuple func(first int) string, rows [][]any) (stat
 }
 
 // unindex takes a recording out of the index, and returns its seq.
-func unindex(ctx context.Context, tx *sql.Tx, id string) (seq int64, _ error) {
+func (s *Store) unindex(ctx context.Context, tx *sql.Tx, id string) (seq int64, _ error) {
 	var facets string
 	if err := tx.QueryRowContext(ctx, `SELECT seq, facets FROM recordings JOIN search_turns USING (seq) WHERE id = $1`, id).Scan(&seq, &facets); err != nil {
 		return 0, err
 	}
 	statements := []statement{{`DELETE FROM search_turns WHERE seq = $1`, []any{seq}}, {`DELETE FROM search_terms WHERE rowid = $1`, []any{seq}}}
 	for term := range strings.FieldsSeq(facets) {
+		hasTerm, args := s.engine.match([]clause{{{Term: term}}})
 		statements = append(statements,
 			statement{`DELETE FROM search_facets WHERE term = $1 AND turns = 1`, []any{term}},
-			statement{`UPDATE search_facets SET turns = turns - 1 WHERE term = $1`, []any{term}})
+			statement{`UPDATE search_facets SET turns = turns - 1 WHERE term = $1`, []any{term}},
+			statement{`UPDATE search_facets SET example = (SELECT rowid FROM search_terms WHERE ` + hasTerm + ` ORDER BY 1 DESC LIMIT 1)
+				WHERE term = $2 AND example = $3`, append(args, term, seq)})
 	}
 	return seq, execAll(ctx, tx, statements)
 }

@@ -1,12 +1,12 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/benchcol/benchcol/internal/base/prose"
@@ -88,116 +88,147 @@ func (s *Store) Search(ctx context.Context, search Search) (Found, error) {
 	return found, nil
 }
 
-// matching selects the seq of up to limit recordings that meet clauses.
-func (s *Store) matching(clauses []clause, order string, limit, skip int) (query string, args []any) {
-	query = `SELECT seq FROM search_turns`
-	if len(clauses) > 0 {
-		query, args = s.engine.match(clauses)
-		query = `SELECT rowid AS seq FROM search_terms WHERE ` + query
-	}
-	return fmt.Sprintf(`(%s %s LIMIT %d OFFSET %d) matches`, query, order, limit, skip), args
-}
+const selectNewest = `SELECT seq FROM search_turns ORDER BY seq DESC LIMIT $1 OFFSET $2`
 
-const newestFirst = `ORDER BY 1 DESC`
-
-func (s *Store) countMatches(ctx context.Context, clauses []clause, limit int) (count int, err error) {
+// matches lists the seq of the newest recordings that meet clauses, and one more if
+// there are more than MaxMatches. Asked for fewer, PostgreSQL would expect to come
+// upon a rare term soon enough without its index.
+func (s *Store) matches(ctx context.Context, clauses []clause) ([]int64, error) {
 	if len(clauses) == 0 {
-		return s.CountRecordings(ctx)
+		return selectColumn[int64](ctx, s.db, selectNewest, MaxMatches+1, 0)
 	}
-	matches, args := s.matching(clauses, "", limit, 0)
-	err = s.db.QueryRowContext(ctx, `SELECT COUNT(*) FROM `+matches, args...).Scan(&count)
-	return count, err
+	condition, args := s.engine.match(clauses)
+	return selectColumn[int64](ctx, s.db, `SELECT rowid FROM search_terms WHERE `+condition+` ORDER BY 1 DESC LIMIT $2`, append(args, MaxMatches+1)...)
 }
 
-func (s *Store) find(ctx context.Context, search Search, clauses []clause) (found Found, err error) {
-	if found.Total, err = s.countMatches(ctx, clauses, MaxMatches+1); err != nil || found.Total == 0 {
+func (s *Store) find(ctx context.Context, search Search, clauses []clause) (found Found, _ error) {
+	if len(clauses) == 0 && search.GroupBy == "" {
+		return s.findAll(ctx, search)
+	}
+	matches, err := s.matches(ctx, clauses)
+	if err != nil || len(matches) == 0 {
 		return found, err
 	}
-	if found.Total > MaxMatches && (len(clauses) > 0 || search.GroupBy != "") {
-		found.Total, found.Capped = MaxMatches, true
+	found.Total, found.Capped = min(len(matches), MaxMatches), len(matches) > MaxMatches
+	if matches = matches[:found.Total]; search.GroupBy != "" {
+		found.Hits, found.Total, err = s.groups(ctx, search, matches)
+	} else {
+		found.Hits, err = s.hitsOf(ctx, matches[min(search.Skip, found.Total):min(search.Skip+search.Limit, found.Total)])
 	}
-	if search.GroupBy != "" {
-		found.Hits, found.Total, err = s.groups(ctx, search, clauses)
-		return found, err
-	}
-	found.Hits, err = s.newest(ctx, clauses, max(0, min(search.Limit, found.Total-search.Skip)), search.Skip)
 	return found, err
 }
 
-func (s *Store) newest(ctx context.Context, clauses []clause, limit, skip int) (hits []Hit, err error) {
-	matches, args := s.matching(clauses, newestFirst, limit, skip)
+func (s *Store) findAll(ctx context.Context, search Search) (found Found, err error) {
+	if found.Total, err = s.CountRecordings(ctx); err != nil {
+		return found, err
+	}
+	newest, err := selectColumn[int64](ctx, s.db, selectNewest, search.Limit, search.Skip)
+	if err == nil {
+		found.Hits, err = s.hitsOf(ctx, newest)
+	}
+	return found, err
+}
+
+// hitsOf puts the newest first.
+func (s *Store) hitsOf(ctx context.Context, seqs []int64) (hits []Hit, err error) {
+	if len(seqs) == 0 {
+		return nil, nil
+	}
 	err = s.eachRow(ctx, func(row *sql.Rows) error {
 		var hit Hit
 		err := row.Scan(&hit.ID, &hit.Conversation)
 		hits = append(hits, hit)
 		return err
-	}, `SELECT id, conversation FROM `+matches+` JOIN recordings USING (seq) ORDER BY seq DESC`, args...)
+	}, `SELECT id, conversation FROM recordings WHERE seq IN `+listOf(seqs)+` ORDER BY seq DESC`)
 	return hits, err
 }
 
-// Newest returns the id of the newest recording with a facet, or ErrNotFound.
-func (s *Store) Newest(ctx context.Context, facet Facet) (string, error) {
-	hits, err := s.newest(ctx, allOf(nil, facet), 1, 0)
-	if err != nil || len(hits) == 0 {
-		return "", cmp.Or(err, ErrNotFound)
+// listOf spells numbers out, since there may be too many for parameters.
+func listOf(seqs []int64) string {
+	list := []byte{'('}
+	for _, seq := range seqs {
+		list = append(strconv.AppendInt(list, seq, 10), ',')
 	}
-	return hits[0].ID, nil
+	return string(list[:len(list)-1]) + ")"
 }
 
-func (s *Store) groups(ctx context.Context, search Search, clauses []clause) (hits []Hit, total int, err error) {
+func (s *Store) groups(ctx context.Context, search Search, matches []int64) (hits []Hit, total int, err error) {
 	if search.GroupBy != ByLikeness && search.GroupBy != ByPath {
 		return nil, 0, fmt.Errorf("recordings cannot be grouped by %q", search.GroupBy)
 	}
-	matches, args := s.matching(clauses, newestFirst, MaxMatches, 0)
 	err = s.eachRow(ctx, func(row *sql.Rows) error {
 		hit := Hit{Group: CountedFacet{Facet: Facet{Kind: search.GroupBy}}}
 		err := row.Scan(&hit.ID, &hit.Conversation, &hit.Group.Name, &hit.Group.Turns, &total)
 		hits = append(hits, hit)
 		return err
 	}, fmt.Sprintf(`SELECT id, conversation, name, members, total FROM (
-			SELECT %[1]s AS term, MAX(seq) AS seq, COUNT(*) AS members, COUNT(*) OVER () AS total FROM %[2]s JOIN search_turns USING (seq)
+			SELECT %[1]s AS term, MAX(seq) AS seq, COUNT(*) AS members, COUNT(*) OVER () AS total FROM search_turns WHERE seq IN %[2]s
 			GROUP BY %[1]s ORDER BY 3 DESC, 2 DESC LIMIT %[3]d OFFSET %[4]d
 		) grouped JOIN recordings USING (seq) JOIN search_facets USING (term) ORDER BY members DESC, seq DESC`,
-		search.GroupBy, matches, search.Limit, search.Skip), args...)
+		search.GroupBy, listOf(matches), search.Limit, search.Skip))
+	if err == nil && len(hits) == 0 && search.Skip > 0 { // no row gave the total
+		_, total, err = s.groups(ctx, Search{GroupBy: search.GroupBy, Limit: 1}, matches)
+	}
 	return hits, total, err
 }
 
 // findSpread narrows the conversations with the rarest word down by each other word,
-// and finds their turns that have that word.
+// and finds their turns that have the rarest.
 func (s *Store) findSpread(ctx context.Context, search Search) (Found, error) {
-	var rarest []prose.Sought
-	fewest := MaxMatches + 1
-	for _, word := range search.Words {
-		count, err := s.countMatches(ctx, allOf(word), MaxMatches)
-		if err != nil || count == 0 {
-			return Found{}, err
-		}
-		if count < fewest {
-			rarest, fewest = word, count
-		}
-	}
-	hits, err := s.newest(ctx, allOf(rarest), maxSpread, 0)
-	for _, word := range search.Words {
-		if err == nil && len(hits) > 0 && !slices.Equal(word, rarest) {
-			hits, err = s.newest(ctx, append(allOf(word), inConversationsOf(hits)), MaxMatches, 0)
-		}
-	}
-	if err != nil || len(hits) == 0 {
+	rarest, err := s.rarestOf(ctx, search.Words)
+	if err != nil {
 		return Found{}, err
 	}
-	found, err := s.find(ctx, search, append(allOf(rarest, search.Facets...), inConversationsOf(hits)))
-	found.Spread, found.Capped = found.Total > 0, found.Capped || fewest > maxSpread
+	matches, err := s.matches(ctx, allOf(rarest, search.Facets...))
+	if err != nil {
+		return Found{}, err
+	}
+	capped := len(matches) > maxSpread
+	within, err := s.inConversationsOf(ctx, matches[:min(len(matches), maxSpread)])
+	for _, word := range search.Words {
+		if err != nil || len(within) == 0 || slices.Equal(word, rarest) {
+			continue
+		}
+		if matches, err = s.matches(ctx, append(allOf(word), within)); err == nil {
+			within, err = s.inConversationsOf(ctx, matches)
+		}
+	}
+	if err != nil || len(within) == 0 {
+		return Found{}, err
+	}
+	found, err := s.find(ctx, search, append(allOf(rarest, search.Facets...), within))
+	found.Spread, found.Capped = true, found.Capped || capped
 	return found, err
 }
 
-func inConversationsOf(hits []Hit) (either clause) {
+// rarestOf counts whole terms only, since a prefix costs as much as all its matches.
+func (s *Store) rarestOf(ctx context.Context, words [][]prose.Sought) (rarest []prose.Sought, _ error) {
+	fewest := MaxMatches
+	for _, word := range words {
+		whole := allOf(word)
+		whole[0][0].IsPrefix = false
+		condition, args := s.engine.match(whole)
+		var count int
+		err := s.db.QueryRowContext(ctx, `SELECT COUNT(*) FROM (SELECT 1 FROM search_terms WHERE `+condition+` LIMIT $2) matches`, append(args, MaxMatches)...).Scan(&count)
+		if err != nil {
+			return nil, err
+		}
+		if count <= fewest {
+			rarest, fewest = word, count
+		}
+	}
+	return rarest, nil
+}
+
+func (s *Store) inConversationsOf(ctx context.Context, seqs []int64) (either clause, _ error) {
+	hits, err := s.hitsOf(ctx, seqs)
 	seen := map[string]bool{}
 	for _, hit := range hits {
 		if !seen[hit.Conversation] {
 			seen[hit.Conversation], either = true, append(either, prose.Sought{Term: Facet{ByConversation, hit.Conversation}.Term()})
 		}
 	}
-	return either
+	return either, err
 }
 
 // Neighbours returns the ids of the stored turns before and after a recording in

@@ -137,12 +137,13 @@ func TestGroupsAndMatchesEndAtTheLimit(t *testing.T) {
 	assert.Equal(t, Found{Hits: []Hit{{ID: turns[1].ID, Conversation: "0"}}, Total: MaxMatches, Capped: true}, search(Search{Words: prose.Seek("done"), Skip: MaxMatches - 1, Limit: 5}))
 
 	similar := search(Search{GroupBy: ByLikeness, Limit: 1})
-	assert.Equal(t, Found{Hits: []Hit{{turns[MaxMatches].ID, turns[MaxMatches].Conversation, CountedFacet{facetsOf(turns[1])[0], 6667}}}, Total: 2, Capped: true}, similar)
+	assert.Equal(t, Found{Hits: []Hit{{turns[MaxMatches].ID, turns[MaxMatches].Conversation, CountedFacet{Facet: facetsOf(turns[1])[0], Turns: 6667}}}, Total: 2, Capped: true}, similar)
 	assert.Equal(t, 6667, search(Search{Facets: []Facet{similar.Hits[0].Group.Facet}}).Total)
 	assert.Equal(t, 1, search(Search{GroupBy: ByPath, Limit: 5}).Total)
 	tools, err := store.Facets(t.Context(), ByTool, 10)
 	require.NoError(t, err)
-	assert.Equal(t, []CountedFacet{{Facet{ByTool, "cancel"}, MaxMatches}}, tools)
+	assert.Equal(t, []CountedFacet{{Facet{ByTool, "cancel"}, MaxMatches, turns[rowsPerIndexing-1].ID}}, tools)
+	assert.Equal(t, Found{Total: 2, Capped: true}, search(Search{GroupBy: ByLikeness, Skip: 50, Limit: 50}))
 }
 
 func TestNoErasedWordStaysInTheIndex(t *testing.T) {
@@ -177,7 +178,8 @@ func TestNoErasedWordStaysInTheIndex(t *testing.T) {
 	assert.Equal(t, []string{kept.ID, successor.ID}, idsFound(t, store, "hello"))
 	tools, err := store.Facets(t.Context(), ByTool, 10)
 	require.NoError(t, err)
-	assert.Equal(t, []CountedFacet{{Facet{ByTool, "greet"}, 2}}, tools)
+	assert.Equal(t, []CountedFacet{{Facet{ByTool, "greet"}, 2, tools[0].Example}}, tools)
+	assert.Contains(t, []string{kept.ID, successor.ID}, tools[0].Example)
 	count, err := store.CountRecordings(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, 2, count)

@@ -19,7 +19,7 @@ type library interface {
 	Search(ctx context.Context, search store.Search) (store.Found, error)
 	Facets(ctx context.Context, kind store.FacetKind, limit int) ([]store.CountedFacet, error)
 	FacetTerms(ctx context.Context, ids []string) (map[string][]string, error)
-	Newest(ctx context.Context, facet store.Facet) (string, error)
+	HasFacet(ctx context.Context, facet store.Facet) (bool, error)
 	Neighbours(ctx context.Context, id string) (previous, next string, err error)
 	Tombstones(ctx context.Context) (map[string]string, error)
 }

@@ -145,8 +145,9 @@ func readTurn(ctx context.Context, from library, id string, sought []prose.Sough
 		return row
 	}
 	for _, said := range slices.Concat(own, earlier) {
-		if start := findExcerpt(said.Content.Text(), sought); start >= 0 {
-			row.Speaker, row.Match = said.Role, m.stretch(said.Content.Text(), diff.Range{Start: start, End: len(said.Content.Text())}, previewLimit)
+		words := said.Content.Text()
+		if start := findExcerpt(words, sought); start >= 0 {
+			row.Speaker, row.Match = said.Role, m.stretch(words, diff.Range{Start: start, End: len(words)}, previewLimit)
 			break
 		}
 	}

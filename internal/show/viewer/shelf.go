@@ -122,10 +122,11 @@ func (s shelf) menus(ctx context.Context, from library) (menus []facetMenu, _ er
 		menu.Choices = slices.DeleteFunc(choices, func(choice store.CountedFacet) bool { return choice.Name == "" })
 		slices.SortFunc(menu.Choices, func(a, b store.CountedFacet) int { return strings.Compare(a.Name, b.Name) })
 		if menu.Chosen != "" && !slices.ContainsFunc(menu.Choices, func(choice store.CountedFacet) bool { return choice.Name == menu.Chosen }) {
-			_, err := from.Newest(ctx, store.Facet{Kind: kind, Name: menu.Chosen})
-			if menu.Unlisted, menu.Unknown = true, errors.Is(err, store.ErrNotFound); err != nil && !menu.Unknown {
+			exists, err := from.HasFacet(ctx, store.Facet{Kind: kind, Name: menu.Chosen})
+			if err != nil {
 				return nil, err
 			}
+			menu.Unlisted, menu.Unknown = true, !exists
 		}
 		menus = append(menus, menu)
 	}

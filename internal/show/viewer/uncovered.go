@@ -71,11 +71,7 @@ func listGaps(ctx context.Context, from library, pinned *pinnedCases, kind store
 	facets = slices.DeleteFunc(facets, pinned.covers)
 	list := gapList{More: len(facets) > shownGaps}
 	for _, facet := range facets[:min(len(facets), shownGaps)] {
-		id, err := from.Newest(ctx, facet.Facet)
-		if err != nil {
-			return gapList{}, err
-		}
-		example := readTurn(ctx, from, id, nil)
+		example := readTurn(ctx, from, facet.Example, nil)
 		example.Group = facet
 		list.Examples = append(list.Examples, example)
 	}

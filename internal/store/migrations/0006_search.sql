@@ -13,10 +13,11 @@ CREATE TABLE search_turns (
 
 -- How many recordings have each label, tool, sequence of tools and likeness.
 CREATE TABLE search_facets (
-    term  TEXT PRIMARY KEY,
-    kind  TEXT NOT NULL,
-    name  BLOB NOT NULL,
-    turns BIGINT NOT NULL
+    term    TEXT PRIMARY KEY,
+    kind    TEXT NOT NULL,
+    name    BLOB NOT NULL,
+    turns   BIGINT NOT NULL,
+    example BIGINT NOT NULL -- the seq of one of them
 );
 CREATE INDEX search_facets_by_turns ON search_facets (kind, turns DESC, term);
 
