@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/benchcol/benchcol/internal/base/terminal"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
@@ -33,7 +35,11 @@ func (r *Report) writeCauses(out *terminal.Table) {
 	out.Line("Failures by cause:")
 	writeGroups(out, r.Causes)
 	if cause := r.Causes[0].Cause; grade.CanBeIntended(cause) {
-		out.Line("  if it is intended: %s", r.command("accept", r.RunID, "--cause", cause, "--reason", "WHY"))
+		what := "it"
+		if slices.ContainsFunc(r.Causes[1:], func(other grade.Cause) bool { return other.Cause == cause }) {
+			what = "every row of " + cause
+		}
+		out.Line("  if %s is intended: %s", what, r.command("accept", r.RunID, "--cause", cause, "--reason", "WHY"))
 	}
 }
 

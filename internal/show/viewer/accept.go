@@ -145,8 +145,8 @@ func (v *viewer) accept(r *http.Request) (next string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if len(o.LeftOut) > 0 {
-		return "", refuse(http.StatusConflict, "Nothing was accepted, on account of %s. %s", o.LeftOut[0].ID, o.LeftOut[0].Note)
+	if left := o.LeftOut.Cases; len(left) > 0 {
+		return "", refuse(http.StatusConflict, "Nothing was accepted, on account of %s. %s", left[0].ID, left[0].Note)
 	}
 	var proposals []grade.Proposal
 	for _, c := range o.cases() {

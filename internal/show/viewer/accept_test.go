@@ -178,7 +178,7 @@ func TestAcceptingACaseWritesWhatTheCommandWrites(t *testing.T) {
 	assert.Equal(t, f.commandWrites(grade.AcceptOptions{RunID: "run_1", CaseIDs: []string{cases[0].ID}, Reason: reason}), f.checksText())
 
 	assert.Contains(t, f.text(receipt), "accepted 1 case: "+reason)
-	assert.Regexp(t, "benchcol run --case "+cases[0].ID+" .* git add .*otis-benchmark.checks.json.* Refund order 0 Called refund with different arguments", f.text(receipt))
+	assert.Regexp(t, "benchcol run --case "+cases[0].ID+" .* git -C .* add otis-benchmark.checks.json.* Refund order 0 Called refund with different arguments", f.text(receipt))
 	assert.Equal(t, "/runs/run_1?q=refund", f.link(receipt, "Back to the run"))
 	assert.Regexp(t, "different arguments 1 accepted .* accepted Refund order 0 .* failed Refund order 1", f.text("/runs/run_1"))
 	assert.Contains(t, f.text("/runs/run_1?q=accepted"), "1 case matches")

@@ -24,7 +24,7 @@ type offer struct {
 	// Changes can be accepted, and are all that the form shows and takes.
 	Changes []change
 	// LeftOut cannot be, and Settled pass by the project's checks as they are now.
-	LeftOut, Settled []offered
+	LeftOut, Settled aside
 	// More counts the cases past the limit.
 	More int
 	// Cautions hold for all of Changes.
@@ -64,6 +64,18 @@ type offered struct {
 	Acceptance *benchmark.Acceptance
 }
 
+// aside is the first of some cases that a form does not take.
+type aside struct {
+	Cases []offered
+	Total int
+}
+
+func (a *aside) add(c offered) {
+	if a.Total++; a.Total <= rowsPerPage {
+		a.Cases = append(a.Cases, c)
+	}
+}
+
 func (o *offer) cases() (cases []*offered) {
 	for _, c := range o.Changes {
 		for i := range c.Cases {
@@ -80,7 +92,7 @@ func (o *offer) Count() int { return len(o.cases()) }
 func (v *viewer) offerCase(r *http.Request, run *gradedRun, line caseLine, repeat grade.RunSummary) (*offer, error) {
 	line.Shown = repeat
 	o := &offer{Action: casePath(line.RunID, line.ID) + "/accept", At: placeOf(r).withRepeat(line).in(line.RunID)}
-	if err := v.fillOffer(r, o, run, []caseLine{line}); err != nil || (repeat.Verdict == grade.Passed && len(o.Settled) > 0) {
+	if err := v.fillOffer(r, o, run, []caseLine{line}); err != nil || (repeat.Verdict == grade.Passed && o.Settled.Total > 0) {
 		return nil, err
 	}
 	return o, nil
@@ -117,9 +129,9 @@ func (v *viewer) fillOffer(r *http.Request, o *offer, run *gradedRun, lines []ca
 		c.caseRow = v.caseRow(r, line)
 		switch standing {
 		case settled:
-			o.Settled = append(o.Settled, c)
+			o.Settled.add(c)
 		case leftOut:
-			o.LeftOut = append(o.LeftOut, c)
+			o.LeftOut.add(c)
 		case acceptable:
 			key := strings.Join(slices.Concat(c.Proposal.Changes, c.Others), "\n")
 			if _, seen := places[key]; !seen {

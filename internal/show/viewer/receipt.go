@@ -76,6 +76,9 @@ func (v *viewer) receiptPage(r *http.Request) (page, error) {
 	if len(lines) == 1 {
 		rerun = append(rerun, "--case", lines[0].ID)
 	}
-	view.Rerun, view.Commit = v.command(rerun...), terminal.Command("git", "add", view.File)
+	view.Rerun, view.Commit = v.command(rerun...), terminal.Command("git", "add", benchmark.ChecksFileName)
+	if v.Project.Root != "." {
+		view.Commit = terminal.Command("git", "-C", v.Project.Root, "add", benchmark.ChecksFileName)
+	}
 	return page{template: "receipt", Title: "Accepted", Section: sectionRuns, Trail: at.trail(), Data: view}, nil
 }
