@@ -158,3 +158,12 @@ func TestAnyRunCanBeChosenByWhatItWas(t *testing.T) {
 		assert.Equal(t, want, candidate{Glance: &known}.Origin())
 	}
 }
+
+func TestTheFilterForgetsAnErasedRecording(t *testing.T) {
+	f := newFixture(t)
+	c := f.play(withFee)[0]
+	assert.Contains(t, f.text("/runs/run_1?q=refund+order+0"), "1 case matches")
+	f.eraseRecording(c.ID)
+	assert.Contains(t, f.text("/runs/run_1?q=refund+order+0"), "No case matches")
+	assert.Empty(t, f.links("/runs/run_1", "Accept"))
+}
