@@ -26,6 +26,8 @@ type engine interface {
 	// termsValue is the SQL that makes the terms in a parameter, separated by spaces,
 	// a value of search_terms.terms.
 	termsValue(parameter string) string
+	// complete may put the terms that start with a prefix in its place.
+	complete(ctx context.Context, terms clause) (clause, error)
 	// match makes the condition on search_terms that a row has a term of each clause.
 	// Its arguments start a query's, and fill $1.
 	match(clauses []clause) (condition string, args []any)

@@ -160,9 +160,13 @@ var (
 	}
 )
 
-var fullTextTable = regexp.MustCompile(`CREATE VIRTUAL TABLE (\w+) USING fts5\((\w+),[^;]*;`)
+var (
+	fullTextTable   = regexp.MustCompile(`CREATE VIRTUAL TABLE (\w+) USING fts5\((\w+),[^;]*;`)
+	vocabularyTable = regexp.MustCompile(`CREATE VIRTUAL TABLE \w+ USING fts5vocab[^;]*;`)
+)
 
 func (*postgresEngine) translate(migration string) string {
+	migration = vocabularyTable.ReplaceAllString(migration, "")
 	// Each search reads the index's whole list of pending rows, so that is kept short.
 	migration = fullTextTable.ReplaceAllString(migration, `CREATE TABLE $1 (rowid BIGINT PRIMARY KEY, $2 tsvector NOT NULL);
 		CREATE INDEX ${1}_gin ON $1 USING gin ($2) WITH (gin_pending_list_limit = 1024);`)
@@ -172,6 +176,8 @@ func (*postgresEngine) translate(migration string) string {
 func (*postgresEngine) termsValue(parameter string) string {
 	return `array_to_tsvector(string_to_array(` + parameter + `, ' '))`
 }
+
+func (*postgresEngine) complete(_ context.Context, terms clause) (clause, error) { return terms, nil }
 
 // match has the query planned anew each time, since a rare term and a common one need different plans.
 func (*postgresEngine) match(clauses []clause) (string, []any) {

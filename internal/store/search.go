@@ -97,8 +97,19 @@ func (s *Store) matches(ctx context.Context, clauses []clause) ([]int64, error) 
 	if len(clauses) == 0 {
 		return selectColumn[int64](ctx, s.db, selectNewest, MaxMatches+1, 0)
 	}
-	condition, args := s.engine.match(clauses)
-	return selectColumn[int64](ctx, s.db, `SELECT rowid FROM search_terms WHERE `+condition+` ORDER BY 1 DESC LIMIT $2`, append(args, MaxMatches+1)...)
+	return s.selectMatching(ctx, `SELECT rowid FROM search_terms WHERE %s ORDER BY 1 DESC LIMIT $2`, clauses)
+}
+
+// selectMatching puts the condition that clauses are met into a query's format. $2 is one more than MaxMatches.
+func (s *Store) selectMatching(ctx context.Context, format string, clauses []clause) (_ []int64, err error) {
+	completed := make([]clause, len(clauses))
+	for i, terms := range clauses {
+		if completed[i], err = s.engine.complete(ctx, terms); err != nil {
+			return nil, err
+		}
+	}
+	condition, args := s.engine.match(completed)
+	return selectColumn[int64](ctx, s.db, fmt.Sprintf(format, condition), append(args, MaxMatches+1)...)
 }
 
 func (s *Store) find(ctx context.Context, search Search, clauses []clause) (found Found, _ error) {
@@ -201,20 +212,15 @@ func (s *Store) findSpread(ctx context.Context, search Search) (Found, error) {
 	return found, err
 }
 
-// rarestOf counts whole terms only, since a prefix costs as much as all its matches.
 func (s *Store) rarestOf(ctx context.Context, words [][]prose.Sought) (rarest []prose.Sought, _ error) {
-	fewest := MaxMatches
+	var fewest int64
 	for _, word := range words {
-		whole := allOf(word)
-		whole[0][0].IsPrefix = false
-		condition, args := s.engine.match(whole)
-		var count int
-		err := s.db.QueryRowContext(ctx, `SELECT COUNT(*) FROM (SELECT 1 FROM search_terms WHERE `+condition+` LIMIT $2) matches`, append(args, MaxMatches)...).Scan(&count)
+		count, err := s.selectMatching(ctx, `SELECT COUNT(*) FROM (SELECT 1 FROM search_terms WHERE %s LIMIT $2) matches`, allOf(word))
 		if err != nil {
 			return nil, err
 		}
-		if count <= fewest {
-			rarest, fewest = word, count
+		if rarest == nil || count[0] < fewest {
+			rarest, fewest = word, count[0]
 		}
 	}
 	return rarest, nil

@@ -87,6 +87,14 @@ func TestAnyQueryIsPlainText(t *testing.T) {
 	}
 }
 
+func TestAWordFindsAllThatStartWithIt(t *testing.T) {
+	store := openTemp(t)
+	for i := range maxCompletions + 2 {
+		addAll(t, store, turnOf(t, fmt.Sprint(i), []string{"lamp" + strings.Repeat("s", i), "lame lamz"}))
+		assert.Len(t, idsFound(t, store, "lamp"), i+1)
+	}
+}
+
 func TestATurnOfVeryManyWordsIsStored(t *testing.T) {
 	store := openTemp(t)
 	var text strings.Builder

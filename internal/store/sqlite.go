@@ -13,6 +13,8 @@ import (
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/benchcol/benchcol/internal/base/prose"
 )
 
 const (
@@ -20,6 +22,7 @@ const (
 	sqliteOptions  = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"
 	maxConnections = 8
 	openAttempts   = 100
+	maxCompletions = 32
 )
 
 type sqliteEngine struct {
@@ -118,6 +121,28 @@ func (*sqliteEngine) resumeNumbering(context.Context, *sql.Tx, string) error { r
 func (*sqliteEngine) translate(migration string) string { return migration }
 
 func (*sqliteEngine) termsValue(parameter string) string { return parameter }
+
+// complete spares FTS5 from gathering every row of a prefix before it gives the first.
+func (e *sqliteEngine) complete(ctx context.Context, terms clause) (whole clause, _ error) {
+	if len(terms) != 1 || !terms[0].IsPrefix {
+		return terms, nil
+	}
+	prefix := terms[0].Term
+	for from := prefix; len(whole) < maxCompletions; {
+		next, err := selectColumn[string](ctx, e.db, `SELECT term FROM search_vocabulary WHERE term >= $1 LIMIT 1`, from)
+		switch {
+		case err != nil:
+			return nil, err
+		case len(next) > 0 && strings.HasPrefix(next[0], prefix):
+			whole, from = append(whole, prose.Sought{Term: next[0]}), next[0]+"\x01"
+		case len(whole) > 0:
+			return whole, nil
+		default:
+			return terms, nil
+		}
+	}
+	return terms, nil
+}
 
 func (*sqliteEngine) match(clauses []clause) (string, []any) {
 	return `search_terms MATCH $1`, []any{matchSyntax{quote: `"`, prefix: `*`, or: ` OR `, and: ` AND `}.spell(clauses)}

@@ -41,6 +41,7 @@ func BenchmarkSearch(b *testing.B) {
 				{"frequent", wordOfRank(200), " turns"},
 				{"common", wordOfRank(0), "At least 10,000 turns"},
 				{"several", wordOfRank(0) + " " + wordOfRank(10) + " " + wordOfRank(30), " turns"},
+				{"commonest", wordOfRank(0) + " " + wordOfRank(1) + " " + wordOfRank(2), " turns"},
 				{"spread", wordOfRank(0) + " B-2057 goodbye", "these turns' conversations do"},
 			}
 			for b.Loop() {

@@ -24,3 +24,4 @@ CREATE INDEX search_facets_by_turns ON search_facets (kind, turns DESC, term);
 -- The terms of each recording's words and facets, with its seq as rowid. They
 -- come split and folded, so that both engines find the same.
 CREATE VIRTUAL TABLE search_terms USING fts5(terms, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
+CREATE VIRTUAL TABLE search_vocabulary USING fts5vocab(search_terms, instance);
