@@ -16,7 +16,8 @@ const (
 	absent = -1
 )
 
-// walk lays two JSON values out together, and notes the edits on the way.
+// walk lays two JSON values out together, and notes the edits on the way. A JSON Patch
+// would not do: it has no places in the two texts.
 type walk struct {
 	*Comparison
 	before, after layout

@@ -74,7 +74,7 @@ func isOfWord(r rune) bool {
 func (t tokens) sentences() (all []string, firsts []int) {
 	firsts = []int{0}
 	for i, token := range t.all {
-		endsOne := strings.Contains(token, "\n") || token == "。" || token == " " && i > 0 && strings.Contains(".!?", t.all[i-1])
+		endsOne := strings.Contains(token, "\n") || token == "。" || token == " " && i > 0 && slices.Contains([]string{".", "!", "?"}, t.all[i-1])
 		if endsOne || i == len(t.all)-1 {
 			all, firsts = append(all, t.text[t.starts[firsts[len(firsts)-1]]:t.starts[i+1]]), append(firsts, i+1)
 		}
