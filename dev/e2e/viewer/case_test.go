@@ -111,7 +111,7 @@ func showWhatDecided(t *testing.T, store string) {
 		{"drift", "", ""},
 		{"figure", "The answer states an amount", "$54 $45"},
 		{"accepted", "", ""},
-		{"failed-after-accept", "accepted change", "6 4"},
+		{"failed-after-accept", "accepted", "6 4"},
 		{"crashed", "exited", ""},
 		{"judged", "without asking which colour", ""},
 		{"approval", "without the approval", ""},

@@ -86,7 +86,7 @@ func TestAnAcceptedCallIsWhatACaseIsComparedWith(t *testing.T) {
 
 	relapse := f.replay("relapse", c, asRecorded)
 	page := f.html(relapse)
-	assert.Regexp(t, `Expected refund accepted change \{ "amount": 99 .* This run refund captured \{ "amount": 20 `, framed(page))
+	assert.Regexp(t, `Expected refund accepted \{ "amount": 99 .* This run refund captured \{ "amount": 20 `, framed(page))
 	assert.Equal(t, []string{"99", "20"}, highlighted(page))
 	assert.Contains(t, textOf(page), "wants what was accepted")
 	assert.Contains(t, page, `href="`+taken+`"`)
@@ -97,12 +97,12 @@ func TestAnAcceptedCallIsWhatACaseIsComparedWith(t *testing.T) {
 	_, err := f.db.Prune(t.Context(), store.Retention{Before: time.Now().Add(time.Hour), Keep: []string{"relapse"}})
 	require.NoError(t, err)
 	page = f.html(relapse)
-	assert.Regexp(t, `accepted change Its arguments cannot be shown.* This run refund`, framed(page))
+	assert.Regexp(t, `accepted Its arguments cannot be shown.* This run refund`, framed(page))
 	assert.NotContains(t, page, "/runs/taken")
 
 	passing := f.html(f.replay("passing", c, changed))
 	assert.NotRegexp(t, "framed|differs|Other arguments|Left out", passing)
-	assert.Contains(t, textOf(passing), `accepted change { "amount": 99`)
+	assert.Contains(t, textOf(passing), `refund accepted { "amount": 99`)
 	assert.Equal(t, []string{"99", "20"}, highlighted(f.html(f.replay("again", c, asRecorded))), "any run that made the call shows it")
 
 	f.writeCaseChecks("")
