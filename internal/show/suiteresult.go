@@ -53,8 +53,17 @@ func WriteResult(ctx context.Context, w io.Writer, project cases.Project, result
 		}
 		out.Line("")
 	}
-	if gate, ok := result.(*suite.Gate); ok && len(gate.Cases) == 0 {
-		err = writeUnmatched(ctx, out, db, gate.Suite)
+	if head := result.Head(); head.Suite != "" {
+		saved, err := db.Suite(ctx, head.Suite)
+		switch {
+		case err == nil && head.Revision < saved.Revision:
+			out.Line("The suite has been replaced since. This says nothing about its present definition.")
+		case err == nil && len(all) == 0:
+			err = writeUnmatched(ctx, out, db, head.Suite)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	if lead := suite.LeadOf(result); lead != nil && !result.Head().Passed {
 		recording, err := db.Heir(ctx, lead.Recording)
@@ -63,7 +72,7 @@ func WriteResult(ctx context.Context, w io.Writer, project cases.Project, result
 		}
 		out.Line("To see what the live model does: %s", project.Command(lead.ForkArgs(recording)...))
 	}
-	return errors.Join(err, out.Flush())
+	return out.Flush()
 }
 
 // PastGates compares two stored gates.

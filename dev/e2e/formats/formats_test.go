@@ -124,6 +124,27 @@ func TestAJobsArtifactStillOpens(t *testing.T) {
 	})
 }
 
+func TestAGateKeepsItsDiffsAndItsDefinition(t *testing.T) {
+	eachRelease(t, func(t *testing.T, p *projecttest.Project) {
+		var listed struct {
+			Suites []struct {
+				Name     string
+				LastGate struct{ ID string }
+			}
+		}
+		p.Benchcol(0, "suite", "list", "--json").JSON(&listed)
+		require.NotEmpty(t, listed.Suites)
+		for _, stored := range listed.Suites {
+			shown := p.Benchcol(0, "suite", "show", stored.LastGate.ID).Stdout
+			if stored.Name == "skipped-refunds" {
+				assert.Contains(t, shown, `[-{"amountCents":5400,`)
+			}
+			p.Benchcol(0, "suite", "create", stored.Name, "--replace", "--intended", "model")
+			assert.Contains(t, p.Benchcol(0, "suite", "show", stored.LastGate.ID).Stdout, "has been replaced since")
+		}
+	})
+}
+
 // Run it with -freeze NAME when a format gets a new version.
 func TestFreeze(t *testing.T) {
 	if *freeze == "" {
@@ -147,6 +168,8 @@ func TestFreeze(t *testing.T) {
 	p.Benchcol(1, "run", "--json", "--baseline", green.RunID).JSON(&red)
 	var job struct{ RunID string }
 	p.Benchcol(1, "ci", "--kind", "smoke", "--trigger", "pull_request", "--repeats", "1", "--baseline", "baseline.json", "--out", ".", "--json").JSON(&job)
+	p.Benchcol(0, "suite", "create", "skipped-refunds")
+	p.Benchcol(1, "suite", "run", "skipped-refunds")
 	p.Write("otis-benchmark.json", manifest)
 	p.Benchcol(0, "suite", "create", "nightly", "--max-divergence", "1")
 	p.Benchcol(0, "suite", "run", "nightly")
