@@ -53,7 +53,7 @@ func (f *fixture) assertLinksLeadSomewhere(path string) {
 	}
 }
 
-func (f *fixture) eraseRecording(id string) string {
+func (f *fixture) eraseRecording(id string) {
 	successor, err := f.db.Recording(f.t.Context(), id)
 	require.NoError(f.t, err)
 	successor.Unfinished = true
@@ -61,7 +61,6 @@ func (f *fixture) eraseRecording(id string) string {
 	require.NoError(f.t, err)
 	_, err = f.db.Replace(f.t.Context(), map[string]*benchmark.Sealed{id: successor})
 	require.NoError(f.t, err)
-	return successor.ID
 }
 
 func TestAGateShowsEachChangeOnce(t *testing.T) {
