@@ -41,8 +41,9 @@ type turnRow struct {
 	Tools        []string
 	Request      text
 	// Match is where a word of the search was said by Speaker, unless Request shows it.
-	Speaker string
-	Match   text
+	Speaker      string
+	Match        text
+	MatchIsLater bool
 	// Gap is the first reason why it is incomplete.
 	Gap        string
 	Unreadable bool
@@ -147,6 +148,7 @@ func readTurn(ctx context.Context, from library, id string, sought []prose.Sough
 	for _, said := range slices.Concat(own, earlier) {
 		words := said.Content.Text()
 		if start := findExcerpt(words, sought); start >= 0 {
+			row.MatchIsLater = start > 0
 			row.Speaker, row.Match = said.Role, m.stretch(words, diff.Range{Start: start, End: len(words)}, previewLimit)
 			break
 		}

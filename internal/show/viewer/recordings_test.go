@@ -98,7 +98,7 @@ func TestTurnsAreSearchedFilteredAndGrouped(t *testing.T) {
 	assert.NotContains(t, f.html("/recordings?q="+url.QueryEscape(markup)+"&tool="+url.QueryEscape(markup)), "<b>")
 	assert.Equal(t, []string{second, first}, f.listed("q=ORDER&tool=cancel&workflow=support"))
 	assert.Equal(t, []string{third}, f.listed("environment=staging"))
-	assert.Contains(t, f.text("/recordings?q=lamp"), "cancel order 52! assistant It was a lamp")
+	assert.Contains(t, f.text("/recordings?q=lamp"), "cancel order 52! assistant …It was a lamp")
 
 	assert.Equal(t, []string{second, third}, f.listed("group=likeness"))
 	assert.Equal(t, []string{third}, f.listed("group=path"))
