@@ -31,6 +31,8 @@ type engine interface {
 	// match makes the condition on search_terms that a row has a term of each clause.
 	// Its arguments start a query's, and fill $1.
 	match(clauses []clause) (condition string, args []any)
+	// survey lets the query planner learn which terms are common.
+	survey(ctx context.Context, tx *sql.Tx) error
 	// scrub overwrites what deleted rows have left in the database's files.
 	scrub(ctx context.Context) error
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -27,15 +28,23 @@ func (s *Store) indexNew(ctx context.Context, tx *sql.Tx, inHand []*benchmark.Se
 	for _, recording := range inHand {
 		byID[recording.ID] = recording
 	}
-	for {
-		var last int64
-		if err := tx.QueryRowContext(ctx, `SELECT COALESCE(MAX(seq), 0) FROM search_turns`).Scan(&last); err != nil {
-			return err
-		}
-		if count, err := s.index(ctx, tx, byID, `seq > $1`, last); err != nil || count < rowsPerIndexing {
-			return err
+	first, err := lastIndexed(ctx, tx)
+	last := first
+	for count := rowsPerIndexing; err == nil && count == rowsPerIndexing; {
+		if count, err = s.index(ctx, tx, byID, `seq > $1`, last); err == nil {
+			last, err = lastIndexed(ctx, tx)
 		}
 	}
+	// The database would notice that the index has doubled, but only after a while.
+	if err == nil && last > MaxMatches && bits.Len64(uint64(last)) > bits.Len64(uint64(first)) {
+		err = s.engine.survey(ctx, tx)
+	}
+	return err
+}
+
+func lastIndexed(ctx context.Context, tx *sql.Tx) (seq int64, err error) {
+	err = tx.QueryRowContext(ctx, `SELECT COALESCE(MAX(seq), 0) FROM search_turns`).Scan(&seq)
+	return seq, err
 }
 
 // storedTurn is what a recording's row says of it.

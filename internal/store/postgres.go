@@ -173,6 +173,11 @@ func (*postgresEngine) translate(migration string) string {
 	return sqliteType.ReplaceAllStringFunc(migration, func(name string) string { return postgresTypes[name] })
 }
 
+func (*postgresEngine) survey(ctx context.Context, tx *sql.Tx) error {
+	_, err := tx.ExecContext(ctx, `ANALYZE (SKIP_LOCKED) search_terms`)
+	return err
+}
+
 func (*postgresEngine) termsValue(parameter string) string {
 	return `array_to_tsvector(string_to_array(` + parameter + `, ' '))`
 }

@@ -120,6 +120,8 @@ func (*sqliteEngine) resumeNumbering(context.Context, *sql.Tx, string) error { r
 
 func (*sqliteEngine) translate(migration string) string { return migration }
 
+func (*sqliteEngine) survey(context.Context, *sql.Tx) error { return nil }
+
 func (*sqliteEngine) termsValue(parameter string) string { return parameter }
 
 // complete spares FTS5 from gathering every row of a prefix before it gives the first.

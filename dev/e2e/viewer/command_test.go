@@ -60,6 +60,8 @@ func TestAJobsArtifactOpensOnItsRun(t *testing.T) {
 	assert.Contains(t, page, "1 blocking case failed")
 	_, page = projecttest.Get(t, url+regexp.MustCompile(`/cases/\w+`).FindString(page), "")
 	assert.Regexp(t, `(?s)bowls arrived cracked.*id="decided"`, page)
+	_, page = projecttest.Get(t, regexp.MustCompile(`/runs/.*`).ReplaceAllString(url, "/recordings?q=bowls"), "")
+	assert.Regexp(t, `(?s)nothing is pinned from here.*class="turn".*B-2057`, page)
 }
 
 func TestTheTeamServerShowsAJobBehindItsKeys(t *testing.T) {

@@ -3,6 +3,7 @@
 package viewer_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -11,10 +12,30 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/benchcol/benchcol/dev/internal/projecttest"
+	"github.com/benchcol/benchcol/internal/api/auth"
+	"github.com/benchcol/benchcol/internal/server/serveconfig"
+	"github.com/benchcol/benchcol/internal/testkit/servertest"
 )
 
 func TestBrowserChoosesTurnsAndPinsThem(t *testing.T) {
 	onEachEngine(t, chooseAndPin)
+}
+
+func TestTheTeamServersPinCommandWorksAsItStands(t *testing.T) {
+	t.Parallel()
+	p, server := projecttest.New(t).Copy("dev/examples/support"), servertest.Start(t, serveconfig.Settings{})
+	key := server.Key(t, auth.Admin).Secret
+	p.Setenv("OTIS_APP_URL", server.URL)
+	p.Setenv("OTIS_BENCH_KEY", key)
+	var recorded struct{ Recordings []string }
+	p.Benchcol(0, "record", "conversations.jsonl", "--json").JSON(&recorded)
+
+	for i, id := range recorded.Recordings[:2] {
+		_, page := projecttest.Get(t, server.URL+"/recordings?pin=proposed&case="+id, key)
+		p.Exec(0, "sh", "-c", regexp.MustCompile(`benchcol pin [^<]*`).FindString(page))
+		_, page = projecttest.Get(t, server.URL+"/recordings", key)
+		assert.Equal(t, i+1, strings.Count(page, ">pinned<"))
+	}
 }
 
 func chooseAndPin(t *testing.T, store string) {
