@@ -88,6 +88,19 @@ func withoutAdditions(now, then any) any {
 	return now
 }
 
+func TestAStoresRecordingsAreSearchedAndErased(t *testing.T) {
+	eachRelease(t, func(t *testing.T, p *projecttest.Project) {
+		search := p.Serve("benchcol view") + "recordings?q=cracked+bowls"
+		_, page := projecttest.Get(t, search, "")
+		assert.Contains(t, page, "Two of my bowls arrived cracked")
+
+		p.Benchcol(0, "recordings", "erase", "cracked")
+		_, page = projecttest.Get(t, search, "")
+		assert.Contains(t, page, "No turn matches")
+		assert.NotContains(t, p.Read("bench.db"), "cracked")
+	})
+}
+
 func TestRecordingAgainAddsNothing(t *testing.T) {
 	eachRelease(t, func(t *testing.T, p *projecttest.Project) {
 		before := p.Benchcol(0, "recordings", "list", "--json").Stdout

@@ -46,6 +46,11 @@ func chooseAndPin(t *testing.T, store string) {
 	p.Benchcol(0, "record", "--workflow", "support-of-the-homeware-shop", "--version", strings.Repeat("0123abcd", 8), "conversations.jsonl")
 	url, b := p.Serve("benchcol view"), newBrowser(t)
 	click := func(selector string) { require.NoError(t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS(selector)))) }
+	inspect := func(name string) {
+		if store == "" { // the pages look the same on both engines
+			b.inspect(name)
+		}
+	}
 
 	b.open(url)
 	b.follow("nav a[href='/recordings']")
@@ -56,7 +61,7 @@ func chooseAndPin(t *testing.T, store string) {
 	assert.Regexp(t, `(?s)<b>bold</b>.*refundOrder.*support-of`, b.text(".turn"))
 
 	b.follow(".turn .row-link")
-	b.inspect("recording-turn")
+	inspect("recording-turn")
 	b.follow("[rel=prev]")
 	assert.Contains(t, b.text(".messages"), "I would like a refund")
 	b.follow(".trail a")
@@ -65,10 +70,10 @@ func chooseAndPin(t *testing.T, store string) {
 	assert.Regexp(t, `(?s)Pinned 1 new case.*otis-benchmark.bundle.age`, b.text("#outcome"))
 	assert.Contains(t, b.text(".turn"), "pinned")
 	assert.Zero(t, b.count("#uncovered a[href$='tool=refundOrder']"))
-	b.inspect("recordings-pinned")
+	inspect("recordings-pinned")
 
 	b.open(url + "recordings?group=path")
-	b.inspect("recordings-grouped")
+	inspect("recordings-grouped")
 	click("[data-selects]")
 	added := evaluate[[]string](b, `[...document.querySelectorAll(".turn :checked")].map(box => box.value)`)
 	require.NotEmpty(t, added)
@@ -78,7 +83,7 @@ func chooseAndPin(t *testing.T, store string) {
 	assert.Contains(t, b.text("#uncovered"), "Every series is covered")
 	b.follow("#personal")
 	assert.Contains(t, b.text("#handle"), "kestrel_77")
-	b.inspect("personal")
+	inspect("personal")
 
 	// The command makes the same version, and finds the bundle as it would have written it.
 	lockfile, bundle := p.Read("otis-benchmark.lock.json"), p.Read("otis-benchmark.bundle.age")
