@@ -166,11 +166,12 @@ func (s *Store) unindex(ctx context.Context, tx *sql.Tx, id string) (seq int64, 
 	}
 	statements := []statement{{`DELETE FROM search_turns WHERE seq = $1`, []any{seq}}, {`DELETE FROM search_terms WHERE rowid = $1`, []any{seq}}}
 	for term := range strings.FieldsSeq(facets) {
+		// With "+ 0", PostgreSQL looks the term up and does not walk the rows.
 		hasTerm, args := s.engine.match([]clause{{{Term: term}}})
 		statements = append(statements,
 			statement{`DELETE FROM search_facets WHERE term = $1 AND turns = 1`, []any{term}},
 			statement{`UPDATE search_facets SET turns = turns - 1 WHERE term = $1`, []any{term}},
-			statement{`UPDATE search_facets SET example = (SELECT rowid FROM search_terms WHERE ` + hasTerm + ` ORDER BY 1 DESC LIMIT 1)
+			statement{`UPDATE search_facets SET example = (SELECT MAX(rowid + 0) FROM search_terms WHERE ` + hasTerm + `)
 				WHERE term = $2 AND example = $3`, append(args, term, seq)})
 	}
 	return seq, execAll(ctx, tx, statements)
