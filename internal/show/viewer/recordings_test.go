@@ -111,7 +111,7 @@ func TestAnEmptyListSaysWhy(t *testing.T) {
 	f := newFixture(t)
 	id := f.said("Cancel order 17", "Done", "lookup")
 	for query, want := range map[string]string{
-		"workflow=supp":               "No recording has the workflow “supp” These exist: support",
+		"workflow=supp":                 "No recording has the workflow “supp” These exist: support",
 		"tool=%00%ff":                   "These exist: lookup",
 		"version=1":                     "None has a version at all",
 		"q=%25":                         "needs a letter or a digit",
