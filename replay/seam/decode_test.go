@@ -29,6 +29,10 @@ func TestDecodeFitsEitherRecordedFormToTheResultType(t *testing.T) {
 	assert.Equal(t, time.Unix(0, 0).UTC(), decoded[time.Time](t, `"1970-01-01T00:00:00Z"`))
 	assert.Nil(t, decoded[*order](t, `null`))
 
-	_, err := decode[order]("lookupOrder", json.RawMessage(`"no such order"`))
+	partly, err := decode[map[string]string]("createTicket", json.RawMessage(`{"success":true,"topic":"refund"}`))
+	assert.Error(t, err)
+	assert.Equal(t, "refund", partly["topic"], "what fits is kept")
+
+	_, err = decode[order]("lookupOrder", json.RawMessage(`"no such order"`))
 	assert.ErrorContains(t, err, "the recorded answer of lookupOrder does not fit its Go type")
 }

@@ -63,6 +63,10 @@ func Tool[A, R any](name string, fn func(context.Context, A) (R, error)) func(co
 				return none, fmt.Errorf("benchcol: report the result of %s: %w", name, unsent)
 			}
 			return result, err
+		case answer.Tier == "accepted":
+			// The runner made the result up without knowing the type, so what fits will do.
+			result, _ := decode[R](name, answer.Result)
+			return result, nil
 		}
 		return decode[R](name, answer.Result)
 	}

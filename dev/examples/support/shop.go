@@ -78,13 +78,9 @@ type ticketArgs struct {
 	Topic string `json:"topic"`
 }
 
-type ticket struct {
-	TicketID string `json:"ticketId"`
-}
-
-func (s *shop) createTicket(context.Context, ticketArgs) (ticket, error) {
+func (s *shop) createTicket(context.Context, ticketArgs) (map[string]string, error) {
 	s.tickets++
-	return ticket{fmt.Sprintf("T%d", s.tickets)}, nil
+	return map[string]string{"ticketId": fmt.Sprintf("T%d", s.tickets)}, nil
 }
 
 func (s *shop) sendReceipt(_ context.Context, args orderArgs) (map[string]bool, error) {

@@ -21,7 +21,7 @@ function offerCopy(command) {
     }
     setTimeout(() => (button.dataset.says = "Copy"), 2000);
   });
-  command.append(button);
+  command.prepend(button);
 }
 
 /** @param {HTMLInputElement} all */
