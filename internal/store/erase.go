@@ -83,20 +83,20 @@ func (s *Store) replace(ctx context.Context, successorOf successorFunc, begin fu
 	erasure := Erasure{Successors: map[string]string{}}
 	err := s.write(ctx, func(tx *sql.Tx) error {
 		ids, err := begin(tx)
-		if err == nil {
-			err = s.indexNew(ctx, tx, nil)
-		}
 		if err != nil {
 			return err
 		}
 		for _, id := range ids {
-			successor, err := s.replaceRecording(ctx, tx, id, successorOf)
+			successor, err := replaceRecording(ctx, tx, id, successorOf)
 			if err != nil {
 				return fmt.Errorf("recording %s: %w", id, err)
 			}
 			if successor != id {
 				erasure.Successors[id] = successor
 			}
+		}
+		if err := s.reindexErased(ctx, tx); err != nil {
+			return err
 		}
 		if _, err := tx.ExecContext(ctx, `DELETE FROM suite_diffs WHERE recording IN (SELECT id FROM tombstones)`); err != nil {
 			return err
@@ -115,7 +115,7 @@ func (s *Store) replace(ctx context.Context, successorOf successorFunc, begin fu
 	return erasure, errors.Join(s.sweepObjects(ctx), s.engine.scrub(ctx))
 }
 
-func (s *Store) replaceRecording(ctx context.Context, tx *sql.Tx, id string, successorOf successorFunc) (string, error) {
+func replaceRecording(ctx context.Context, tx *sql.Tx, id string, successorOf successorFunc) (string, error) {
 	recording, err := scanRecording(tx.QueryRowContext(ctx, selectRecording, id), id)
 	if err != nil {
 		return "", err
@@ -130,11 +130,7 @@ func (s *Store) replaceRecording(ctx context.Context, tx *sql.Tx, id string, suc
 	if err != nil || heir == id {
 		return id, err
 	}
-	seq, err := s.unindex(ctx, tx, id)
-	if err != nil {
-		return "", err
-	}
-	err = execAll(ctx, tx, []statement{
+	return heir, execAll(ctx, tx, []statement{
 		// The successor takes the row, and so the place in the order, unless it has one.
 		{`UPDATE recordings SET id = $2, hash = $3, body = $4, conversation = $5 WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM recordings WHERE id = $2)`,
 			[]any{id, heir, successor.Hash, compress(successor.Bytes), successor.Conversation}},
@@ -142,11 +138,6 @@ func (s *Store) replaceRecording(ctx context.Context, tx *sql.Tx, id string, suc
 		{`UPDATE tombstones SET successor = $2 WHERE successor = $1`, []any{id, heir}},
 		{`INSERT INTO tombstones (id, successor, erased_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, []any{id, heir, time.Now().UnixNano()}},
 	})
-	if err != nil {
-		return "", err
-	}
-	_, err = s.index(ctx, tx, map[string]*benchmark.Sealed{successor.ID: successor}, `seq = $1`, seq)
-	return heir, err
 }
 
 func (e *sqliteEngine) scrub(ctx context.Context) error {

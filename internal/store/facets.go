@@ -25,6 +25,8 @@ const (
 	ByPath FacetKind = "path"
 	// ByLikeness is what `pin --dedupe` keeps one of.
 	ByLikeness FacetKind = "likeness"
+	// ByState has only the facet Incomplete.
+	ByState FacetKind = "state"
 	// ByConversation is not counted.
 	ByConversation FacetKind = "conversation"
 )
@@ -34,6 +36,9 @@ type Facet struct {
 	Kind FacetKind
 	Name string
 }
+
+// Incomplete is the facet of a recording that has a gap.
+var Incomplete = Facet{ByState, "incomplete"}
 
 // Term is the facet's key in the index, which no word has.
 func (f Facet) Term() string { return "§" + shortDigest(string(f.Kind)+" "+f.Name) }
@@ -63,6 +68,9 @@ func facetsOf(recording *benchmark.Sealed) []Facet {
 	for _, tool := range tools {
 		facets = append(facets, Facet{ByTool, tool})
 	}
+	if len(recording.Gaps()) > 0 {
+		facets = append(facets, Incomplete)
+	}
 	return facets
 }
 
@@ -81,7 +89,7 @@ func (s *Store) Facets(ctx context.Context, kind FacetKind, limit int) (facets [
 		err := row.Scan(&facet.Name, &facet.Turns, &facet.Example)
 		facets = append(facets, facet)
 		return err
-	}, `SELECT name, turns, (SELECT id FROM recordings WHERE seq = example) FROM search_facets
+	}, `SELECT name, turns, (SELECT recording FROM search_turns WHERE seq = example) FROM search_facets
 		WHERE kind = $1 ORDER BY turns DESC, term LIMIT $2`, kind, limit)
 	return facets, err
 }

@@ -42,6 +42,15 @@ func (s *Store) indexNew(ctx context.Context, tx *sql.Tx, inHand []*benchmark.Se
 	return err
 }
 
+// catchUp indexes what an earlier release, still running, has recorded.
+func (s *Store) catchUp(ctx context.Context) error {
+	behind, err := selectColumn[int](ctx, s.db, `SELECT 1 WHERE (SELECT MAX(seq) FROM recordings) > (SELECT COALESCE(MAX(seq), 0) FROM search_turns)`)
+	if err != nil || len(behind) == 0 {
+		return err
+	}
+	return s.write(ctx, func(tx *sql.Tx) error { return s.indexNew(ctx, tx, nil) })
+}
+
 func lastIndexed(ctx context.Context, tx *sql.Tx) (seq int64, err error) {
 	err = tx.QueryRowContext(ctx, `SELECT COALESCE(MAX(seq), 0) FROM search_turns`).Scan(&seq)
 	return seq, err
@@ -127,7 +136,7 @@ func (e *indexEntries) add(turn storedTurn, recording *benchmark.Sealed) {
 		text.WriteString(message.Content.Text() + "\n")
 	}
 	terms := slices.Concat([]string{Facet{ByConversation, recording.Conversation}.Term()}, facets, prose.Terms(text.String()))
-	e.turns = append(e.turns, []any{turn.seq, facets[0], facets[1], strings.Join(facets, " ")})
+	e.turns = append(e.turns, []any{turn.seq, turn.id, facets[0], facets[1], strings.Join(facets, " ")})
 	e.terms = append(e.terms, []any{turn.seq, strings.Join(terms[:min(len(terms), maxTerms)], " ")})
 }
 
@@ -140,7 +149,7 @@ func (s *Store) insertEntries(ctx context.Context, tx *sql.Tx, entries indexEntr
 		return fmt.Sprintf("($%d, %s)", first, s.engine.termsValue(fmt.Sprint("$", first+1)))
 	}
 	return execAll(ctx, tx, slices.Concat(
-		insertions(`INSERT INTO search_turns (seq, likeness, path, facets) VALUES %s`, placeholders, entries.turns),
+		insertions(`INSERT INTO search_turns (seq, recording, likeness, path, facets) VALUES %s`, placeholders, entries.turns),
 		insertions(`INSERT INTO search_facets (term, kind, name, turns, example) VALUES %s
 			ON CONFLICT (term) DO UPDATE SET turns = search_facets.turns + excluded.turns`, placeholders, counts),
 		insertions(`INSERT INTO search_terms (rowid, terms) VALUES %s`, withTerms, entries.terms)))
@@ -158,11 +167,21 @@ func insertions(format string, tuple func(first, count int) string, rows [][]any
 	return statements
 }
 
-// unindex takes a recording out of the index, and returns its seq.
-func (s *Store) unindex(ctx context.Context, tx *sql.Tx, id string) (seq int64, _ error) {
+// reindexErased puts each erased recording's successor in its place, whichever release erased it.
+func (s *Store) reindexErased(ctx context.Context, tx *sql.Tx) error {
+	erased, err := selectColumn[int64](ctx, tx, `SELECT seq FROM search_turns WHERE recording IN (SELECT id FROM tombstones) ORDER BY seq`)
+	for i := 0; err == nil && i < len(erased); i++ {
+		if err = s.unindex(ctx, tx, erased[i]); err == nil {
+			_, err = s.index(ctx, tx, nil, `seq = $1`, erased[i])
+		}
+	}
+	return err
+}
+
+func (s *Store) unindex(ctx context.Context, tx *sql.Tx, seq int64) error {
 	var facets string
-	if err := tx.QueryRowContext(ctx, `SELECT seq, facets FROM recordings JOIN search_turns USING (seq) WHERE id = $1`, id).Scan(&seq, &facets); err != nil {
-		return 0, err
+	if err := tx.QueryRowContext(ctx, `SELECT facets FROM search_turns WHERE seq = $1`, seq).Scan(&facets); err != nil {
+		return err
 	}
 	statements := []statement{{`DELETE FROM search_turns WHERE seq = $1`, []any{seq}}, {`DELETE FROM search_terms WHERE rowid = $1`, []any{seq}}}
 	for term := range strings.FieldsSeq(facets) {
@@ -174,5 +193,5 @@ func (s *Store) unindex(ctx context.Context, tx *sql.Tx, id string) (seq int64, 
 			statement{`UPDATE search_facets SET example = (SELECT MAX(rowid + 0) FROM search_terms WHERE ` + hasTerm + `)
 				WHERE term = $2 AND example = $3`, append(args, term, seq)})
 	}
-	return seq, execAll(ctx, tx, statements)
+	return execAll(ctx, tx, statements)
 }

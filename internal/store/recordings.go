@@ -88,9 +88,12 @@ func (s *Store) Recordings(ctx context.Context, selector benchmark.Labels) ([]Re
 	return infos, nil
 }
 
-// CountRecordings returns how many recordings there are, without reading any.
+// CountRecordings returns how many recordings there are, all of which a search then finds.
 func (s *Store) CountRecordings(ctx context.Context) (count int, err error) {
-	if err := s.db.QueryRowContext(ctx, `SELECT COALESCE(SUM(turns), 0) FROM search_facets WHERE kind = $1`, ByWorkflow).Scan(&count); err != nil {
+	if err = s.catchUp(ctx); err == nil {
+		err = s.db.QueryRowContext(ctx, `SELECT COALESCE(SUM(turns), 0) FROM search_facets WHERE kind = $1`, ByWorkflow).Scan(&count)
+	}
+	if err != nil {
 		return 0, fmt.Errorf("count recordings: %w", err)
 	}
 	return count, nil

@@ -25,9 +25,40 @@ type Search struct {
 	Words [][]prose.Sought
 	// Facets must all be a turn's.
 	Facets []Facet
+	Among  *Among
 	// GroupBy is ByLikeness, ByPath or empty.
 	GroupBy     FacetKind
 	Skip, Limit int
+
+	// seqTest is Among in SQL, to follow a seq.
+	seqTest string
+}
+
+// Among keeps a search to some recordings, or to the others.
+type Among struct {
+	IDs []string
+	Not bool
+}
+
+// anySeq is the seqTest that every recording passes.
+const anySeq = `> 0`
+
+func (s *Store) seqTestOf(ctx context.Context, among *Among) (string, error) {
+	if among == nil {
+		return anySeq, nil
+	}
+	seqs := []int64{0} // SQL has no empty list
+	for some := range slices.Chunk(among.IDs, rowsPerStatement) {
+		more, err := selectColumn[int64](ctx, s.db, `SELECT seq FROM recordings WHERE id IN `+placeholders(1, len(some)), asArguments(some)...)
+		if err != nil {
+			return "", err
+		}
+		seqs = append(seqs, more...)
+	}
+	if among.Not {
+		return `NOT IN ` + listOf(seqs), nil
+	}
+	return `IN ` + listOf(seqs), nil
 }
 
 // Found is a page of recordings, newest first, or of groups, largest first.
@@ -77,8 +108,10 @@ func allOf(terms []prose.Sought, facets ...Facet) (clauses []clause) {
 }
 
 // Search finds recordings without reading any.
-func (s *Store) Search(ctx context.Context, search Search) (Found, error) {
-	found, err := s.find(ctx, search, allOf(slices.Concat(search.Words...), search.Facets...))
+func (s *Store) Search(ctx context.Context, search Search) (found Found, err error) {
+	if search.seqTest, err = s.seqTestOf(ctx, search.Among); err == nil {
+		found, err = s.find(ctx, search, allOf(slices.Concat(search.Words...), search.Facets...))
+	}
 	if err == nil && found.Total == 0 && len(search.Words) > 1 {
 		found, err = s.findSpread(ctx, search)
 	}
@@ -88,16 +121,19 @@ func (s *Store) Search(ctx context.Context, search Search) (Found, error) {
 	return found, nil
 }
 
-const selectNewest = `SELECT seq FROM search_turns ORDER BY seq DESC LIMIT $1 OFFSET $2`
-
 // matches lists the seq of the newest recordings that meet clauses, and one more if
 // there are more than MaxMatches. Asked for fewer, PostgreSQL would expect to come
 // upon a rare term soon enough without its index.
-func (s *Store) matches(ctx context.Context, clauses []clause) ([]int64, error) {
+func (s *Store) matches(ctx context.Context, clauses []clause, seqTest string) ([]int64, error) {
 	if len(clauses) == 0 {
-		return selectColumn[int64](ctx, s.db, selectNewest, MaxMatches+1, 0)
+		return s.newest(ctx, seqTest, 0, MaxMatches+1)
 	}
-	return s.selectMatching(ctx, `SELECT rowid FROM search_terms WHERE %s ORDER BY 1 DESC LIMIT $2`, clauses)
+	// With "+ 0", the terms lead to the rows, and not each row to its terms.
+	return s.selectMatching(ctx, `SELECT rowid FROM search_terms WHERE %s AND rowid + 0 `+seqTest+` ORDER BY 1 DESC LIMIT $2`, clauses)
+}
+
+func (s *Store) newest(ctx context.Context, seqTest string, skip, limit int) ([]int64, error) {
+	return selectColumn[int64](ctx, s.db, `SELECT seq FROM search_turns WHERE seq `+seqTest+` ORDER BY seq DESC LIMIT $1 OFFSET $2`, limit, skip)
 }
 
 // selectMatching puts the condition that clauses are met into a query's format. $2 is one more than MaxMatches.
@@ -113,10 +149,10 @@ func (s *Store) selectMatching(ctx context.Context, format string, clauses []cla
 }
 
 func (s *Store) find(ctx context.Context, search Search, clauses []clause) (found Found, _ error) {
-	if len(clauses) == 0 && search.GroupBy == "" {
+	if len(clauses) == 0 && search.Among == nil && search.GroupBy == "" {
 		return s.findAll(ctx, search)
 	}
-	matches, err := s.matches(ctx, clauses)
+	matches, err := s.matches(ctx, clauses, search.seqTest)
 	if err != nil || len(matches) == 0 {
 		return found, err
 	}
@@ -133,7 +169,7 @@ func (s *Store) findAll(ctx context.Context, search Search) (found Found, err er
 	if found.Total, err = s.CountRecordings(ctx); err != nil {
 		return found, err
 	}
-	newest, err := selectColumn[int64](ctx, s.db, selectNewest, search.Limit, search.Skip)
+	newest, err := s.newest(ctx, anySeq, search.Skip, search.Limit)
 	if err == nil {
 		found.Hits, err = s.hitsOf(ctx, newest)
 	}
@@ -190,7 +226,7 @@ func (s *Store) findSpread(ctx context.Context, search Search) (Found, error) {
 	if err != nil {
 		return Found{}, err
 	}
-	matches, err := s.matches(ctx, allOf(rarest, search.Facets...))
+	matches, err := s.matches(ctx, allOf(rarest, search.Facets...), search.seqTest)
 	if err != nil {
 		return Found{}, err
 	}
@@ -200,7 +236,7 @@ func (s *Store) findSpread(ctx context.Context, search Search) (Found, error) {
 		if err != nil || len(within) == 0 || slices.Equal(word, rarest) {
 			continue
 		}
-		if matches, err = s.matches(ctx, append(allOf(word), within)); err == nil {
+		if matches, err = s.matches(ctx, append(allOf(word), within), anySeq); err == nil {
 			within, err = s.inConversationsOf(ctx, matches)
 		}
 	}

@@ -233,3 +233,58 @@ func TestRecordingsOfSchemaVersion5AreFoundAndSoAreTheirCopies(t *testing.T) {
 		assert.ElementsMatch(t, []string{turn.ID, "damaged"}, idsFound(t, store, "", Facet{ByWorkflow, "support"}))
 	}
 }
+
+func TestASearchKeepsAmongSomeRecordingsOrTheOthers(t *testing.T) {
+	store := openTemp(t)
+	said := []string{"My lamp broke", "Which order?", "B-7", "Refunded the lamp"}
+	first, second, other := turnOf(t, "a", said[:2]), turnOf(t, "a", said), turnOf(t, "b", []string{"Hello", "Hi"})
+	addAll(t, store, first, second, other)
+	for _, test := range []struct {
+		query string
+		among Among
+		want  []string
+	}{
+		{"", Among{}, nil},
+		{"", Among{Not: true}, []string{other.ID, second.ID, first.ID}},
+		{"", Among{IDs: []string{first.ID, "unknown", other.ID}}, []string{other.ID, first.ID}},
+		{"lamp", Among{IDs: []string{first.ID, other.ID}}, []string{first.ID}},
+		{"lamp", Among{IDs: []string{first.ID}, Not: true}, []string{second.ID}},
+		{"broke B-7", Among{IDs: []string{first.ID}}, []string{first.ID}},
+		{"broke B-7", Among{IDs: []string{other.ID}}, nil},
+	} {
+		found, err := store.Search(t.Context(), Search{Words: prose.Seek(test.query), Among: &test.among, Limit: 10})
+		require.NoError(t, err)
+		var ids []string
+		for _, hit := range found.Hits {
+			ids = append(ids, hit.ID)
+		}
+		assert.Equal(t, test.want, ids, "%+v", test)
+	}
+}
+
+// A replica of an earlier release goes on writing while the others are replaced.
+func TestTheIndexFollowsAReleaseThatHasNone(t *testing.T) {
+	store, ctx := openTemp(t), t.Context()
+	erased, successor := turnOf(t, "a", []string{"I am Zyxwvut", "Hello"}), turnOf(t, "a", []string{"I am nobody", "Hello"})
+	addAll(t, store, erased)
+	require.NoError(t, store.write(ctx, func(tx *sql.Tx) error {
+		return execAll(ctx, tx, []statement{
+			{`INSERT INTO recordings (id, hash, workflow, version, environment, conversation, turn, tool_calls, body)
+				VALUES ($1, $2, 'support', '', '', 'a', 1, 0, $3)`, []any{successor.ID, successor.Hash, compress(successor.Bytes)}},
+			{`DELETE FROM recordings WHERE id = $1`, []any{erased.ID}},
+			{`INSERT INTO tombstones (id, successor, erased_at) VALUES ($1, $2, 1)`, []any{erased.ID, successor.ID}},
+		})
+	}))
+	_, err := store.CountRecordings(ctx)
+	require.NoError(t, err)
+	assert.Equal(t, []string{successor.ID}, idsFound(t, store, "nobody"))
+	_, err = store.Facets(ctx, ByLikeness, 10)
+	require.NoError(t, err)
+
+	_, err = store.Replace(ctx, nil)
+	require.NoError(t, err)
+	assert.Empty(t, idsFound(t, store, "zyxwvut"))
+	count, err := store.CountRecordings(ctx)
+	require.NoError(t, err)
+	assert.Equal(t, 1, count)
+}

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -84,14 +85,29 @@ func (s *Store) AttachDiffs(ctx context.Context, result suite.Result) error {
 
 // DeleteDiffs deletes a recording's diffs from each result in which one of their
 // texts is unwanted. The code's side of a diff may hold a value that no recording does.
+// A cut excerpt may hold a part of one, so it stays only beside whole texts that give the same.
 func (s *Store) DeleteDiffs(ctx context.Context, isUnwanted func(text string) bool) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
 		var rows []diffRow
+		cut, cleared := map[string][]diffRow{}, map[string]bool{}
 		err := eachDiffRow(ctx, tx, func(row diffRow, diffs []suite.Diff) {
-			if slices.ContainsFunc(diffs, func(d suite.Diff) bool { return slices.ContainsFunc(d.Texts(), isUnwanted) }) {
-				rows = append(rows, row)
+			for _, d := range diffs {
+				recorded, sent := d.Excerpts()
+				switch excerpts := recorded + "\n" + sent; {
+				case slices.ContainsFunc(d.Texts(), isUnwanted):
+					rows = append(rows, row)
+				case d.IsWhole():
+					cleared[excerpts] = true
+				case strings.Contains(excerpts, "…"):
+					cut[excerpts] = append(cut[excerpts], row)
+				}
 			}
 		}, "")
+		for excerpts, holders := range cut {
+			if !cleared[excerpts] {
+				rows = append(rows, holders...)
+			}
+		}
 		for i := 0; err == nil && i < len(rows); i++ {
 			_, err = tx.ExecContext(ctx, `DELETE FROM suite_diffs WHERE result = $1 AND side = $2 AND recording = $3`, rows[i].result, rows[i].side, rows[i].recording)
 		}

@@ -205,5 +205,9 @@ func (s *Store) CompareGates(ctx context.Context, a, b string) (*suite.Compariso
 		}
 		gates = append(gates, gate)
 	}
-	return suite.CompareGates(gates[0], gates[1]), nil
+	successors, err := s.Tombstones(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return suite.CompareGates(gates[0], gates[1], successors), nil
 }

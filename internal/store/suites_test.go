@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -86,4 +87,51 @@ func TestAReplacedSuiteHasNoLastGate(t *testing.T) {
 			assert.Equal(t, gate, last.ID)
 		}
 	}
+}
+
+func TestNoPartOfAnErasedValueStaysInACutExcerpt(t *testing.T) {
+	store, ctx := openTemp(t), t.Context()
+	const value = "Pellucid Harbour Annex"
+	filler := strings.Repeat("word ", 76)
+	var budget suite.DiffBudget
+	var cases []suite.Case
+	for i, added := range []string{value, value, "nothing of the kind, at all", "nothing of the kind, at all"} {
+		finding := suite.Finding{Kind: suite.ChangedRequest, Path: suite.PathSystem}
+		c := suite.Case{Recording: fmt.Sprint(i), Diffs: []suite.Diff{suite.NewDiff(finding, "Ask.", "Ask. "+filler+added, false, nil)}}
+		budget.Trim(&c)
+		cases = append(cases, c)
+	}
+	_, excerpt := cases[1].Diffs[0].Excerpts()
+	require.Contains(t, excerpt, "Pellucid Harbour")
+	require.NotContains(t, excerpt, value)
+	gate := suite.NewGate(suite.NewHeader(suite.KindGate), suite.Definition{Name: "nightly"}, cases)
+	require.NoError(t, store.AddSuiteResult(ctx, gate))
+
+	require.NoError(t, store.DeleteDiffs(ctx, func(text string) bool { return strings.Contains(text, value) }))
+	require.NoError(t, store.AttachDiffs(ctx, gate))
+	for i, want := range []int{0, 0, 1, 1} {
+		assert.Len(t, gate.Cases[i].Diffs, want, i)
+	}
+}
+
+func TestARegressionIsSeenAcrossAnErasure(t *testing.T) {
+	store, ctx := openTemp(t), t.Context()
+	erased, kept := addRecording(t, store, "a"), addRecording(t, store, "b")
+	successor, err := benchmark.Seal(benchmark.Recording{Labels: benchmark.Labels{Workflow: "a"}, Messages: []byte("[]"), Unfinished: true})
+	require.NoError(t, err)
+	_, err = store.Replace(ctx, map[string]*benchmark.Sealed{erased: successor})
+	require.NoError(t, err)
+	var gates []string
+	for _, c := range []suite.Case{{Recording: erased, Outcome: suite.Clean}, {Recording: successor.ID, Outcome: suite.Diverged}} {
+		gate := suite.NewGate(suite.NewHeader(suite.KindGate), suite.Definition{Name: "nightly"}, []suite.Case{c, {Recording: kept, Outcome: suite.Clean}})
+		require.NoError(t, store.AddSuiteResult(ctx, gate))
+		gates = append(gates, gate.ID)
+	}
+	comparison, err := store.CompareGates(ctx, gates[0], gates[1])
+	require.NoError(t, err)
+	assert.Equal(t, "1 recording regressed under B", comparison.Verdict())
+	assert.Equal(t, successor.ID, comparison.Cases[0].Recording)
+	comparison, err = store.CompareGates(ctx, gates[1], gates[0])
+	require.NoError(t, err)
+	assert.Equal(t, "A against B: 1 fixed, 1 unchanged", comparison.Summary)
 }

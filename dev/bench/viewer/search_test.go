@@ -5,7 +5,6 @@ package viewer_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -42,13 +41,15 @@ func BenchmarkSearch(b *testing.B) {
 				{"common", wordOfRank(0), "At least 10,000 turns"},
 				{"several", wordOfRank(0) + " " + wordOfRank(10) + " " + wordOfRank(30), " turns"},
 				{"commonest", wordOfRank(0) + " " + wordOfRank(1) + " " + wordOfRank(2), " turns"},
+				{"unpinned", wordOfRank(0) + "&state=unpinned", "At least 10,000 turns"},
+				{"pinned", wordOfRank(0) + "&state=pinned", " turns"},
 				{"spread", wordOfRank(0) + " B-2057 goodbye", "these turns' conversations do"},
 			}
 			for b.Loop() {
 				times := make([][]time.Duration, len(searches))
 				for range searchRounds {
 					for i, search := range searches {
-						times[i] = append(times[i], fetch(b, address+url.QueryEscape(search.query), search.want))
+						times[i] = append(times[i], fetch(b, address+strings.ReplaceAll(search.query, " ", "+"), search.want))
 					}
 				}
 				median := func(i int) float64 { return slices.Sorted(slices.Values(times[i]))[searchRounds/2].Seconds() }

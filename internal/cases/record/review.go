@@ -61,6 +61,16 @@ func ReviewStored(ctx context.Context, db Reader, selector benchmark.Labels, opt
 	return r.review(), err
 }
 
+// FirstSuspect reviews one text of a recording with these surrogates. It gives "" if nothing looks personal.
+func FirstSuspect(text string, surrogates []string, options Protection) string {
+	invented := map[string]bool{}
+	addWords(invented, surrogates)
+	if suspects := newReviewer(options).suspectsIn(text, surrogate.Unasked(), invented); len(suspects) > 0 {
+		return suspects[0].Text
+	}
+	return ""
+}
+
 type reviewer struct {
 	settings   surrogate.Settings
 	suspects   map[string]*Suspect
@@ -99,9 +109,7 @@ func (r *reviewer) add(ids []string, drafts []*draft) {
 	r.recordings += len(drafts)
 	invented, replies := map[string]bool{}, map[string]redact.Key{}
 	for _, d := range drafts {
-		for _, word := range letters.FindAllString(strings.ToLower(strings.Join(d.Redaction.Surrogates, " ")), -1) {
-			invented[word] = true
-		}
+		addWords(invented, d.Redaction.Surrogates)
 	}
 	eachReply(drafts, func(reply string, key redact.Key) { replies[reply] = key })
 	read, counted := map[string]bool{}, map[*Suspect]bool{}
@@ -112,10 +120,7 @@ func (r *reviewer) add(ids []string, drafts []*draft) {
 			}
 			read[text] = true
 			key, fromUser := replies[text]
-			for _, found := range r.suspectsIn(text, cmp.Or(key, surrogate.Unasked())) {
-				if isInvented(found.Text, invented) || r.settings.Spares(redact.Found{Kind: found.Kind, Value: found.Text}) {
-					continue
-				}
+			for _, found := range r.suspectsIn(text, cmp.Or(key, surrogate.Unasked()), invented) {
 				found.Recording = ids[i]
 				if suspect := r.entryOf(found); suspect != nil {
 					if suspect.FromUser = suspect.FromUser || fromUser; !counted[suspect] {
@@ -128,6 +133,12 @@ func (r *reviewer) add(ids []string, drafts []*draft) {
 	}
 }
 
+func addWords(words map[string]bool, values []string) {
+	for _, word := range letters.FindAllString(strings.ToLower(strings.Join(values, " ")), -1) {
+		words[word] = true
+	}
+}
+
 // isInvented is true of a surrogate, and of a handle whose letters are one.
 func isInvented(text string, invented map[string]bool) bool {
 	words := letters.FindAllString(strings.ToLower(text), -1)
@@ -137,7 +148,7 @@ func isInvented(text string, invented map[string]bool) bool {
 	return !slices.ContainsFunc(words, func(word string) bool { return !invented[word] })
 }
 
-func (r *reviewer) suspectsIn(text string, key redact.Key) (suspects []Suspect) {
+func (r *reviewer) suspectsIn(text string, key redact.Key, invented map[string]bool) (suspects []Suspect) {
 	for _, found := range r.settings.Redactor.Find(text, key) {
 		suspects = append(suspects, Suspect{Group: Detected, Kind: found.Kind, Text: found.Value})
 	}
@@ -151,7 +162,9 @@ func (r *reviewer) suspectsIn(text string, key redact.Key) (suspects []Suspect) 
 		}
 		return matches
 	}}.Apply(text)
-	return suspects
+	return slices.DeleteFunc(suspects, func(found Suspect) bool {
+		return isInvented(found.Text, invented) || r.settings.Spares(redact.Found{Kind: found.Kind, Value: found.Text})
+	})
 }
 
 func (r *reviewer) entryOf(found Suspect) *Suspect {

@@ -73,32 +73,33 @@ func NewComparison(header Header, a, b Side, underA, underB []Case) *Comparison 
 	for i, before := range underA {
 		change := changeOf(before.Outcome, underB[i].Outcome)
 		c.Changes[change]++
-		c.Cases = append(c.Cases, Pair{Recording: before.Recording, Change: change, A: before, B: underB[i]})
+		c.Cases = append(c.Cases, Pair{Recording: underB[i].Recording, Change: change, A: before, B: underB[i]})
 	}
 	c.Passed = c.Changes[Regressed] == 0 && b.Outcomes[Clean]+b.Outcomes[Intended] > 0
 	c.Summary = a.Label + " against " + b.Label + ": " + describeCounts(changes, c.Changes)
 	return c
 }
 
-// CompareGates pairs the recordings that two past gates share. Nothing is replayed,
-// and the result has no id.
-func CompareGates(a, b *Gate) *Comparison {
+// CompareGates pairs the recordings that two past gates share, and one that was erased
+// with its successor. Nothing is replayed, and the result has no id.
+func CompareGates(a, b *Gate, successors map[string]string) *Comparison {
 	sideA, sideB := Side{Label: "A", Entry: a.Entry, Gate: a.ID}, Side{Label: "B", Entry: b.Entry, Gate: b.ID}
-	unpaired := make(map[string]Case, len(b.Cases))
+	heirOf := func(c Case) string { return cmp.Or(successors[c.Recording], c.Recording) }
+	waiting, paired := map[string][]Case{}, map[string]bool{}
 	for _, c := range b.Cases {
-		unpaired[c.Recording] = c
+		waiting[heirOf(c)] = append(waiting[heirOf(c)], c)
 	}
 	var underA, underB []Case
 	for _, c := range a.Cases {
-		if other, isShared := unpaired[c.Recording]; isShared {
-			underA, underB = append(underA, c), append(underB, other)
-			delete(unpaired, c.Recording)
+		if others := waiting[heirOf(c)]; len(others) > 0 {
+			underA, underB = append(underA, c), append(underB, others[0])
+			waiting[heirOf(c)], paired[others[0].Recording] = others[1:], true
 		} else {
 			sideA.Unpaired = append(sideA.Unpaired, c)
 		}
 	}
 	for _, c := range b.Cases {
-		if _, isLeft := unpaired[c.Recording]; isLeft {
+		if !paired[c.Recording] {
 			sideB.Unpaired = append(sideB.Unpaired, c)
 		}
 	}

@@ -74,7 +74,7 @@ func TestComparePastGates(t *testing.T) {
 	}
 	a := gate("a", clean("gone"), clean("breaks"), reworded("mends", "x", "y"), reworded("shifts", "x", "y"), clean("stays"))
 	b := gate("b", clean("stays"), reworded("shifts", "x", "z"), clean("mends"), reworded("breaks", "x", "z"), clean("new"))
-	c := CompareGates(a, b)
+	c := CompareGates(a, b, nil)
 	assert.Equal(t, "A against B: 1 regressed, 1 fixed, 2 unchanged", c.Summary)
 	var text strings.Builder
 	require.NoError(t, c.WriteText(&text))
@@ -91,7 +91,7 @@ func TestComparePastGates(t *testing.T) {
 	} {
 		b := gate("b", clean("stays"))
 		change(b)
-		c := CompareGates(a, b)
+		c := CompareGates(a, b, nil)
 		assert.Equal(t, want == "", c.Passed, want)
 		assert.Contains(t, c.Verdict(), want)
 	}

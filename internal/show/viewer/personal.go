@@ -38,14 +38,21 @@ func (c chosenTurns) Recordings(context.Context, benchmark.Labels) ([]store.Reco
 	return c.infos, nil
 }
 
-// suspectsIn is what `recordings review` finds. The team server has no project, and takes the default policy.
+// protection is that of `recordings review`. The team server has no project, and takes the default policy.
+func (v *viewer) protection(ctx context.Context) (protection record.Protection, err error) {
+	if v.Project == nil {
+		return protection, nil
+	}
+	if protection, err = v.Project.Protection(ctx); err != nil {
+		err = refuse(http.StatusConflict, "What looks personal depends on a file that cannot be read: %v.", err)
+	}
+	return protection, err
+}
+
 func (v *viewer) suspectsIn(ctx context.Context, turns record.Reader) ([]record.Suspect, error) {
-	var protection record.Protection
-	var err error
-	if v.Project != nil {
-		if protection, err = v.Project.Protection(ctx); err != nil {
-			return nil, refuse(http.StatusConflict, "What looks personal depends on a file that cannot be read: %v.", err)
-		}
+	protection, err := v.protection(ctx)
+	if err != nil {
+		return nil, err
 	}
 	review, err := record.ReviewStored(ctx, turns, benchmark.Labels{}, protection)
 	return review.Suspects, err
@@ -62,7 +69,7 @@ func (v *viewer) personalPage(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	search, fault := view.At.search()
+	search, fault := view.At.search(pinned)
 	if fault != "" {
 		return page{}, refuse(http.StatusBadRequest, "%s", fault)
 	}

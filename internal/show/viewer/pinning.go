@@ -63,7 +63,7 @@ func (o pinOffer) takes(id string, pinned *pinnedCases) bool {
 	return o.CanPin && (o.Hosted || pinned.roles[id] == "")
 }
 
-// selectionOf reads a form, or the address that the team server makes of it.
+// selectionOf reads the form, which the team server gets as an address.
 func selectionOf(fields url.Values) (pin.Options, error) {
 	options := pin.Options{Add: true, Cases: slices.Compact(slices.Sorted(slices.Values(fields["case"]))), Role: benchmark.Role(fields.Get("role"))}
 	if options.Role == benchmark.Blocking {
@@ -85,9 +85,10 @@ func (v *viewer) pinSelection(r *http.Request) (next string, _ error) {
 	}
 	at := shelf{shelfOf(r).With("role", string(options.Role))}
 	switch {
-	case v.Project == nil || len(options.Cases) == 0: // with no case, pin would take every recording
-		at.query["case"] = options.Cases
-		return shelf{at.With("pin", pinProposed)}.List(), nil
+	case v.Project == nil:
+		return "", refuse(http.StatusConflict, "This server writes no file of the project. Its list of recordings gives the command.")
+	case len(options.Cases) == 0: // pin would take every recording
+		return at.Proposal().List(), nil
 	case v.Project.Artifact != "":
 		return "", refuse(http.StatusConflict, "Nothing is pinned from a CI job's artifact. Run `benchcol view` without it.")
 	}

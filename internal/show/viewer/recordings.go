@@ -9,6 +9,7 @@ import (
 
 	"github.com/benchcol/benchcol/internal/base/diff"
 	"github.com/benchcol/benchcol/internal/base/prose"
+	"github.com/benchcol/benchcol/internal/cases/record"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/store"
 )
@@ -40,12 +41,15 @@ type turnRow struct {
 	Labels       benchmark.Labels
 	Tools        []string
 	Request      text
+	request      string
 	// Match is where a word of the search was said by Speaker, unless Request shows it.
 	Speaker      string
 	Match        text
 	MatchIsLater bool
 	// Gap is the first reason why it is incomplete.
-	Gap        string
+	Gap string
+	// Suspect is the first thing in the request that looks personal.
+	Suspect    string
 	Unreadable bool
 
 	Group                store.CountedFacet
@@ -88,12 +92,13 @@ func (v *viewer) recordingsPage(r *http.Request) (_ page, err error) {
 	if view.Gaps, err = v.uncovered(ctx, from, view.Pinned); err != nil {
 		return page{}, err
 	}
-	return shown, view.list(r, from)
+	protection, _ := v.protection(ctx) // the page of what looks personal names a faulty policy
+	return shown, view.list(r, from, protection)
 }
 
-func (view *recordingsView) list(r *http.Request, from library) (err error) {
+func (view *recordingsView) list(r *http.Request, from library, protection record.Protection) (err error) {
 	ctx := r.Context()
-	search, fault := view.At.search()
+	search, fault := view.At.search(view.Pinned)
 	if view.Fault = fault; fault != "" {
 		return nil
 	}
@@ -114,7 +119,11 @@ func (view *recordingsView) list(r *http.Request, from library) (err error) {
 		view.Readings = view.At.readings(ctx, from, view.Menus)
 	}
 	for _, hit := range view.Found.Hits {
-		row := readTurn(ctx, from, hit.ID, slices.Concat(search.Words...))
+		row, recording := readTurn(ctx, from, hit.ID)
+		if recording != nil {
+			row.findMatch(recording, slices.Concat(search.Words...))
+			row.Suspect = record.FirstSuspect(row.request[:min(len(row.request), valueLimit)], recording.Redaction.Surrogates, protection)
+		}
 		row.Standing, row.Group, row.GroupPinned = view.Pinned.standing(hit.ID), hit.Group, view.Pinned.covered[hit.Group.Term()]
 		row.CanPin = !row.Unreadable && view.takes(hit.ID, view.Pinned)
 		row.Checked = view.Outcome != nil && slices.Contains(view.Outcome.Waiting, hit.ID)
@@ -123,37 +132,41 @@ func (view *recordingsView) list(r *http.Request, from library) (err error) {
 	return ctx.Err()
 }
 
-func readTurn(ctx context.Context, from library, id string, sought []prose.Sought) turnRow {
+// readTurn gives no recording if it cannot be read. Its own page says why.
+func readTurn(ctx context.Context, from library, id string) (turnRow, *benchmark.Sealed) {
 	recording, err := from.Recording(ctx, id)
 	if err != nil {
-		return turnRow{ID: id, Unreadable: true} // its own page says why
+		return turnRow{ID: id, Unreadable: true}, nil
 	}
 	row := turnRow{ID: id, Turn: recording.Turn, Labels: recording.Labels, Tools: store.PathOf(recording)}
 	if gaps := recording.Gaps(); len(gaps) > 0 {
 		row.Gap = gaps[0]
 	}
-	m, request := newMarker(recording.Redaction.Surrogates), ""
-	earlier, own := recording.Spoken()
+	_, own := recording.Spoken()
 	for _, said := range own {
 		if said.Role == benchmark.RoleUser {
-			request = said.Content.Text()
+			row.request = said.Content.Text()
 		}
 	}
-	row.Request = m.prose(request, previewLimit)
+	row.Request = newMarker(recording.Redaction.Surrogates).prose(row.request, previewLimit)
+	return row, recording
+}
 
-	inView := prose.Terms(request[:min(len(request), previewLimit)])
+func (row *turnRow) findMatch(recording *benchmark.Sealed, sought []prose.Sought) {
+	inView := prose.Terms(row.request[:min(len(row.request), previewLimit)])
 	if sought = slices.DeleteFunc(sought, func(s prose.Sought) bool { return s.IsIn(inView) }); len(sought) == 0 {
-		return row
+		return
 	}
+	m := newMarker(recording.Redaction.Surrogates)
+	earlier, own := recording.Spoken()
 	for _, said := range slices.Concat(own, earlier) {
 		words := said.Content.Text()
 		if start := findExcerpt(words, sought); start >= 0 {
 			row.MatchIsLater = start > 0
 			row.Speaker, row.Match = said.Role, m.stretch(words, diff.Range{Start: start, End: len(words)}, previewLimit)
-			break
+			return
 		}
 	}
-	return row
 }
 
 // clauseForm is up to eight words with no stop between them.

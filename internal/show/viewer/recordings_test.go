@@ -98,6 +98,8 @@ func TestTurnsAreSearchedFilteredAndGrouped(t *testing.T) {
 	assert.NotContains(t, f.html("/recordings?q="+url.QueryEscape(markup)+"&tool="+url.QueryEscape(markup)), "<b>")
 	assert.Equal(t, []string{second, first}, f.listed("q=ORDER&tool=cancel&workflow=support"))
 	assert.Equal(t, []string{third}, f.listed("environment=staging"))
+	assert.Equal(t, []string{third}, f.listed("state=incomplete"))
+	assert.Empty(t, f.listed("state=pinned"))
 	assert.Contains(t, f.text("/recordings?q=lamp"), "cancel order 52! assistant …It was a lamp")
 
 	assert.Equal(t, []string{second, third}, f.listed("group=likeness"))
@@ -119,6 +121,7 @@ func TestAnEmptyListSaysWhy(t *testing.T) {
 		"q=Lookup":                      "Filter by the tool lookup",
 		"q=" + id:                       "Open the recording " + id,
 		"q=lamp&tool=lookup":            "Search with no filter",
+		"state=other":                   "is pinned, unpinned or incomplete",
 		"likeness=none":                 "No turn matches",
 	} {
 		assert.Contains(t, f.text("/recordings?"+query), want, query)
@@ -165,6 +168,8 @@ func TestPinningAddsToTheVersionAndShrinksWhatIsNotCovered(t *testing.T) {
 	next := f.pinTurns("q=cancel", url.Values{"case": {cancel}, "role": {"blocking"}})
 	assert.Equal(t, next, f.pinTurns("q=cancel", url.Values{"case": {cancel}, "role": {"blocking"}}), "a double click")
 	assert.Contains(t, next, "q=cancel")
+	assert.Equal(t, []string{cancel}, f.listed("state=pinned"))
+	assert.Equal(t, []string{similar}, f.listed("state=unpinned&q=cancel"))
 	assert.Regexp(t, `Pinned 1 new case .* git add \S*otis-benchmark.lock.json .* Cancel 17 cancel turn 1 support pinned`, f.text(next))
 	assert.Regexp(t, `Tools (lookup 1 refund 1|refund 1 lookup 1) Kinds of request Refund me 1 Series of tools lookup → refund 1 Before`, f.text(next))
 	assert.Contains(t, f.text("/recordings?group=likeness"), "2 turns a similar one is pinned")
@@ -194,7 +199,13 @@ func TestTheTeamServerGivesTheCommandForASelection(t *testing.T) {
 	f := newFixture(t)
 	id, root := f.said("Cancel 17", "Done", "cancel"), f.Project.Root
 	f.Project = nil
-	next := f.pinTurns("q=cancel", url.Values{"case": {id}, "role": {"tracking"}})
+	for _, path := range []string{"/recordings", "/recordings/" + id} {
+		form := f.html(path + "?q=cancel")
+		assert.NotContains(t, form, `method="post"`, "a reader's key sends no POST")
+		assert.Regexp(t, `(?s)name="pin" value="proposed".*name="q" value="cancel"`, form)
+	}
+	assert.Equal(t, http.StatusConflict, f.send(http.MethodPost, "/recordings/pin", url.Values{"case": {id}}).Code)
+	next := "/recordings?pin=proposed&q=cancel&role=tracking&case=" + id
 	assert.Contains(t, f.text(next), "benchcol pin --add --case "+id+" --role tracking")
 	assert.Regexp(t, id+`" checked`, f.html(next))
 	assert.NoFileExists(t, filepath.Join(root, benchmark.LockfileName))
@@ -207,6 +218,7 @@ func TestAMergeConflictIsNamedAndNotOverwritten(t *testing.T) {
 	require.NoError(t, os.WriteFile(lockfile, []byte("<<<<<<< HEAD\n"), 0o600))
 	assert.Equal(t, []string{id}, f.listed("q=cancel"))
 	assert.Contains(t, f.text("/recordings"), "The lockfile cannot be read")
+	assert.Empty(t, f.listed("state=unpinned"))
 	assert.NotContains(t, f.html("/recordings")+f.html("/recordings/"+id), "/recordings/pin?")
 	assert.Contains(t, f.text(f.pinTurns("", url.Values{"case": {id}})), "Nothing was pinned")
 	kept, err := os.ReadFile(lockfile)
@@ -249,6 +261,12 @@ func TestWhatLooksPersonalIsShownUntilItIsErased(t *testing.T) {
 		assert.Regexp(t, "Zbigniew.* ada@example.org", shown)
 		assert.NotRegexp(t, "Quillon|Wojciech", shown)
 	}
+
+	assert.Contains(t, f.html("/recordings?q=wojciech"), `title="Wojciech">may be personal`)
+	invented := spokenTurn(t, []string{"Ask Quillon about lamps", "Done"})
+	invented.Redaction.Surrogates = turn.Redaction.Surrogates
+	f.keep(invented)
+	assert.NotContains(t, f.text("/recordings?q=lamps"), "may be personal")
 
 	successor, err := benchmark.Seal(spokenTurn(t, []string{"Tell them", "Done"}))
 	require.NoError(t, err)

@@ -3,6 +3,7 @@ package viewer
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -18,6 +19,13 @@ const (
 	maxQueryLetters = 200
 	maxChoices      = 500
 	inBundle        = "bundle"
+)
+
+// The states that the list can be narrowed to.
+const (
+	statePinned     = "pinned"
+	stateUnpinned   = "unpinned"
+	stateIncomplete = "incomplete"
 )
 
 var (
@@ -36,7 +44,7 @@ type shelf struct{ place }
 
 func shelfOf(r *http.Request) shelf {
 	s, asked := shelf{place{query: url.Values{}}}, r.URL.Query()
-	for _, name := range []string{"q", "group", "in", "page"} {
+	for _, name := range []string{"q", "state", "group", "in", "page"} {
 		s.place = s.With(name, strings.TrimSpace(asked.Get(name)))
 	}
 	for _, kind := range slices.Concat(namedFacets, linkedFacets) {
@@ -73,10 +81,13 @@ func (s shelf) Personal() string { return s.at("/recordings/personal") }
 // Pin is where a selection is sent.
 func (s shelf) Pin() string { return s.at("/recordings/pin") }
 
+// Proposal is the shelf with the command for a selection.
+func (s shelf) Proposal() shelf { return shelf{s.With("pin", pinProposed)} }
+
 func (s shelf) trail() []link { return []link{{sectionRecordings, s.List()}} }
 
 // IsNarrowed reports whether there is a search or a filter.
-func (s shelf) IsNarrowed() bool { return s.Get("q") != "" || len(s.facets()) > 0 }
+func (s shelf) IsNarrowed() bool { return s.Get("q")+s.Get("state") != "" || len(s.facets()) > 0 }
 
 func (s shelf) facets() (facets []store.Facet) {
 	for _, kind := range slices.Concat(namedFacets, linkedFacets) {
@@ -88,8 +99,19 @@ func (s shelf) facets() (facets []store.Facet) {
 }
 
 // search also says why a query can find nothing, if so.
-func (s shelf) search() (search store.Search, fault string) {
+func (s shelf) search(pinned *pinnedCases) (search store.Search, fault string) {
 	search.Facets = s.facets()
+	switch state := s.Get("state"); {
+	case state == "":
+	case state == stateIncomplete:
+		search.Facets = append(search.Facets, store.Incomplete)
+	case state != statePinned && state != stateUnpinned:
+		return search, "A turn's state is pinned, unpinned or incomplete."
+	case pinned.Fault != "":
+		return search, "It is not known which turns are pinned."
+	default:
+		search.Among = &store.Among{IDs: slices.Collect(maps.Keys(pinned.roles)), Not: state == stateUnpinned}
+	}
 	if group := store.FacetKind(s.Get("group")); group == store.ByLikeness || group == store.ByPath {
 		search.GroupBy = group
 	}
@@ -145,7 +167,7 @@ func (s shelf) Narrowings() (links []link) {
 
 // Unasked are the fields that the search form has no control for, and must keep.
 func (s shelf) Unasked() url.Values {
-	s = s.Changed("q", "", "group", "")
+	s = s.Changed("q", "", "state", "", "group", "")
 	for _, kind := range namedFacets {
 		s = s.Changed(string(kind), "")
 	}

@@ -1,9 +1,7 @@
 package viewer
 
 import (
-	"html"
 	"net/http"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -39,18 +37,6 @@ func replayed(recording string, step int, sent string) suite.Case {
 
 func comparePath(a, b string) string {
 	return "/results/compare?a=" + strings.TrimPrefix(a, "/results/") + "&b=" + strings.TrimPrefix(b, "/results/")
-}
-
-// assertLinksLeadSomewhere follows each link of a page's content, to its anchor if it has one.
-func (f *fixture) assertLinksLeadSomewhere(path string) {
-	f.t.Helper()
-	_, content, _ := strings.Cut(f.html(path), "<main")
-	for _, found := range regexp.MustCompile(`href="(/[^"]*)"`).FindAllStringSubmatch(content, -1) {
-		target, anchor, hasAnchor := strings.Cut(html.UnescapeString(found[1]), "#")
-		if page := f.html(target); hasAnchor {
-			assert.Contains(f.t, page, `id="`+anchor+`"`, found[1])
-		}
-	}
 }
 
 func (f *fixture) eraseRecording(id string) {

@@ -71,7 +71,7 @@ func listGaps(ctx context.Context, from library, pinned *pinnedCases, kind store
 	facets = slices.DeleteFunc(facets, pinned.covers)
 	list := gapList{More: len(facets) > shownGaps}
 	for _, facet := range facets[:min(len(facets), shownGaps)] {
-		example := readTurn(ctx, from, facet.Example, nil)
+		example, _ := readTurn(ctx, from, facet.Example)
 		example.Group = facet
 		list.Examples = append(list.Examples, example)
 	}

@@ -5,10 +5,11 @@ CREATE INDEX recordings_by_turn ON recordings (conversation, turn);
 
 -- One row for each recording, under its seq. A facet is named by its term.
 CREATE TABLE search_turns (
-    seq      INTEGER PRIMARY KEY,
-    likeness TEXT NOT NULL,
-    path     TEXT NOT NULL,
-    facets   TEXT NOT NULL -- all that count it, separated by spaces
+    seq       INTEGER PRIMARY KEY,
+    recording TEXT NOT NULL, -- the id that it had when it was indexed
+    likeness  TEXT NOT NULL,
+    path      TEXT NOT NULL,
+    facets    TEXT NOT NULL -- all that count it, separated by spaces
 );
 
 -- How many recordings have each label, tool, sequence of tools and likeness.
