@@ -111,7 +111,7 @@ func (s *Store) Recording(ctx context.Context, id string) (*benchmark.Sealed, er
 const selectRecording = `SELECT hash, body FROM recordings WHERE id = $1`
 
 func (s *Store) readRecording(ctx context.Context, id string) (*benchmark.Sealed, error) {
-	recording, err := scanRecording(s.db.QueryRowContext(ctx, selectRecording, id), id)
+	recording, err := scanRecording(s.db.QueryRowContext(ctx, selectRecording, storableID(id)), id)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, s.whyMissing(ctx, id)
 	}

@@ -288,3 +288,13 @@ func TestTheIndexFollowsAReleaseThatHasNone(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, 1, count)
 }
+
+func TestAnIDThatIsNoTextIsNotFound(t *testing.T) {
+	store := openTemp(t)
+	for _, id := range []string{"\x00", "\xff"} {
+		_, err := store.Recording(t.Context(), id)
+		require.ErrorIs(t, err, ErrNotFound)
+		_, err = store.Version(t.Context(), id)
+		require.ErrorIs(t, err, ErrNotFound)
+	}
+}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"crypto/sha256"
 	"database/sql"
 	"fmt"
 	"slices"
@@ -89,16 +90,16 @@ func (s *Store) AttachDiffs(ctx context.Context, result suite.Result) error {
 func (s *Store) DeleteDiffs(ctx context.Context, isUnwanted func(text string) bool) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
 		var rows []diffRow
-		cut, cleared := map[string][]diffRow{}, map[string]bool{}
+		cut, cleared := map[[sha256.Size]byte][]diffRow{}, map[[sha256.Size]byte]bool{}
 		err := eachDiffRow(ctx, tx, func(row diffRow, diffs []suite.Diff) {
 			for _, d := range diffs {
 				recorded, sent := d.Excerpts()
-				switch excerpts := recorded + "\n" + sent; {
+				switch excerpts := sha256.Sum256([]byte(recorded + "\n" + sent)); {
 				case slices.ContainsFunc(d.Texts(), isUnwanted):
 					rows = append(rows, row)
 				case d.IsWhole():
 					cleared[excerpts] = true
-				case strings.Contains(excerpts, "…"):
+				case strings.Contains(recorded+sent, "…"):
 					cut[excerpts] = append(cut[excerpts], row)
 				}
 			}

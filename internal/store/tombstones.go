@@ -32,7 +32,7 @@ func (s *Store) Tombstones(ctx context.Context) (map[string]string, error) {
 // unless it was erased.
 func (s *Store) Successor(ctx context.Context, id string) (string, error) {
 	var successor string
-	err := s.db.QueryRowContext(ctx, `SELECT successor FROM tombstones WHERE id = $1`, id).Scan(&successor)
+	err := s.db.QueryRowContext(ctx, `SELECT successor FROM tombstones WHERE id = $1`, storableID(id)).Scan(&successor)
 	if errors.Is(err, sql.ErrNoRows) {
 		return id, nil
 	}

@@ -35,7 +35,7 @@ func (s *Store) AddVersion(ctx context.Context, lockfile *benchmark.Lockfile) er
 // Version returns a version's lockfile, or ErrNotFound.
 func (s *Store) Version(ctx context.Context, id string) (*benchmark.Lockfile, error) {
 	var encoded []byte
-	err := s.db.QueryRowContext(ctx, `SELECT lockfile FROM versions WHERE id = $1`, id).Scan(&encoded)
+	err := s.db.QueryRowContext(ctx, `SELECT lockfile FROM versions WHERE id = $1`, storableID(id)).Scan(&encoded)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = ErrNotFound
 	}

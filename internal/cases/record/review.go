@@ -62,14 +62,20 @@ func ReviewStored(ctx context.Context, db Reader, selector benchmark.Labels, opt
 }
 
 // FirstSuspect reviews one text of a recording with these surrogates. It gives "" if nothing looks personal.
+// It passes over a word that only starts sentences, or nearly every text that is not English would have one.
 func FirstSuspect(text string, surrogates []string, options Protection) string {
 	invented := map[string]bool{}
 	addWords(invented, surrogates)
-	if suspects := newReviewer(options).suspectsIn(text, surrogate.Unasked(), invented); len(suspects) > 0 {
-		return suspects[0].Text
+	withinSentences := sentenceStart.ReplaceAllString(text, " ")
+	for _, suspect := range newReviewer(options).suspectsIn(text, surrogate.Unasked(), invented) {
+		if suspect.Group != Word || strings.Contains(withinSentences, suspect.Text) {
+			return suspect.Text
+		}
 	}
 	return ""
 }
+
+var sentenceStart = regexp.MustCompile(`(^|[.!?\n])[^\pL\d]*[\pL\pM]+`)
 
 type reviewer struct {
 	settings   surrogate.Settings

@@ -263,7 +263,7 @@ func TestWhatLooksPersonalIsShownUntilItIsErased(t *testing.T) {
 	}
 
 	assert.Contains(t, f.html("/recordings?q=wojciech"), `title="Wojciech">may be personal`)
-	invented := spokenTurn(t, []string{"Ask Quillon about lamps", "Done"})
+	invented := spokenTurn(t, []string{"Quiero dos lamps de Quillon. ¿Dónde?", "Done"})
 	invented.Redaction.Surrogates = turn.Redaction.Surrogates
 	f.keep(invented)
 	assert.NotContains(t, f.text("/recordings?q=lamps"), "may be personal")
