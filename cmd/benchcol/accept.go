@@ -36,8 +36,10 @@ and --all takes every failing case. Both leave out a case that also passed. With
 	cmd.RunE = interruptible(func(ctx context.Context, cmd *cobra.Command, args []string) error {
 		many := *all || len(*causes) > 0
 		switch {
-		case (len(*caseIDs) == 0 && !many) || *reason == "":
+		case len(*caseIDs) == 0 && !many:
 			return usageError(cmd, errors.New("--case and --reason are required; --cause or --all can take the place of --case"))
+		case *reason == "":
+			return usageError(cmd, errors.New("--reason is required: tell a reviewer why the change is right"))
 		case many && cmd.Flags().Changed("repeat"), *all && len(*caseIDs)+len(*causes) > 0:
 			return usageError(cmd, errors.New("--all goes with neither --case nor --cause, and --repeat with --case alone"))
 		case !cmd.Flags().Changed("repeat"):

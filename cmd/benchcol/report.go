@@ -96,8 +96,8 @@ func printReport(ctx context.Context, cmd *cobra.Command, flags *commonFlags, na
 		}
 		verdict = show.GateError(result)
 		if err = printResult(cmd, flags, result); err == nil && !flags.json && result.Failed > 0 {
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "To see a case's expected and actual calls: %s\nIf the change is intended: %s\n",
-				flags.Command("report", run.ID, "--case", "ID"), flags.Command("accept", run.ID, "--case", "ID", "--reason", "WHY"))
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "To see a case's expected and actual calls: %s\nIf the change is intended, add your --reason to: %s\n",
+				flags.Command("report", run.ID, "--case", "ID"), flags.Command("accept", run.ID, "--case", "ID"))
 		}
 		return err
 	})

@@ -11,6 +11,7 @@ import (
 type RunInfo struct {
 	ID        string
 	StartedAt time.Time
+	Purpose   Purpose
 }
 
 // allRuns selects the runner's runs, and those that are known only by their
@@ -39,11 +40,12 @@ func (s *Store) Runs(ctx context.Context, skip, limit int) (runs []RunInfo, err 
 	err = s.eachRow(ctx, func(row *sql.Rows) error {
 		var run RunInfo
 		var started int64
-		err := row.Scan(&run.ID, &started)
+		err := row.Scan(&run.ID, &started, &run.Purpose)
 		run.StartedAt = time.Unix(0, started)
 		runs = append(runs, run)
 		return err
-	}, allRuns+` SELECT id, started_at FROM listed ORDER BY started_at DESC, id LIMIT $1 OFFSET $2`, limit, skip)
+	}, allRuns+` SELECT id, started_at, COALESCE((SELECT purpose FROM runs WHERE runs.id = listed.id), '') FROM listed
+		ORDER BY started_at DESC, id LIMIT $1 OFFSET $2`, limit, skip)
 	if err != nil {
 		return nil, fmt.Errorf("list runs: %w", err)
 	}
@@ -51,13 +53,14 @@ func (s *Store) Runs(ctx context.Context, skip, limit int) (runs []RunInfo, err 
 }
 
 // Revision tells one state of a run from another, without reading its spans. It
-// changes when the run ends, or gains or loses a stamped span. A run that the
-// store does not know has the zero value.
-type Revision struct{ ended, chunks, lastStored int64 }
+// changes when the run ends, or gains or loses a stamped span, and when any recording
+// is erased. A run that the store does not know has the zero value.
+type Revision struct{ ended, erased, chunks, lastStored int64 }
 
 // Revision gives a run's present one.
 func (s *Store) Revision(ctx context.Context, runID string) (r Revision, err error) {
-	err = s.db.QueryRowContext(ctx, `SELECT COALESCE((SELECT ended_at FROM runs WHERE id = $1), 0), COUNT(*), COALESCE(MAX(stored_at), 0)
-		FROM chunks WHERE run_id = $1 AND run_id <> ''`, storableID(runID)).Scan(&r.ended, &r.chunks, &r.lastStored)
+	err = s.db.QueryRowContext(ctx, `SELECT COALESCE((SELECT ended_at FROM runs WHERE id = $1), 0),
+		COALESCE((SELECT (SELECT COUNT(*) FROM tombstones) FROM runs WHERE id = $1), 0), COUNT(*), COALESCE(MAX(stored_at), 0)
+		FROM chunks WHERE run_id = $1 AND run_id <> ''`, storableID(runID)).Scan(&r.ended, &r.erased, &r.chunks, &r.lastStored)
 	return r, err
 }

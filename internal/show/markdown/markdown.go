@@ -97,10 +97,10 @@ func writeFindings(r *gate.Result, p *page) {
 		p.paragraph("To reproduce: %s", code(command))
 	}
 	if failed := r.Failed(); len(failed) > 0 {
-		p.paragraph("If the change is intended, reproduce it, run %s and commit the result.",
-			code(r.Command("accept", "latest", "--case", failed[0].Case.ID, "--reason", "WHY")))
-		if cause := failed[0].First.Cause(); len(failed) > 1 && grade.CanBeIntended(cause) {
-			p.paragraph("For all cases at once, run %s and then %s.", code(r.Command("run")), code(r.Command("accept", "latest", "--cause", cause, "--reason", "WHY")))
+		p.paragraph("If the change is intended, reproduce it, run %s with your %s, and commit the result.",
+			code(r.Command("accept", "latest", "--case", failed[0].Case.ID)), code("--reason"))
+		if first := failed[0].First; len(failed) > 1 && grade.CanBeIntended(first.Cause()) {
+			p.paragraph("For all cases that fail in that way, run %s and then %s.", code(r.Command("run")), code(r.Command("accept", "latest", "--cause", first.CauseKey())))
 		}
 	}
 }

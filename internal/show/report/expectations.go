@@ -1,8 +1,6 @@
 package report
 
 import (
-	"slices"
-
 	"github.com/benchcol/benchcol/internal/base/terminal"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
@@ -31,21 +29,18 @@ func (r *Report) writeCauses(out *terminal.Table) {
 	if len(r.Causes) == 0 || len(r.Causes[0].Cases) == 1 {
 		return
 	}
+	ways := grade.EachWay(r.Causes)
 	out.Line("")
 	out.Line("Failures by cause:")
-	writeGroups(out, r.Causes)
-	if cause := r.Causes[0].Cause; grade.CanBeIntended(cause) {
-		what := "it"
-		if slices.ContainsFunc(r.Causes[1:], func(other grade.Cause) bool { return other.Cause == cause }) {
-			what = "every row of " + cause
-		}
-		out.Line("  if %s is intended: %s", what, r.command("accept", r.RunID, "--cause", cause, "--reason", "WHY"))
+	writeGroups(out, ways)
+	if cause := ways[0].Cause; grade.CanBeIntended(cause) {
+		out.Line("  if the first is intended, add your --reason to: %s", r.command("accept", r.RunID, "--cause", cause))
 	}
 }
 
 func writeGroups(out *terminal.Table, causes []grade.Cause) {
 	for _, cause := range causes[:min(len(causes), shownCauses)] {
-		out.Row("  "+cause.Cause, terminal.Count(len(cause.Cases), "case"), cause.Detail)
+		out.Row("  "+cause.Cause, terminal.Count(len(cause.Cases), "case"), grade.Result{Detail: cause.Detail}.Gist())
 	}
 	if rest := len(causes) - shownCauses; rest > 0 {
 		out.Line("  and %d more; --json lists them all", rest)

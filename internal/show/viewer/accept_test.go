@@ -1,7 +1,6 @@
 package viewer
 
 import (
-	"encoding/binary"
 	"fmt"
 	"html"
 	"net/http"
@@ -16,8 +15,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.opentelemetry.io/collector/pdata/pcommon"
-	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
@@ -37,40 +34,26 @@ func wrote(writes ...string) turn { return turn{writes: writes} }
 
 var faithful, withFee = wrote("refund full"), wrote("refund fee")
 
-// played stores a run with its verdict. Turns go repeat by repeat, and then case by case.
+// played stores a run. Turns go repeat by repeat, and then case by case.
 func (f *fixture) played(run store.Run, turns ...turn) {
-	run.VersionID = "ver_1"
-	require.NoError(f.t, f.db.StartRun(f.t.Context(), run))
-	traces := ptrace.NewTraces()
-	list := traces.ResourceSpans().AppendEmpty().ScopeSpans().AppendEmpty().Spans()
+	caseRuns := make([][]runnerSpan, len(turns))
 	for i, played := range turns {
 		if played.isLost {
 			continue
 		}
-		spans := []map[string]any{{
+		root := runnerSpan{
 			benchspan.Kind: benchspan.KindCase, benchspan.SpanCount: len(played.writes) + 1,
 			benchspan.Checks: `{"version": 1, "writes": [{"name": "refund", "digest": "refund full"}]}`,
-		}}
+		}
 		if played.crash != "" {
-			spans[0][benchspan.Failure], spans[0][benchspan.Cause] = "crashed", played.crash
+			root[benchspan.Failure], root[benchspan.Cause] = "crashed", played.crash
 		}
+		caseRuns[i] = append(caseRuns[i], root)
 		for _, write := range played.writes {
-			spans = append(spans, map[string]any{benchspan.Kind: benchspan.KindCall, benchspan.Tool: strings.Fields(write)[0], benchspan.WriteDigest: write})
-		}
-		var traceID pcommon.TraceID
-		f.traces++
-		binary.BigEndian.PutUint64(traceID[:], f.traces)
-		for n, attrs := range spans {
-			attrs[benchspan.RunID], attrs[benchspan.CaseID], attrs[benchspan.Repeat] = run.ID, run.Plan.Cases[i/run.Plan.Repeats].ID, i%run.Plan.Repeats
-			span := list.AppendEmpty()
-			span.SetTraceID(traceID)
-			span.SetSpanID(pcommon.SpanID{byte(n + 1)})
-			require.NoError(f.t, span.Attributes().FromRaw(attrs))
+			caseRuns[i] = append(caseRuns[i], runnerSpan{benchspan.Kind: benchspan.KindCall, benchspan.Tool: strings.Fields(write)[0], benchspan.WriteDigest: write})
 		}
 	}
-	_, err := f.db.WriteTraces(f.t.Context(), traces)
-	require.NoError(f.t, err)
-	require.NoError(f.t, f.db.EndRun(f.t.Context(), run.ID, store.RunCompleted))
+	f.complete(run, caseRuns)
 }
 
 // play is played for run_1, with a new case for each turn.
@@ -129,7 +112,11 @@ type acceptForm struct {
 
 func (f *fixture) acceptForm(path, reason string) acceptForm {
 	f.t.Helper()
-	page := f.html(path)
+	return f.acceptFormIn(f.html(path), reason)
+}
+
+func (f *fixture) acceptFormIn(page, reason string) acceptForm {
+	f.t.Helper()
 	action := acceptAction.FindStringSubmatch(page)
 	require.NotNil(f.t, action, textOf(page))
 	form := acceptForm{f, html.UnescapeString(action[1]), presetFields(page)}
@@ -243,7 +230,7 @@ func TestACaseThatWaversIsAcceptedOnlyByItself(t *testing.T) {
 	steady, wavering := f.record("steady"), f.record("wavering")
 	f.played(store.Run{ID: "run_1", Plan: store.Plan{Cases: []benchmark.Case{steady, wavering}, Repeats: 3}}, withFee, withFee, wrote(), faithful, withFee, wrote("refund half"))
 	f.keepVerdict("run_1")
-	assert.Regexp(t, "steady 1 other repeat did something else.* Left out .* wavering It also passed", f.text(f.link("/runs/run_1", "Accept")))
+	assert.Regexp(t, "steady .* 1 other repeat did something else.* Left out .* wavering It also passed", f.text(f.link("/runs/run_1", "Accept")))
 
 	page := casePath("run_1", wavering.ID)
 	assert.NotRegexp(t, acceptAction, f.html(page+"?repeat=0"))
@@ -262,15 +249,61 @@ func TestAnAcceptedChangeIsWithdrawnOnceTheRecordingHoldsAgain(t *testing.T) {
 	assert.NotContains(t, f.checksText(), c.ID)
 }
 
-func TestAPlaceholderIsNoReason(t *testing.T) {
+func TestABadReasonComesBackToTheFormAsItWasLeft(t *testing.T) {
 	f := newFixture(t)
-	c := f.play(withFee)[0]
-	for _, reason := range []string{"", "  ", "WHY", "Why this is right", "<reason>", "...", "x", "123", "two\nlines", "\xff\xfe ok", strings.Repeat("long ", 101)} {
-		assert.Contains(t, f.acceptForm(casePath("run_1", c.ID), reason).refused(http.StatusBadRequest), "Nothing was accepted: the reason", reason)
+	cases := f.play(withFee, withFee, wrote("refund fee", "closeAccount now"))
+	for _, reason := range []string{"", "  ", "WHY", "Why this is right", "<reason>", "...", "x", "xxx", "123", "two\nlines", "\xff\xfe ok", strings.Repeat("long ", 101)} {
+		assert.Contains(t, f.acceptForm(casePath("run_1", cases[0].ID), reason).refused(http.StatusBadRequest), "Nothing was accepted: the reason", reason)
 	}
-	_, err := grade.Accept(t.Context(), f.db, grade.AcceptOptions{Root: f.Project.Root, RunID: "run_1", CaseIDs: []string{c.ID}, Reason: "WHY"})
-	require.ErrorContains(t, err, "placeholder")
-	f.acceptForm(casePath("run_1", c.ID), "涨价").submit()
+	form := f.acceptForm(f.link("/runs/run_1?q=order", "Accept"), `"TODO"`)
+	form.fields["case"] = []string{cases[1].ID, cases[2].ID}
+	back := f.send(http.MethodPost, form.action, form.fields).Body.String()
+	assert.Contains(t, back, `name="reason" value="&#34;TODO&#34;"`)
+	again := f.acceptFormIn(back, "涨价")
+	assert.Equal(t, form.action, again.action)
+	assert.Equal(t, form.fields["case"], again.fields["case"])
+	assert.Contains(t, f.text(again.submit()), "accepted 2 cases")
+
+	assert.Contains(t, f.commandWrites(grade.AcceptOptions{RunID: "run_1", CaseIDs: []string{cases[0].ID}, Reason: "WHY"}), "WHY", "a script's reason is its own affair")
+}
+
+func TestACausesOfferShowsTheValuesThatChanged(t *testing.T) {
+	f := newFixture(t)
+	c := f.recordRefund()
+	offered := func(runID string, played ...runnerSpan) string {
+		f.replay(runID, c, played)
+		return f.text(f.link(RunPath(runID), "Accept"))
+	}
+	closed := callTo("closeAccount", `{"id":7}`).with(benchspan.WriteDigest, "x")
+	assert.Contains(t, offered("both", searched, asked, refundOf(wrong), closed), `Refund me amount: 20 99 closeAccount: {"id":7} `+c.ID)
+	assert.Contains(t, offered("answer", looked, asked, refunded, runnerSpan{
+		benchspan.Output: "I refunded $25 for order A-1.", benchspan.RecordedAnswerDigests: `{"fields": [{"name": "fee", "digest": "fee:0"}]}`,
+		benchspan.AnswerDigests: `{"fields": [{"name": "fee", "digest": "fee:5"}]}`,
+	}), "answer: $20 $25")
+	f.acceptPlayed("both", c)
+	assert.Contains(t, offered("later", asked, refundOf(50), closed), "Refund me amount: 99 50 This replaces")
+}
+
+func TestAcceptingLosesNoOtherWritersEntry(t *testing.T) {
+	f := newFixture(t)
+	cases := f.play(withFee, withFee, withFee)
+	slow, err := grade.Load(f.Project.Root)
+	require.NoError(t, err)
+	adopt := func(c benchmark.Case) error {
+		repeats, err := grade.LoadRepeats(t.Context(), f.db, "run_1", c.ID)
+		require.NoError(t, err)
+		proposal, err := slow.Propose("run_1", repeats, nil)
+		require.NoError(t, err)
+		return slow.Adopt(f.Project.Root, "Late", []grade.Proposal{proposal})
+	}
+	f.acceptPlayed("run_1", cases[0])
+	require.NoError(t, adopt(cases[1]))
+	require.ErrorIs(t, adopt(cases[0]), grade.ErrChecksChanged)
+	assert.Equal(t, 2, strings.Count(f.checksText(), `"reason"`))
+	assert.Equal(t, 1, strings.Count(f.checksText(), "Late"))
+
+	require.NoError(t, os.WriteFile(f.checksPath(), []byte(noRefunds), 0o600))
+	require.ErrorIs(t, adopt(cases[2]), grade.ErrChecksChanged)
 }
 
 func TestAnotherSiteAcceptsNothing(t *testing.T) {
@@ -329,33 +362,34 @@ func TestAFormThatIsOutOfDateWritesNothing(t *testing.T) {
 
 func TestTheTeamServerGivesACommandOnlyForARealReason(t *testing.T) {
 	f := newFixture(t)
-	cases := f.play(withFee, withFee, wrote("refund fee", "closeAccount now"))
+	cases := f.play(withFee, withFee, wrote("refund fee", "closeAccount now"), wrote())
 	f.Project = nil
 	offered := f.link("/runs/run_1?q=order", "Accept")
 	for _, page := range []string{offered, offered + "&reason=WHY&case=" + cases[0].ID, offered + "&reason=A+fee", casePath("run_1", cases[0].ID)} {
 		assert.NotContains(t, f.text(page), "benchcol accept")
 	}
-	assert.Contains(t, f.text(offered+"&reason=WHY"), `There is no command yet: the reason "WHY" is a placeholder`)
+	assert.Contains(t, f.text(offered+"&reason=WHY"), "There is no command yet: the reason tells a reviewer nothing")
 	form := f.acceptForm(offered, "It's a $5 fee")
 	form.fields["case"] = []string{cases[1].ID}
 	given := form.action + "?" + form.fields.Encode()
 	assert.Equal(t, http.StatusNotFound, f.send(http.MethodPost, form.action, form.fields).Code)
 	assert.Contains(t, f.text(given), "benchcol run --case "+cases[1].ID+" Accept")
-	assert.Contains(t, f.text(given), "benchcol accept latest --case "+cases[1].ID+` --cause write:refund --reason 'It'\''s a $5 fee'`)
+	command := regexp.MustCompile("benchcol accept latest --case " + cases[1].ID + ` --cause (write:refund@\w+) --reason 'It'\\''s a \$5 fee'`).FindStringSubmatch(f.text(given))
+	require.NotNil(t, command, f.text(given))
 	assert.Equal(t, form.fields["case"], f.acceptForm(given, "").fields["case"])
 	assert.Equal(t, "/runs/run_1?q=order", f.link(given, "Back to the run"))
 	form = f.acceptForm(casePath("run_1", cases[2].ID), "Both")
-	assert.Contains(t, f.text(form.action+"?"+form.fields.Encode()), "--cause no_new_write:closeAccount --cause write:refund")
+	assert.Regexp(t, `--cause no_new_write:closeAccount@\w+ --cause `+command[1], f.text(form.action+"?"+form.fields.Encode()))
 
 	// In the checkout, a case that fails in a way that was not shown is left out.
 	accepted, err := grade.Accept(t.Context(), f.db, grade.AcceptOptions{
-		Root: t.TempDir(), RunID: "run_1", CaseIDs: []string{cases[1].ID, cases[2].ID, "rec_other"}, Causes: []string{"write:refund"}, Reason: "A fee",
+		Root: t.TempDir(), RunID: "run_1", CaseIDs: []string{cases[1].ID, cases[2].ID, cases[3].ID}, Causes: command[1:], Reason: "A fee",
 	})
 	require.NoError(t, err)
 	require.Len(t, accepted.Cases, 1)
 	assert.Equal(t, cases[1].ID, accepted.Cases[0].CaseID)
 	assert.Equal(t, []grade.LeftOut{
-		{CaseID: cases[2].ID, Why: "it also fails for no_new_write:closeAccount"}, {CaseID: "rec_other", Why: "it did not fail for that cause in run run_1"},
+		{CaseID: cases[2].ID, Why: "it also fails for no_new_write:closeAccount"}, {CaseID: cases[3].ID, Why: "it did not fail for that cause in run run_1"},
 	}, accepted.LeftOut)
 }
 

@@ -24,20 +24,28 @@ type answers struct {
 	HasFigures bool
 }
 
-func (m *marker) answers(s *standard, recorded, output string) answers {
-	expected, shown := recorded, answers{IsAccepted: s.answer != nil}
-	if shown.IsAccepted {
+// answers opens the expected one and the one that was given.
+func (s *standard) answers(recorded, output string) (expected, given string) {
+	if expected = recorded; s.answer != nil {
 		expected = answer.Open(jsonvalue.Quote(*s.answer), recorded)
 	}
+	return expected, answer.Open(jsonvalue.Quote(output), expected)
+}
+
+func isStructured(text string) bool {
+	_, is := jsonvalue.Unwrap(text)
+	return is
+}
+
+func (m *marker) answers(s *standard, recorded, output string) answers {
+	expected, given := s.answers(recorded, output)
+	shown := answers{IsAccepted: s.answer != nil}
 	shown.IsAside = !shown.IsAccepted && (s.IsLost || s.Acceptance != nil && s.Acceptance.Expect != nil)
-	given := answer.Open(jsonvalue.Quote(output), expected)
-	_, wasStructured := jsonvalue.Unwrap(expected)
-	_, isStructured := jsonvalue.Unwrap(given)
 	switch {
 	case expected == "" || given == "":
 		shown.Before, shown.After = m.excerpt(indent(expected), nil, valueLimit), m.excerpt(indent(given), nil, valueLimit)
-		shown.Before.IsJSON, shown.After.IsJSON = wasStructured, isStructured
-	case wasStructured && isStructured:
+		shown.Before.IsJSON, shown.After.IsJSON = isStructured(expected), isStructured(given)
+	case isStructured(expected) && isStructured(given):
 		shown.sides = m.sides("", expected, "", given)
 	default:
 		shown.Before, shown.After = m.figures(expected, given), m.figures(given, expected)
@@ -48,12 +56,16 @@ func (m *marker) answers(s *standard, recorded, output string) answers {
 
 // figures highlights those of an answer that the other lacks. Right answers differ too much in their words to mark those.
 func (m *marker) figures(text, other string) excerpt {
-	var places []diff.Range
+	longest := valueLimit
+	if len(text) > valueLimit {
+		longest = foldFrom
+	}
+	return m.excerpt(text, unsharedFigures(text, other), longest)
+}
+
+func unsharedFigures(text, other string) (places []diff.Range) {
 	for _, figure := range answer.Unshared(text[:min(len(text), maxReadAnswer)], other[:min(len(other), maxReadAnswer)]) {
 		places = append(places, diff.Range{Start: figure.Start, End: figure.End})
 	}
-	if len(text) > valueLimit {
-		return m.excerpt(text, places, foldFrom)
-	}
-	return m.excerpt(text, places, valueLimit)
+	return places
 }

@@ -84,6 +84,16 @@ func withoutHandOffs(made []grade.Call, recording *benchmark.Recording) []grade.
 
 func isOfPause(subject grade.Subject) bool { return strings.HasPrefix(subject.ID, "approval:") }
 
+func (s *standard) callPairs(recording *benchmark.Recording, actual grade.Transcript) []callPair {
+	accepted := slices.DeleteFunc(s.acceptedSubjects(), isOfPause)
+	return align(s.expect(recordedCalls(recording, actual.Calls), accepted), withoutHandOffs(actual.Calls, recording))
+}
+
+func (s *standard) pausePairs(recording *benchmark.Recording, actual grade.Transcript) []callPair {
+	accepted := slices.DeleteFunc(s.acceptedSubjects(), func(each grade.Subject) bool { return !isOfPause(each) })
+	return align(s.expect(recordedPauses(recording, s), accepted), actual.Pauses)
+}
+
 // expect puts the accepted calls in the place of the recorded ones that they supersede,
 // and gives each its subjects.
 func (s *standard) expect(recorded []expectedCall, accepted []grade.Subject) (expected []expectedCall) {

@@ -92,7 +92,9 @@ func (v *viewer) casePage(r *http.Request) (page, error) {
 	view.showTurn(r, m, recording.Recording, stored)
 	view.Held, view.Repeats = view.expectations(r, past), repeatsOf(r, view.caseLine)
 	view.Spans = m.waterfall(spans, pageOf(r, "spans", spans))
-	view.Rerun = v.command("run", "--case", view.ID)
+	if view.Rerun = v.command("run", "--case", view.ID); v.Project == nil {
+		view.Rerun = run.result.Command("run", "--case", view.ID)
+	}
 	if view.Offer, err = v.offerCase(r, run, view.caseLine, view.Repeat); err != nil {
 		return page{}, err
 	}
@@ -149,12 +151,9 @@ func (view *caseView) showTurn(r *http.Request, m *marker, recording *benchmark.
 	s, actual := view.Standard, grade.ReadTranscript(*stored.Traces)
 	view.Route = view.Blame.onCheck("route")
 
-	accepted := s.acceptedSubjects()
-	pauses := s.expect(recordedPauses(recording, s), slices.DeleteFunc(slices.Clone(accepted), func(each grade.Subject) bool { return !isOfPause(each) }))
 	bySpan := slices.DeleteFunc(slices.Clone(s.Subjects), func(each grade.Subject) bool { return each.Tool != "" })
-	view.Approvals = view.rows(r, m, "approvals", align(pauses, actual.Pauses), bySpan)
-	calls := s.expect(recordedCalls(recording, actual.Calls), slices.DeleteFunc(accepted, isOfPause))
-	view.Calls = view.rows(r, m, "calls", align(calls, withoutHandOffs(actual.Calls, recording)), s.Subjects)
+	view.Approvals = view.rows(r, m, "approvals", s.pausePairs(recording, actual), bySpan)
+	view.Calls = view.rows(r, m, "calls", s.callPairs(recording, actual), s.Subjects)
 
 	view.Answers = m.answers(s, recording.Answer(), actual.Answer)
 	view.Answers.Error = m.prose(actual.Error, valueLimit)

@@ -16,8 +16,11 @@ import (
 	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
-// runsInMenu are the latest. A page of its own has them all.
-const runsInMenu = 12
+// The menu has runsInMenu of the latest runsForMenu, and no fresh repeats. A page of its own has them all.
+const (
+	runsInMenu  = 12
+	runsForMenu = 100
+)
 
 // runComparison sets a run against its baseline, or the run that the reader chose.
 type runComparison struct {
@@ -107,10 +110,12 @@ func (v *viewer) compare(r *http.Request, run *gradedRun) (*runComparison, error
 }
 
 func (v *viewer) addMenu(ctx context.Context, c *runComparison, ownID string) error {
-	runs, err := v.db.Runs(ctx, 0, runsInMenu+1)
+	runs, err := v.db.Runs(ctx, 0, runsForMenu)
 	if err != nil {
 		return err
 	}
+	runs = slices.DeleteFunc(runs, func(run store.RunInfo) bool { return run.ID == ownID || run.Purpose == store.ConfirmationRun })
+	runs = runs[:min(len(runs), runsInMenu)]
 	isBaseline := func(run store.RunInfo) bool { return run.ID == c.BaselineID }
 	if c.BaselineID != "" {
 		switch baseline, err := v.db.Run(ctx, c.BaselineID); {
@@ -120,7 +125,6 @@ func (v *viewer) addMenu(ctx context.Context, c *runComparison, ownID string) er
 			return err
 		}
 	}
-	runs = slices.DeleteFunc(runs, func(run store.RunInfo) bool { return run.ID == ownID && !isBaseline(run) })
 	if c.Menu, err = v.candidates(ctx, runs, v.listBudget/2); len(c.Menu) > 0 && isBaseline(c.Menu[0].RunInfo) {
 		c.Baseline = new(c.Menu[0])
 	}

@@ -80,10 +80,42 @@ func (f *fixture) run(id string, plan store.Plan, amounts ...int) {
 }
 
 func (f *fixture) runAs(run store.Run, amounts ...int) {
-	run.VersionID, run.Plan.Repeats = "ver_1", max(run.Plan.Repeats, 1)
+	run.Plan.Repeats = max(run.Plan.Repeats, 1)
+	f.complete(run, refunds(run.Plan, amounts...))
+}
+
+// runnerSpan is the attributes of one.
+type runnerSpan map[string]any
+
+// complete stores a run with the spans of each case run, which go repeat by repeat and then case by case.
+func (f *fixture) complete(run store.Run, caseRuns [][]runnerSpan) {
+	run.VersionID = "ver_1"
 	require.NoError(f.t, f.db.StartRun(f.t.Context(), run))
-	f.spans(run.ID, run.Plan, amounts...)
+	f.writeSpans(run.ID, run.Plan, caseRuns)
 	require.NoError(f.t, f.db.EndRun(f.t.Context(), run.ID, store.RunCompleted))
+}
+
+func (f *fixture) spans(runID string, plan store.Plan, amounts ...int) {
+	f.writeSpans(runID, plan, refunds(plan, amounts...))
+}
+
+func (f *fixture) writeSpans(runID string, plan store.Plan, caseRuns [][]runnerSpan) {
+	traces := ptrace.NewTraces()
+	list := traces.ResourceSpans().AppendEmpty().ScopeSpans().AppendEmpty().Spans()
+	for i, spans := range caseRuns {
+		f.traces++
+		c := plan.Cases[i/plan.Repeats]
+		for n, attrs := range spans {
+			attrs[benchspan.RunID], attrs[benchspan.CaseID], attrs[benchspan.Repeat] = runID, c.ID, i%plan.Repeats
+			span := list.AppendEmpty()
+			span.SetName(c.Stratum)
+			span.SetTraceID(pcommon.TraceID(binary.BigEndian.AppendUint64(make([]byte, 8), f.traces)))
+			span.SetSpanID(pcommon.SpanID{byte(n + 1)})
+			require.NoError(f.t, span.Attributes().FromRaw(attrs))
+		}
+	}
+	_, err := f.db.WriteTraces(f.t.Context(), traces)
+	require.NoError(f.t, err)
 }
 
 func (f *fixture) keepVerdict(runID string) {
@@ -94,15 +126,10 @@ func (f *fixture) keepVerdict(runID string) {
 	require.NoError(f.t, result.Keep(f.t.Context(), f.db))
 }
 
-func (f *fixture) spans(runID string, plan store.Plan, amounts ...int) {
-	traces := ptrace.NewTraces()
-	list := traces.ResourceSpans().AppendEmpty().ScopeSpans().AppendEmpty().Spans()
+func refunds(plan store.Plan, amounts ...int) (caseRuns [][]runnerSpan) {
 	for i := range len(plan.Cases) * plan.Repeats {
 		c, amount := plan.Cases[i/plan.Repeats], amounts[i%len(amounts)]
-		var traceID pcommon.TraceID
-		f.traces++
-		binary.BigEndian.PutUint64(traceID[:], f.traces)
-		for n, attrs := range []map[string]any{
+		caseRuns = append(caseRuns, []runnerSpan{
 			{
 				benchspan.Kind: benchspan.KindCase, benchspan.SpanCount: 3, benchspan.Output: "Done for [REDACTED:email] in " + c.Stratum,
 				benchspan.Checks: fmt.Sprintf(`{"version": 1, "writes": [{"name": "refund", "digest": "d%d"}]}`, right),
@@ -112,17 +139,9 @@ func (f *fixture) spans(runID string, plan store.Plan, amounts ...int) {
 				benchspan.WriteDigest: fmt.Sprint("d", amount), benchspan.Args: fmt.Sprintf(`{"amount":%d,"order":"A-1"}`, amount),
 			},
 			{benchspan.Kind: benchspan.KindEndState, benchspan.Ledger: fmt.Sprintf(`[{"type":"order","id":"A-1","fields":{"refunded":%d}}]`, amount)},
-		} {
-			attrs[benchspan.RunID], attrs[benchspan.CaseID], attrs[benchspan.Repeat] = runID, c.ID, i%plan.Repeats
-			span := list.AppendEmpty()
-			span.SetName(c.Stratum)
-			span.SetTraceID(traceID)
-			span.SetSpanID(pcommon.SpanID{byte(n + 1)})
-			require.NoError(f.t, span.Attributes().FromRaw(attrs))
-		}
+		})
 	}
-	_, err := f.db.WriteTraces(f.t.Context(), traces)
-	require.NoError(f.t, err)
+	return caseRuns
 }
 
 func of(cases ...benchmark.Case) store.Plan { return store.Plan{Cases: cases, Repeats: 1} }

@@ -91,9 +91,10 @@ func (v *viewer) earlierRuns(ctx context.Context, runID, caseID string, inJob ma
 	if own < 0 {
 		return nil, err
 	}
-	for _, each := range listed[own+1 : min(len(listed), own+1+searchedRuns)] {
+	listed = slices.DeleteFunc(listed[own+1:], func(each store.RunInfo) bool { return inJob[each.ID] || each.Purpose == store.ConfirmationRun })
+	for _, each := range listed[:min(len(listed), searchedRuns)] {
 		run, err := v.db.Run(ctx, each.ID)
-		if err != nil || inJob[each.ID] || run.Purpose == store.ConfirmationRun || len(run.Plan.Cases)*run.Plan.Repeats > maxEarlierCaseRuns || !plans(run, caseID) {
+		if err != nil || len(run.Plan.Cases)*run.Plan.Repeats > maxEarlierCaseRuns || !plans(run, caseID) {
 			continue
 		}
 		if c := caseIn(v.readableSummary(ctx, each.ID), caseID); c != nil {

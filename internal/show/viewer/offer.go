@@ -2,10 +2,10 @@ package viewer
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/verdict/grade"
@@ -46,16 +46,18 @@ type offer struct {
 // change is the cases whose acceptance reads the same.
 type change struct {
 	Differences, Waived []string
-	// Others are the causes that they have beside the one that is offered.
-	Others []string
-	Cases  []offered
+	// HasOthers says that they have causes beside the one that is offered.
+	HasOthers bool
+	Cases     []offered
 }
 
 // offered is one case of an offer.
 type offered struct {
 	caseRow
-	Proposal grade.Proposal
-	Others   []string
+	Proposal  grade.Proposal
+	HasOthers bool
+	// Values are set in a cause's offer, where the case's own page is not in view.
+	Values changedValues
 	// Unticked is set if it is not taken unless the reader says so.
 	Unticked bool
 	// Note is what else to know of it, or why it is left out.
@@ -100,7 +102,13 @@ func (v *viewer) offerCase(r *http.Request, run *gradedRun, line caseLine, repea
 
 func (v *viewer) offerCause(r *http.Request, run *gradedRun, lines []caseLine) (*offer, error) {
 	o := &offer{IsCause: true, Action: acceptCausePath(r.PathValue("run"), r.PathValue("cause")), At: placeOf(r)}
-	return o, v.fillOffer(r, o, run, lines)
+	err := v.fillOffer(r, o, run, lines)
+	for _, c := range o.cases() {
+		if err == nil {
+			c.Values, err = v.changedValues(r.Context(), o.grader, c)
+		}
+	}
+	return o, err
 }
 
 func acceptCausePath(runID, key string) string {
@@ -133,9 +141,9 @@ func (v *viewer) fillOffer(r *http.Request, o *offer, run *gradedRun, lines []ca
 		case leftOut:
 			o.LeftOut.add(c)
 		case acceptable:
-			key := strings.Join(slices.Concat(c.Proposal.Changes, c.Others), "\n")
+			key := fmt.Sprintf("%q %t", c.Proposal.Changes, c.HasOthers)
 			if _, seen := places[key]; !seen {
-				places[key], o.Changes = len(o.Changes), append(o.Changes, change{Differences: c.Proposal.Changes, Waived: c.Proposal.Waived, Others: c.Others})
+				places[key], o.Changes = len(o.Changes), append(o.Changes, change{Differences: c.Proposal.Changes, Waived: c.Proposal.Waived, HasOthers: c.HasOthers})
 			}
 			same := &o.Changes[places[key]]
 			same.Cases, room = append(same.Cases, c), room-1
@@ -149,13 +157,14 @@ func (v *viewer) fillOffer(r *http.Request, o *offer, run *gradedRun, lines []ca
 // there are none, then one change has two sides, as when a ticket takes the place of
 // a refund, and the most common is ticked.
 func (o *offer) arrange() {
+	rank := map[bool]int{true: 1}
 	slices.SortStableFunc(o.Changes, func(a, b change) int {
-		return cmp.Or(min(len(a.Others), 1)-min(len(b.Others), 1), len(b.Cases)-len(a.Cases))
+		return cmp.Or(rank[a.HasOthers]-rank[b.HasOthers], len(b.Cases)-len(a.Cases))
 	})
 	for i, c := range o.Changes {
 		leads := i == 0 && (len(o.Changes) == 1 || len(c.Cases) > len(o.Changes[1].Cases))
 		for j := range c.Cases {
-			c.Cases[j].Unticked = len(c.Others) > 0 && !leads
+			c.Cases[j].Unticked = c.HasOthers && !leads
 		}
 	}
 }

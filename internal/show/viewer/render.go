@@ -56,12 +56,14 @@ type link struct{ Text, URL string }
 type refusal struct {
 	status  int
 	message string
+	// form is shown in place of a page with only the message, if it is set.
+	form *page
 }
 
 func (r *refusal) Error() string { return r.message }
 
 func refuse(status int, format string, args ...any) error {
-	return &refusal{status, fmt.Sprintf(format, args...)}
+	return &refusal{status: status, message: fmt.Sprintf(format, args...)}
 }
 
 func (v *viewer) serve(build func(*http.Request) (page, error)) http.Handler {
@@ -120,17 +122,18 @@ func (v *viewer) writeError(w http.ResponseWriter, r *http.Request, err error) {
 	switch {
 	case isRefusal:
 	case errors.Is(err, store.ErrNotFound):
-		problem = &refusal{http.StatusNotFound, fmt.Sprintf("This store does not have it, or no longer does (%v).", err)}
+		problem = &refusal{status: http.StatusNotFound, message: fmt.Sprintf("This store does not have it, or no longer does (%v).", err)}
 	case r.Context().Err() != nil:
 		return
 	case v.Project != nil:
 		v.Failed(err)
-		problem = &refusal{http.StatusInternalServerError, err.Error()}
+		problem = &refusal{status: http.StatusInternalServerError, message: err.Error()}
 	default:
 		v.Failed(err)
-		problem = &refusal{http.StatusInternalServerError, "The page could not be made. The server's log says why."}
+		problem = &refusal{status: http.StatusInternalServerError, message: "The page could not be made. The server's log says why."}
 	}
-	if err := write(w, problem.status, v.framed(r, problemPage(problem.status, problem.message))); err != nil {
+	shown := cmp.Or(problem.form, new(problemPage(problem.status, problem.message)))
+	if err := write(w, problem.status, v.framed(r, *shown)); err != nil {
 		v.Failed(err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
@@ -63,7 +64,7 @@ func (rv *reviewer) consider(ctx context.Context, line caseLine, withOthers bool
 	}
 	c.Acceptance = rv.grader.File().Cases[line.ID].Accepted
 	c.Proposal, err = rv.grader.Propose(line.RunID, repeats, &line.Shown.Repeat)
-	c.Others = c.Proposal.Result.CausesBeside(line.Shown.Cause())
+	c.HasOthers = slices.ContainsFunc(c.Proposal.Result.CauseKeys(), func(key string) bool { return key != line.Shown.CauseKey() })
 	switch doubt := c.Proposal.Result.Doubt(rv.passed[line.ID]); {
 	case errors.Is(err, grade.ErrPassesAlready):
 		return c, settled, nil

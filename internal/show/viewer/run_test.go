@@ -15,6 +15,7 @@ import (
 	"github.com/benchcol/benchcol/internal/format/benchspan"
 	"github.com/benchcol/benchcol/internal/store"
 	"github.com/benchcol/benchcol/internal/verdict/gate"
+	"github.com/benchcol/benchcol/internal/verdict/grade"
 )
 
 func TestTheFilterFindsWhatAReaderKnowsOfACase(t *testing.T) {
@@ -68,11 +69,14 @@ func TestOneCrashIsOneCauseWhereverItIsShown(t *testing.T) {
 
 	run, err := f.gradeRun(t.Context(), "run_1", "")
 	require.NoError(t, err)
-	reported := run.summary.Causes()
+	reported := grade.EachWay(run.summary.Causes())
 	require.Len(t, reported, len(run.causes))
 	for i, c := range run.causes {
 		assert.Len(t, reported[i].Cases, len(c.Cases))
+		assert.Equal(t, c.Key, reported[i].Cause)
+		assert.False(t, grade.CanBeIntended(c.Key))
 	}
+	assert.Len(t, run.summary.Causes(), 1, "a report's JSON has each id once")
 }
 
 // formQuery is what the form that has a field would send, with that field filled in.
@@ -159,11 +163,23 @@ func TestAnyRunCanBeChosenByWhatItWas(t *testing.T) {
 	}
 }
 
-func TestTheFilterForgetsAnErasedRecording(t *testing.T) {
+func TestTheMenuOfBaselinesHasNoFreshRepeats(t *testing.T) {
 	f := newFixture(t)
-	c := f.play(withFee)[0]
-	assert.Contains(t, f.text("/runs/run_1?q=refund+order+0"), "1 case matches")
-	f.eraseRecording(c.ID)
-	assert.Contains(t, f.text("/runs/run_1?q=refund+order+0"), "No case matches")
-	assert.Empty(t, f.links("/runs/run_1", "Accept"))
+	f.run("before", numbered(1), right)
+	f.runAs(store.Run{ID: "job", Purpose: store.MainRun, Plan: numbered(1)}, wrong)
+	for i := range runsInMenu {
+		f.runAs(store.Run{ID: fmt.Sprint("fresh", i), Purpose: store.ConfirmationRun, Follows: "job", Plan: numbered(1)}, wrong)
+	}
+	assert.Equal(t, []string{`<option value="before"`}, regexp.MustCompile(`<option[^>]*`).FindAllString(f.html("/runs/job"), -1))
+}
+
+func TestTheFilterForgetsAnErasedRecording(t *testing.T) {
+	for _, played := range []turn{withFee, {isLost: true}} {
+		f := newFixture(t)
+		c := f.play(played)[0]
+		assert.Contains(t, f.text("/runs/run_1?q=refund+order+0"), "1 case matches")
+		f.eraseRecording(c.ID)
+		assert.Contains(t, f.text("/runs/run_1?q=refund+order+0"), "No case matches")
+		assert.Empty(t, f.links("/runs/run_1", "Accept"))
+	}
 }

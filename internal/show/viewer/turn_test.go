@@ -1,15 +1,12 @@
 package viewer
 
 import (
-	"encoding/binary"
 	"fmt"
 	"maps"
 	"regexp"
 	"strings"
 
 	"github.com/stretchr/testify/require"
-	"go.opentelemetry.io/collector/pdata/pcommon"
-	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 	"github.com/benchcol/benchcol/internal/format/benchspan"
@@ -43,9 +40,6 @@ func (f *fixture) recordRefund() benchmark.Case {
 	return benchmark.Case{ID: sealed.ID, Hash: sealed.Hash, Stratum: "refunds", Role: benchmark.Blocking, Weight: 1}
 }
 
-// runnerSpan is the attributes of one. Those with no kind are added to the case's own span.
-type runnerSpan map[string]any
-
 func (s runnerSpan) with(key string, value any) runnerSpan {
 	s = maps.Clone(s)
 	s[key] = value
@@ -71,7 +65,8 @@ var (
 	asRecorded = []runnerSpan{looked, asked, refunded}
 )
 
-// replay stores a run of one case with its verdict, and gives the case's address.
+// replay stores a run of one case with its verdict, and gives the case's address. What has
+// no kind is added to the case's own span.
 func (f *fixture) replay(runID string, c benchmark.Case, repeats ...[]runnerSpan) string {
 	f.replayAs(store.Run{ID: runID}, c, repeats...)
 	f.keepVerdict(runID)
@@ -79,11 +74,9 @@ func (f *fixture) replay(runID string, c benchmark.Case, repeats ...[]runnerSpan
 }
 
 func (f *fixture) replayAs(run store.Run, c benchmark.Case, repeats ...[]runnerSpan) {
-	run.VersionID, run.Plan.Cases, run.Plan.Repeats = "ver_1", []benchmark.Case{c}, len(repeats)
-	require.NoError(f.t, f.db.StartRun(f.t.Context(), run))
-	traces := ptrace.NewTraces()
-	list := traces.ResourceSpans().AppendEmpty().ScopeSpans().AppendEmpty().Spans()
-	for repeat, played := range repeats {
+	run.Plan.Cases, run.Plan.Repeats = []benchmark.Case{c}, len(repeats)
+	var caseRuns [][]runnerSpan
+	for _, played := range repeats {
 		root := runnerSpan{benchspan.Kind: benchspan.KindCase, benchspan.Checks: refundsChecks, benchspan.Answered: true, benchspan.Output: refundAnswer}
 		all, counted := []runnerSpan{root}, 1
 		for i, each := range played {
@@ -94,18 +87,9 @@ func (f *fixture) replayAs(run store.Run, c benchmark.Case, repeats ...[]runnerS
 			}
 		}
 		root[benchspan.SpanCount] = counted
-		f.traces++
-		for i, attrs := range all {
-			attrs[benchspan.RunID], attrs[benchspan.CaseID], attrs[benchspan.Repeat] = run.ID, c.ID, repeat
-			span := list.AppendEmpty()
-			span.SetTraceID(pcommon.TraceID(binary.BigEndian.AppendUint64(make([]byte, 8), f.traces)))
-			span.SetSpanID(pcommon.SpanID{byte(i + 1)})
-			require.NoError(f.t, span.Attributes().FromRaw(attrs))
-		}
+		caseRuns = append(caseRuns, all)
 	}
-	_, err := f.db.WriteTraces(f.t.Context(), traces)
-	require.NoError(f.t, err)
-	require.NoError(f.t, f.db.EndRun(f.t.Context(), run.ID, store.RunCompleted))
+	f.complete(run, caseRuns)
 }
 
 var frame = regexp.MustCompile(`(?s)framed \w+"[^>]*>(.*?)(?:</li>|</section>|<div class="expectation|<details class="steady)`)

@@ -82,7 +82,7 @@ type viewer struct {
 	Settings
 	db      Store
 	grading *grading
-	// accepting is held while the checks file is read and written again.
+	// accepting is held while a form is taken.
 	accepting sync.Mutex
 	pinning   pinning
 	bundle    openBundle

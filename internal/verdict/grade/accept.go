@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
@@ -19,7 +16,8 @@ type AcceptOptions struct {
 	RunID   string
 	CaseIDs []string
 	// All takes every case that always failed in RunID and in the OtherRuns of its
-	// job. Causes takes those that failed only for these, and CaseIDs narrows it.
+	// job. Causes takes those that failed only for these, which may be ids, checks
+	// or keys, and CaseIDs narrows it.
 	All       bool
 	Causes    []string
 	OtherRuns []string
@@ -59,8 +57,8 @@ type LeftOut struct {
 // Accept writes what some cases did in a run into the checks file, as what they
 // must do from now on. If one that is named by its id cannot be accepted, it writes nothing.
 func Accept(ctx context.Context, db Store, options AcceptOptions) (*Acceptances, error) {
-	if err := CheckReason(options.Reason); err != nil {
-		return nil, err
+	if strings.TrimSpace(options.Reason) == "" {
+		return nil, errors.New("the reason is empty; reviewers will want one")
 	}
 	grader, err := Load(options.Root)
 	if err != nil {
@@ -95,21 +93,4 @@ func (o AcceptOptions) proposeNamed(ctx context.Context, db Store, grader *Grade
 		proposals = append(proposals, proposal)
 	}
 	return proposals, nil
-}
-
-// placeholders stand where a reason belongs, in commands that get pasted.
-var placeholders = []string{"why", "whythisisright", "reason", "yourreason", "text", "todo", "tbd", "fixme", "na", "xxx"}
-
-// CheckReason refuses a reason that would tell a reviewer nothing.
-func CheckReason(reason string) error {
-	words := strings.FieldsFunc(strings.ToLower(reason), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	switch {
-	case strings.TrimSpace(reason) == "":
-		return errors.New("the reason is empty; reviewers will want one")
-	case !utf8.ValidString(reason):
-		return errors.New("the reason is not UTF-8")
-	case len(words) == 0 || slices.Contains(placeholders, strings.Join(words, "")):
-		return fmt.Errorf("the reason %q is a placeholder; say in your own words why the change is right", reason)
-	}
-	return nil
 }

@@ -37,10 +37,10 @@ func (o AcceptOptions) proposeMany(ctx context.Context, db Store, grader *Grader
 		delete(unmet, c.ID)
 		var proposal Proposal
 		switch doubt := c.FirstFailure().Doubt(c.alsoPassed); {
-		case doubt != "":
+		case doubt != "" && (c.alsoPassed || len(o.CaseIDs) == 0): // no answer is meant, if the case and the cause are both named
 			err = fmt.Errorf("%s; name it with --case alone if it is intended", doubt)
 		case len(others) > 0:
-			err = fmt.Errorf("it also fails for %s", strings.Join(others, " and "))
+			err = fmt.Errorf("it also fails for %s", strings.Join(o.causesOfKeys(others), " and "))
 		default:
 			repeats, loadErr := c.LoadRepeats(ctx, db, c.runID)
 			if loadErr != nil {
@@ -68,7 +68,7 @@ func (o AcceptOptions) proposeMany(ctx context.Context, db Store, grader *Grader
 	case len(leftOut) > 0:
 		return nil, nil, fmt.Errorf("none of %s can be accepted; as for %s, %s", terminal.Count(len(leftOut), "case"), leftOut[0].CaseID, leftOut[0].Why)
 	case len(causes) > 0:
-		return nil, nil, fmt.Errorf("no case failed for that cause; the run has %s", strings.Join(union(causes), ", "))
+		return nil, nil, fmt.Errorf("no case failed for that cause; the run has %s", strings.Join(o.causesOfKeys(causes), ", "))
 	}
 	return nil, nil, errors.New("no case failed")
 }
@@ -84,10 +84,10 @@ func (r Result) Doubt(alsoPassed bool) string {
 	return ""
 }
 
-// CausesBeside lists what else a failure fails for, as AcceptOptions.Causes names it.
-func (r Result) CausesBeside(cause string) []string {
-	_, others := AcceptOptions{Causes: []string{cause}}.sortCauses(r)
-	return others
+// CauseKeys lists all that a failure fails for, as AcceptOptions.Causes must to take it.
+func (r Result) CauseKeys() []string {
+	_, keys := AcceptOptions{}.sortCauses(r)
+	return keys
 }
 
 func (o AcceptOptions) failingCases(ctx context.Context, db Store, grader *Grader) (cases []failing, ungraded []string, _ error) {
@@ -110,21 +110,34 @@ func (o AcceptOptions) failingCases(ctx context.Context, db Store, grader *Grade
 	return cases, slices.DeleteFunc(sortedKeys(passed), func(id string) bool { return passed[id] || seen[id] }), nil
 }
 
-// sortCauses parts a failure's causes into those that were asked for and the rest.
+// sortCauses gives the keys of a failure's causes: those that were asked for, and the rest.
 // Where a call changed, so may the end state and the answer, which are no causes then.
 func (o AcceptOptions) sortCauses(result Result) (named, others []string) {
 	var callChanged bool
 	for _, outcome := range result.Unmet {
-		switch cause := outcome.Cause(); {
+		key := causeKey(outcome.Cause(), outcome.Verdict, outcome.Detail)
+		switch {
 		case outcome.Advisory || outcome.Verdict != Failed:
-		case o.All || slices.Contains(o.Causes, cause) || slices.Contains(o.Causes, outcome.Check):
-			named = append(named, cause)
+		case o.All || slices.ContainsFunc(o.Causes, func(name string) bool { return name == key || name == outcome.Cause() || name == outcome.Check }):
+			named = append(named, key)
 		case !callChanged || (outcome.Kind != Answer && outcome.Check != "end_state"):
-			others = append(others, cause)
+			others = append(others, key)
 		}
 		callChanged = callChanged || (outcome.Kind == Effect && outcome.Check != "end_state")
 	}
 	return union(named), union(others)
+}
+
+// causesOfKeys spells keys for a person, less the way unless one that was asked for has the same id.
+func (o AcceptOptions) causesOfKeys(keys []string) (causes []string) {
+	for _, key := range keys {
+		id := key[:strings.LastIndexByte(key, '@')]
+		if slices.ContainsFunc(o.Causes, func(name string) bool { return strings.HasPrefix(name, id+"@") }) {
+			id = key
+		}
+		causes = append(causes, id)
+	}
+	return union(causes)
 }
 
 // LoadRepeats reads the case runs that were summarized, from the run that has them.

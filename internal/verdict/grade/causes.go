@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -16,17 +17,39 @@ type Cause struct {
 	// Detail is the first case's.
 	Detail string   `json:"detail"`
 	Cases  []string `json:"cases"`
+	// Ways parts the cases if they broke it in more than one. Each has a key as its Cause.
+	Ways []Cause `json:"ways,omitzero"`
 }
 
-// Causes groups the cases that failed by the CauseKey of their first failure.
+// Causes groups the cases that failed by the first expectation that they broke.
 func (s *Summary) Causes() []Cause {
 	var groups grouping
+	ways := map[string]*grouping{}
 	for _, c := range s.Cases {
 		if first := c.FirstFailure(); first != nil && first.Verdict == Failed {
-			groups.add(first.CauseKey(), Cause{Cause: first.Cause(), Detail: first.Detail}, c.ID)
+			cause := first.Cause()
+			ways[cause] = cmp.Or(ways[cause], &grouping{})
+			groups.add(cause, first.Detail, c.ID)
+			ways[cause].add(first.CauseKey(), first.Detail, c.ID)
+		}
+	}
+	for i, group := range groups.causes {
+		if own := ways[group.Cause].mostCommonFirst(); len(own) > 1 {
+			groups.causes[i].Ways = own
 		}
 	}
 	return groups.mostCommonFirst()
+}
+
+// EachWay has a cause for each way, which is how a person is shown them.
+func EachWay(causes []Cause) []Cause {
+	var all grouping
+	for _, cause := range causes {
+		if all.causes = append(all.causes, cause.Ways...); cause.Ways == nil {
+			all.causes = append(all.causes, cause)
+		}
+	}
+	return all.mostCommonFirst()
 }
 
 // Gist is the detail, less the place of one worker's log.
@@ -40,14 +63,16 @@ var incidental = regexp.MustCompile(`status \d+|\b\d\S*|\S*(?:/|\d\S*\d\S*\d)\S*
 
 // CauseKey is the same for results that broke the same expectation first, in the
 // same way. So a call with other arguments and one that was not made have two.
-func (r Result) CauseKey() string {
-	way := incidental.ReplaceAllStringFunc(r.Gist(), func(found string) string {
+func (r Result) CauseKey() string { return causeKey(r.Cause(), r.Verdict, r.Detail) }
+
+func causeKey(cause string, verdict Verdict, detail string) string {
+	way := incidental.ReplaceAllStringFunc(Result{Detail: detail}.Gist(), func(found string) string {
 		if strings.HasPrefix(found, "status ") {
 			return found
 		}
 		return "#"
 	})
-	return shortHash(fmt.Appendf(nil, "%s %q %s", r.Verdict, r.Cause(), way))
+	return cause + "@" + shortHash(fmt.Append(nil, verdict, " ", way))[:6]
 }
 
 // Drift groups the cases by each way in which they left the recorded path.
@@ -67,7 +92,7 @@ func (s *Summary) groupUnmet(wanted func(Outcome) bool) []Cause {
 		for _, run := range c.Runs {
 			for _, outcome := range run.Unmet {
 				if wanted(outcome) {
-					groups.add(outcome.Cause(), Cause{Cause: outcome.Cause(), Detail: outcome.Detail}, c.ID)
+					groups.add(outcome.Cause(), outcome.Detail, c.ID)
 				}
 			}
 		}
@@ -81,12 +106,12 @@ type grouping struct {
 }
 
 // add takes all of one case before the next.
-func (g *grouping) add(key string, cause Cause, caseID string) {
+func (g *grouping) add(key, detail, caseID string) {
 	if g.places == nil {
 		g.places = map[string]int{}
 	}
 	if _, seen := g.places[key]; !seen {
-		g.places[key], g.causes = len(g.causes), append(g.causes, cause)
+		g.places[key], g.causes = len(g.causes), append(g.causes, Cause{Cause: key, Detail: detail})
 	}
 	if group := &g.causes[g.places[key]]; len(group.Cases) == 0 || group.Cases[len(group.Cases)-1] != caseID {
 		group.Cases = append(group.Cases, caseID)

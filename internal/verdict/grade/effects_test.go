@@ -149,7 +149,7 @@ func TestASummaryGroupsCausesAndCountsPassesAfterAMiss(t *testing.T) {
 		summarizer.Add(run)
 	}
 	summary := summarizer.Finish(len(runs))
-	assert.Equal(t, []Cause{{"write:refund", "did not make the recorded call to refund", []string{caseID}}}, summary.Causes())
-	assert.Equal(t, []Cause{{"no_new_read:search", "made a call to search that the recorded turn does not have", []string{caseID}}}, summary.Drift())
+	assert.Equal(t, []Cause{{Cause: "write:refund", Detail: "did not make the recorded call to refund", Cases: []string{caseID}}}, summary.Causes())
+	assert.Equal(t, []Cause{{Cause: "no_new_read:search", Detail: "made a call to search that the recorded turn does not have", Cases: []string{caseID}}}, summary.Drift())
 	assert.Equal(t, 1, summary.PassedAfterMiss())
 }

@@ -1,12 +1,15 @@
 package grade
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/benchcol/benchcol/internal/base/textfile"
 	"github.com/benchcol/benchcol/internal/format/benchmark"
 )
 
@@ -80,15 +83,35 @@ func (g *Grader) accepting(caseID string, entry *benchmark.Acceptance) *Grader {
 	return &after
 }
 
-// Adopt writes the grader's checks file into root, with its own proposals in it.
-// The grader is of no use afterwards.
+// ErrChecksChanged is why proposals that were sound are no longer.
+var ErrChecksChanged = errors.New(benchmark.ChecksFileName + " changed meanwhile, so nothing was accepted; try again")
+
+// Adopt writes the grader's proposals into the checks file in root. It keeps what
+// others have written for other cases since the grader was loaded.
 func (g *Grader) Adopt(root, reason string, proposals []Proposal) error {
-	if err := CheckReason(reason); err != nil {
+	defer textfile.LockFolder(root)()
+	file, err := benchmark.LoadChecksFile(root)
+	if err != nil {
 		return err
+	}
+	then, thenErr := groundsOf(proposals, *g.file)
+	now, nowErr := groundsOf(proposals, *file)
+	if err := errors.Join(thenErr, nowErr); err != nil || !bytes.Equal(then, now) {
+		return cmp.Or(err, ErrChecksChanged)
 	}
 	for _, proposal := range proposals {
 		proposal.entry.Reason = reason
-		g.file.SetAccepted(proposal.CaseID, &proposal.entry)
+		file.SetAccepted(proposal.CaseID, &proposal.entry)
 	}
-	return g.file.Save(root)
+	return file.Save(root)
+}
+
+// groundsOf is the part of a checks file that some proposals rest on.
+func groundsOf(proposals []Proposal, file benchmark.ChecksFile) ([]byte, error) {
+	own := map[string]benchmark.CaseNotes{}
+	for _, proposal := range proposals {
+		own[proposal.CaseID] = file.Cases[proposal.CaseID]
+	}
+	file.Cases = own
+	return file.Encode()
 }
