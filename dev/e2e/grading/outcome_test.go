@@ -102,7 +102,7 @@ func TestAChangeIsAcceptedByItsCauseAndItsWritesAreThenAnswered(t *testing.T) {
 	turns[charged].Calls = append(turns[charged].Calls, does("sendBill", `{"fee":1}`))
 	turns[crashed].Fault = script.Crash
 	p.WriteScript(turns)
-	assert.Contains(t, p.Benchcol(1, "run").Stdout, "add your --reason to: benchcol accept")
+	assert.Regexp(t, `add your --reason to: benchcol accept \w+ --cause write:refundOrder\n`, p.Benchcol(1, "run").Stdout)
 
 	accept := func(status int, args ...string) projecttest.Output {
 		return p.Benchcol(status, append([]string{"accept", "latest", "--reason", "A fee"}, args...)...)

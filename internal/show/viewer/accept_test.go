@@ -275,13 +275,13 @@ func TestACausesOfferShowsTheValuesThatChanged(t *testing.T) {
 		return f.text(f.link(RunPath(runID), "Accept"))
 	}
 	closed := callTo("closeAccount", `{"id":7}`).with(benchspan.WriteDigest, "x")
-	assert.Contains(t, offered("both", searched, asked, refundOf(wrong), closed), `Refund me amount: 20 99 closeAccount: {"id":7} `+c.ID)
+	assert.Contains(t, offered("both", searched, asked, refundOf(wrong), closed), `Refund me amount: 20 → 99 closeAccount: {"id":7} `+c.ID)
 	assert.Contains(t, offered("answer", looked, asked, refunded, runnerSpan{
 		benchspan.Output: "I refunded $25 for order A-1.", benchspan.RecordedAnswerDigests: `{"fields": [{"name": "fee", "digest": "fee:0"}]}`,
 		benchspan.AnswerDigests: `{"fields": [{"name": "fee", "digest": "fee:5"}]}`,
-	}), "answer: $20 $25")
+	}), "answer: $20 → $25")
 	f.acceptPlayed("both", c)
-	assert.Contains(t, offered("later", asked, refundOf(50), closed), "Refund me amount: 99 50 This replaces")
+	assert.Contains(t, offered("later", asked, refundOf(50), closed), "Refund me amount: 99 → 50 This replaces")
 }
 
 func TestAcceptingLosesNoOtherWritersEntry(t *testing.T) {
@@ -374,12 +374,12 @@ func TestTheTeamServerGivesACommandOnlyForARealReason(t *testing.T) {
 	given := form.action + "?" + form.fields.Encode()
 	assert.Equal(t, http.StatusNotFound, f.send(http.MethodPost, form.action, form.fields).Code)
 	assert.Contains(t, f.text(given), "benchcol run --case "+cases[1].ID+" Accept")
-	command := regexp.MustCompile("benchcol accept latest --case " + cases[1].ID + ` --cause (write:refund@\w+) --reason 'It'\\''s a \$5 fee'`).FindStringSubmatch(f.text(given))
+	command := regexp.MustCompile("benchcol accept latest --case " + cases[1].ID + ` --cause (write:refund\.\w+) --reason 'It'\\''s a \$5 fee'`).FindStringSubmatch(f.text(given))
 	require.NotNil(t, command, f.text(given))
 	assert.Equal(t, form.fields["case"], f.acceptForm(given, "").fields["case"])
 	assert.Equal(t, "/runs/run_1?q=order", f.link(given, "Back to the run"))
 	form = f.acceptForm(casePath("run_1", cases[2].ID), "Both")
-	assert.Regexp(t, `--cause no_new_write:closeAccount@\w+ --cause `+command[1], f.text(form.action+"?"+form.fields.Encode()))
+	assert.Regexp(t, `--cause no_new_write:closeAccount\.\w+ --cause `+command[1], f.text(form.action+"?"+form.fields.Encode()))
 
 	// In the checkout, a case that fails in a way that was not shown is left out.
 	accepted, err := grade.Accept(t.Context(), f.db, grade.AcceptOptions{

@@ -18,6 +18,8 @@ type callRow struct {
 	Paths            sides
 	// IsAlike marks a failure for arguments that look the same.
 	IsAlike bool
+	// IsAccepted says that the left side is not the recording's, even if it is empty.
+	IsAccepted bool
 }
 
 type call struct {
@@ -136,6 +138,7 @@ func (view *caseView) rows(r *http.Request, m *marker, parameter string, pairs [
 			pair.expected = &expectedCall{Call: grade.Call{Tool: pair.expected.Tool}, isAccepted: true, isDigest: true}
 		}
 		row.Expected, row.Actual = m.expectedCall(pair.expected), m.call(pair.actual)
+		row.IsAccepted = view.Standard.Acceptance != nil && pair.expected == nil || pair.expected != nil && pair.expected.isAccepted
 		// Without one side, every call would pass for a difference.
 		if view.NoRecording == "" && view.Repeat.Check != "evidence" {
 			row.Difference = pair.difference()

@@ -222,3 +222,11 @@ func TestACaseWithoutItsRecordingHasNoLinkToIt(t *testing.T) {
 	assert.Contains(t, textOf(page), "There is no recording to compare with")
 	assert.Contains(t, framed(page), `"amount": 99`)
 }
+
+func TestACallThatWasAcceptedAwayIsNotSaidToBeUnrecorded(t *testing.T) {
+	f := newFixture(t)
+	c := f.recordRefund()
+	f.replay("taken", c, []runnerSpan{looked, asked})
+	f.acceptPlayed("taken", c)
+	assert.Contains(t, framed(f.html(f.replay("relapse", c, asRecorded))), "Expected None This run refund")
+}

@@ -131,8 +131,8 @@ func (o AcceptOptions) sortCauses(result Result) (named, others []string) {
 // causesOfKeys spells keys for a person, less the way unless one that was asked for has the same id.
 func (o AcceptOptions) causesOfKeys(keys []string) (causes []string) {
 	for _, key := range keys {
-		id := key[:strings.LastIndexByte(key, '@')]
-		if slices.ContainsFunc(o.Causes, func(name string) bool { return strings.HasPrefix(name, id+"@") }) {
+		id := key[:strings.LastIndexByte(key, '.')]
+		if slices.ContainsFunc(o.Causes, func(name string) bool { return strings.HasPrefix(name, id+".") }) {
 			id = key
 		}
 		causes = append(causes, id)

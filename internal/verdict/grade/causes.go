@@ -72,7 +72,7 @@ func causeKey(cause string, verdict Verdict, detail string) string {
 		}
 		return "#"
 	})
-	return cause + "@" + shortHash(fmt.Append(nil, verdict, " ", way))[:6]
+	return cause + "." + shortHash(fmt.Append(nil, verdict, " ", way))[:6]
 }
 
 // Drift groups the cases by each way in which they left the recorded path.

@@ -69,7 +69,7 @@ func expectNoLateWrite(e *evidence) (outcomes []Outcome) {
 
 // CanBeIntended reports whether failures for a cause may be accepted together.
 func CanBeIntended(cause string) bool {
-	cause, _, _ = strings.Cut(cause, "@") // it may be a key
+	cause, _, _ = strings.Cut(cause, ".") // it may be a key
 	kind, _, _ := strings.Cut(cause, ":")
 	return cause != "answer" && !slices.Contains([]string{NoError, "model_call", "live", "no_late_write"}, kind)
 }
