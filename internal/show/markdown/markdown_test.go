@@ -59,3 +59,10 @@ func TestAHugeHostileResultFitsAndStaysText(t *testing.T) {
 	assert.Len(t, junit.Failures, 1000)
 	assert.Contains(t, string(encoded), `tests="1000" failures="1000" errors="0" skipped="0"`)
 }
+
+func TestTheCommandsThatAcceptNameOneWayAndLeaveTheReasonToTheReader(t *testing.T) {
+	result := &gate.Result{Main: stageOf("writes", grade.Failed)}
+	comment := Comment(result, CommentLimit)
+	assert.Contains(t, comment, "`benchcol accept latest --case rec_0` with your `--reason`")
+	assert.Contains(t, comment, "`benchcol accept latest --cause "+result.Failed()[0].First.CauseKey()+"`")
+}

@@ -405,3 +405,19 @@ func TestACaseOfAnotherVersionIsAcceptedOnlyIfItIsStillPinned(t *testing.T) {
 	assert.Regexp(t, "Refund order 0 .* of another version .* Left out .* Refund order 1 It is not pinned", f.text(f.link("/runs/run_1", "Accept")))
 	assert.NotRegexp(t, acceptAction, f.html(casePath("run_1", cases[1].ID)))
 }
+
+func TestTheTeamServersCommandForSilenceTakesNothingElse(t *testing.T) {
+	f := newFixture(t)
+	c := f.recordRefund()
+	page := f.replay("silent", c, append([]runnerSpan{{benchspan.Answered: false, benchspan.Output: ""}}, asRecorded...))
+	f.replay("overpaid", c, []runnerSpan{asked, refundOf(wrong)})
+	f.Project = nil
+	form := f.acceptForm(page, "It hands over now")
+	cause := regexp.MustCompile(`--cause (\S+)`).FindStringSubmatch(f.text(form.action + "?" + form.fields.Encode()))
+	require.NotNil(t, cause)
+	options := grade.AcceptOptions{Root: t.TempDir(), RunID: "overpaid", CaseIDs: []string{c.ID}, Causes: cause[1:], Reason: "It hands over now"}
+	_, err := grade.Accept(t.Context(), f.db, options)
+	require.ErrorContains(t, err, "did not fail for that cause")
+	options.RunID = "silent"
+	assert.Contains(t, f.commandWrites(options), "without an answer")
+}
