@@ -84,6 +84,7 @@ func chooseAndPin(t *testing.T, store string) {
 	b.follow("#personal")
 	assert.Contains(t, b.text("#handle"), "kestrel_77")
 	inspect("personal")
+	erase := b.text(".command")
 
 	// The command makes the same version, and finds the bundle as it would have written it.
 	lockfile, bundle := p.Read("otis-benchmark.lock.json"), p.Read("otis-benchmark.bundle.age")
@@ -91,4 +92,9 @@ func chooseAndPin(t *testing.T, store string) {
 	p.Benchcol(0, "pin", "--add", "--case", strings.Join(added, ","))
 	assert.Equal(t, lockfile, p.Read("otis-benchmark.lock.json"))
 	assert.Equal(t, bundle, p.Read("otis-benchmark.bundle.age"))
+
+	assert.Contains(t, p.Exec(0, "sh", "-c", "! ("+erase+")").Stderr, "VALUE", "pasted as it stands, it erases nothing")
+	p.Exec(0, "env", "VALUE=kestrel_77", "sh", "-c", erase)
+	b.load(chromedp.Reload())
+	assert.NotContains(t, b.text("main"), "kestrel_77")
 }

@@ -60,7 +60,9 @@ func (v *viewer) suspectsIn(ctx context.Context, turns record.Reader) ([]record.
 
 func (v *viewer) personalPage(r *http.Request) (page, error) {
 	ctx := r.Context()
-	view := &personalView{At: shelfOf(r), Erase: v.command("recordings", "erase", "VALUE"), Review: v.command("recordings", "review"), KeepList: record.KeepListName}
+	// Pasted as it stands, a bare placeholder would erase that word.
+	erase := v.command("recordings", "erase") + ` -- "${VALUE:?}"`
+	view := &personalView{At: shelfOf(r), Erase: erase, Review: v.command("recordings", "review"), KeepList: record.KeepListName}
 	pinned, err := v.pinnedCases(ctx)
 	if err != nil {
 		return page{}, err

@@ -40,6 +40,18 @@ function offerSelectAll(all) {
   follow();
 }
 
+/** A line would otherwise break after a flag's dash. @param {Element} code */
+function keepFlagsWhole(code) {
+  const parts = (code.textContent ?? "").split(/(?<= )(--[a-z-]{1,24})/).map((part, i) => {
+    const span = document.createElement("span");
+    span.classList.toggle("flag", i % 2 === 1);
+    span.textContent = part;
+    return span;
+  });
+  code.replaceChildren(...parts);
+}
+
+document.querySelectorAll(".command code").forEach(keepFlagsWhole);
 document.querySelectorAll(".command").forEach(offerCopy);
 for (const input of document.querySelectorAll("input")) {
   if (input.dataset.selects) offerSelectAll(input);
