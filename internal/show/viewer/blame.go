@@ -36,7 +36,10 @@ func (b *blame) on(concerns func(grade.Outcome) bool) (r remarks) {
 		if !concerns(outcome) {
 			continue
 		}
-		if r.Unmet = append(r.Unmet, outcome); outcome.ID == b.deciding && b.Tone != "" {
+		if last := len(r.Unmet) - 1; last < 0 || r.Unmet[last].Cause() != outcome.Cause() || r.Unmet[last].Detail != outcome.Detail {
+			r.Unmet = append(r.Unmet, outcome)
+		}
+		if outcome.ID == b.deciding && b.Tone != "" {
 			if r.Frame, r.IsAnchor = b.Tone, b.Link == ""; r.IsAnchor {
 				b.Link = "#" + decidedAnchor
 			}

@@ -193,6 +193,18 @@ func TestEachExpectationHasItsHistory(t *testing.T) {
 	assert.Regexp(t, `base_elsewhere, which this store does not have.* Baseline 3 of 3 held`, textOf(page))
 }
 
+func TestExpectationsThatReadTheSameAreShownOnce(t *testing.T) {
+	lost := func(id string, heldBefore int) expectationRow {
+		return expectationRow{Outcome: grade.Outcome{ID: id, Verdict: grade.Failed, Detail: "left it different"}, Baseline: &tally{heldBefore, 2}}
+	}
+	rows := joinTwins([]expectationRow{lost("end_state:order#1", 2), lost("end_state:order#2", 2), lost("end_state:order#3", 1), lost("end_state:seat#1", 1)})
+	require.Len(t, rows, 3, "another history or another entity is news")
+	assert.Equal(t, []string{"end_state:order#2"}, rows[0].Twins)
+
+	b := blame{unmet: []grade.Outcome{rows[0].Outcome, rows[1].Outcome, rows[2].Outcome}, deciding: rows[1].ID, Tone: "bad"}
+	assert.Equal(t, remarks{[]grade.Outcome{rows[0].Outcome, rows[2].Outcome}, "bad", true}, b.on(func(grade.Outcome) bool { return true }))
+}
+
 func TestAJudgesReasonOutlivesItsWaiver(t *testing.T) {
 	f := newFixture(t)
 	f.writeCaseChecks(`, "judges": [{"name": "kind", "model": "m", "question": "Is it kind?", "blocking": true}]`)

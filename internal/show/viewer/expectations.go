@@ -3,6 +3,7 @@ package viewer
 import (
 	"cmp"
 	"net/http"
+	"reflect"
 	"slices"
 
 	"github.com/benchcol/benchcol/internal/verdict/grade"
@@ -39,7 +40,9 @@ type expectationRow struct {
 	remarks
 	// Heading is set on the first row of a group.
 	Heading string
-	Own     tally
+	// Twins are the ids of the next expectations, of which the row would say the same.
+	Twins []string
+	Own   tally
 	// Fresh and Baseline are nil if there are no such runs.
 	Fresh, Baseline *tally
 	Earlier         []tally
@@ -102,7 +105,7 @@ func (view *caseView) expectations(r *http.Request, past history) expectations {
 		}
 	}
 	slices.SortStableFunc(listed, func(a, b expectationRow) int { return cmp.Compare(a.group, b.group) })
-	shown := expectations{past, pageOf(r, "expectations", listed), pageOf(r, "held", steady)}
+	shown := expectations{past, pageOf(r, "expectations", joinTwins(listed)), pageOf(r, "held", steady)}
 	isFramed := view.Blame.Link != ""
 	for i, row := range shown.Listed.Rows {
 		if i == 0 || row.group != shown.Listed.Rows[i-1].group {
@@ -110,10 +113,28 @@ func (view *caseView) expectations(r *http.Request, past history) expectations {
 		}
 		// What is about no one call is framed here.
 		if !isFramed {
-			shown.Listed.Rows[i].remarks = view.Blame.on(func(outcome grade.Outcome) bool { return outcome.ID == row.ID })
+			shown.Listed.Rows[i].remarks = view.Blame.on(func(outcome grade.Outcome) bool {
+				return outcome.ID == row.ID || slices.Contains(row.Twins, outcome.ID)
+			})
 		}
 	}
 	return shown
+}
+
+// joinTwins makes one row of an entity's fields that a single lost write left different.
+func joinTwins(rows []expectationRow) (joined []expectationRow) {
+	unnumbered := func(row expectationRow) expectationRow {
+		row.ID, row.Twins = row.Cause(), nil
+		return row
+	}
+	for _, row := range rows {
+		if last := len(joined) - 1; last >= 0 && reflect.DeepEqual(unnumbered(joined[last]), unnumbered(row)) {
+			joined[last].Twins = append(joined[last].Twins, row.ID)
+		} else {
+			joined = append(joined, row)
+		}
+	}
+	return joined
 }
 
 func (h history) row(c *grade.CaseSummary, outcome grade.Outcome) expectationRow {
