@@ -1,8 +1,8 @@
 package server_test
 
 import (
+	"io"
 	"net/http"
-	"net/http/httptest"
 	"net/url"
 	"strings"
 	"testing"
@@ -46,10 +46,9 @@ func (b *tab) ask(route string, form url.Values, headers ...string) reply {
 			b.cookie = nil
 		}
 	}
-	body := httptest.NewRecorder().Body
-	_, err = body.ReadFrom(response.Body)
+	body, err := io.ReadAll(response.Body)
 	require.NoError(b.t, err)
-	return reply{response.StatusCode, response.Header, body.String()}
+	return reply{response.StatusCode, response.Header, string(body)}
 }
 
 func (b *tab) signIn(key string, headers ...string) reply {

@@ -8,9 +8,6 @@ import (
 	"github.com/benchcol/benchcol/internal/verdict/answer"
 )
 
-// maxReadAnswer is as much of an answer as grading reads.
-const maxReadAnswer = 1 << 20
-
 // answers is the expected answer beside the one that was given.
 type answers struct {
 	remarks
@@ -64,7 +61,7 @@ func (m *marker) figures(text, other string) excerpt {
 }
 
 func unsharedFigures(text, other string) (places []diff.Range) {
-	for _, figure := range answer.Unshared(text[:min(len(text), maxReadAnswer)], other[:min(len(other), maxReadAnswer)]) {
+	for _, figure := range answer.Unshared(text, other) {
 		places = append(places, diff.Range{Start: figure.Start, End: figure.End})
 	}
 	return places

@@ -26,8 +26,8 @@ const (
 type runComparison struct {
 	// Baseline is nil if that run is not in the store.
 	BaselineID string
-	Baseline   *candidate
-	Menu       []candidate
+	Baseline   *runLine
+	Menu       []runLine
 	Deltas     *intervals
 	Unpaired   int
 	Changes    *observe.Changes
@@ -53,25 +53,17 @@ func (m movedRow) Tone() string {
 	return map[grade.Direction]string{grade.Regressed: "bad", grade.LostProof: "warn", grade.Improved: "good", grade.GainedProof: "info"}[m.Direction]
 }
 
-// candidate is a run to compare with. It has no Glance until it has been graded.
-type candidate struct {
-	store.RunInfo
-	Glance *glance
-	// Waiting is false for a run that cannot be graded at all.
-	Waiting bool
-}
-
 // Label tells a run from the others in one line.
-func (c candidate) Label() string {
-	if c.Glance == nil {
-		return moment(c.StartedAt) + " · " + c.ID
+func (l runLine) Label() string {
+	if l.Glance == nil {
+		return moment(l.StartedAt) + " · " + l.ID
 	}
-	return strings.Join([]string{moment(c.StartedAt), c.Origin(), verdictWords(c.Glance.Verdict), fmt.Sprintf("%d of %d", c.Glance.Passed, c.Glance.CaseRuns)}, " · ")
+	return strings.Join([]string{moment(l.StartedAt), l.Origin(), verdictWords(l.Glance.Verdict), fmt.Sprintf("%d of %d", l.Glance.Passed, l.Glance.CaseRuns)}, " · ")
 }
 
 // Origin says whose code a graded run had, and what kind of run it was.
-func (c candidate) Origin() string {
-	job := c.Glance.Job
+func (l runLine) Origin() string {
+	job := l.Glance.Job
 	if job == nil {
 		return "outside CI"
 	}
@@ -88,9 +80,9 @@ func (c candidate) Origin() string {
 		code += fmt.Sprintf(" at %.7s", job.Commit)
 	}
 	switch {
-	case c.Glance.Confirms != "":
+	case l.Glance.Confirms != "":
 		kind = "fresh repeats"
-	case c.Glance.Escalates != "":
+	case l.Glance.Escalates != "":
 		kind = "escalation"
 	}
 	return code + " · " + kind
@@ -128,20 +120,16 @@ func (v *viewer) addMenu(ctx context.Context, c *runComparison, ownID string) er
 	if c.Menu, err = v.candidates(ctx, runs, v.listBudget/2); len(c.Menu) > 0 && isBaseline(c.Menu[0].RunInfo) {
 		c.Baseline = new(c.Menu[0])
 	}
-	slices.SortStableFunc(c.Menu, func(a, b candidate) int { return b.StartedAt.Compare(a.StartedAt) })
+	slices.SortStableFunc(c.Menu, func(a, b runLine) int { return b.StartedAt.Compare(a.StartedAt) })
 	return err
 }
 
-func (v *viewer) candidates(ctx context.Context, runs []store.RunInfo, budget time.Duration) (candidates []candidate, _ error) {
+func (v *viewer) candidates(ctx context.Context, runs []store.RunInfo, budget time.Duration) ([]runLine, error) {
 	checks, err := v.checks()
 	if err != nil {
 		return nil, err
 	}
-	for _, run := range runs {
-		known, err := v.glanceAt(ctx, checks, run.ID, &budget) // the run's own page gives the error
-		candidates = append(candidates, candidate{run, known, known == nil && err == nil})
-	}
-	return candidates, ctx.Err()
+	return v.runLines(ctx, checks, runs, budget), ctx.Err()
 }
 
 func (v *viewer) addMoves(r *http.Request, c *runComparison, run *gradedRun) error {
@@ -188,7 +176,7 @@ func (v *viewer) plannedCases(ctx context.Context, runID string) (map[string]boo
 type candidatesView struct {
 	RunID string
 	At    place
-	Runs  paged[candidate]
+	Runs  paged[runLine]
 }
 
 // candidatesPage lists every run, to choose a baseline from.
@@ -202,7 +190,7 @@ func (v *viewer) candidatesPage(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	view := &candidatesView{RunID: own.ID, At: placeOf(r), Runs: paged[candidate]{Pager: newPager(r, "page", total, runsPerPage)}}
+	view := &candidatesView{RunID: own.ID, At: placeOf(r), Runs: paged[runLine]{Pager: newPager(r, "page", total, runsPerPage)}}
 	runs, err := v.db.Runs(ctx, view.Runs.Pager.First-1, runsPerPage)
 	if err != nil {
 		return page{}, err
@@ -210,6 +198,6 @@ func (v *viewer) candidatesPage(r *http.Request) (page, error) {
 	view.Runs.Rows, err = v.candidates(ctx, runs, v.listBudget)
 	return page{
 		template: "candidates", Title: "Choose a run to compare with", Section: sectionRuns, Trail: view.At.trail(), Data: view,
-		Reload: slices.ContainsFunc(view.Runs.Rows, func(c candidate) bool { return c.Waiting }),
+		Reload: slices.ContainsFunc(view.Runs.Rows, runLine.Waiting),
 	}, err
 }

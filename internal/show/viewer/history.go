@@ -3,7 +3,6 @@ package viewer
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 	"strconv"
@@ -130,15 +129,11 @@ func plans(run *store.Run, caseID string) bool {
 
 // caseLink is empty if the store has no such case in that run.
 func (v *viewer) caseLink(ctx context.Context, runID, caseID string) (string, error) {
-	run, err := v.db.Run(ctx, runID)
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-	case err != nil:
+	planned, err := v.plannedCases(ctx, runID)
+	if !planned[caseID] {
 		return "", err
-	case plans(run, caseID):
-		return casePath(runID, caseID), nil
 	}
-	return "", nil
+	return casePath(runID, caseID), nil
 }
 
 // runIDs lists the other runs that have the case, the newest first.

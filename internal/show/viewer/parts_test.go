@@ -92,7 +92,7 @@ func TestSurrogatesAndRedactionsAreMarked(t *testing.T) {
 		"Also ask {Al}, or {Al Rowe}", `"{1 Elm St\nLeeds}"`, `"Dear\n{Al}"`, "{田中}さん", "{[REDACTED:card]}{Al} [REDACTED",
 	} {
 		var got string
-		for _, p := range m.prose(strings.NewReplacer("{", "", "}", "").Replace(want), valueLimit).Lines[0].Pieces {
+		for _, p := range m.prose(strings.NewReplacer("{", "", "}", "").Replace(want), valueLimit).Pieces {
 			if p.Mark != "" {
 				p.Text = "{" + p.Text + "}"
 			}
@@ -106,7 +106,7 @@ func TestValuesKeepTheirDigitsAndStopAtALimit(t *testing.T) {
 	assert.Equal(t, "{\n  \"a\": 1.50,\n  \"id\": 90071992547409931\n}", indent(`{"id":90071992547409931,"a":1.50}`))
 	deep := strings.Repeat("[", 5000) + strings.Repeat("]", 5000)
 	assert.Equal(t, deep, indent(deep))
-	assert.Equal(t, text{[]line{{Pieces: []piece{{Text: "éé"}}}}, 4}, newMarker(nil).prose("éééé", 5))
+	assert.Equal(t, text{[]piece{{Text: "éé"}}, 4}, newMarker(nil).prose("éééé", 5))
 }
 
 func TestEverySpanIsPlacedOnce(t *testing.T) {

@@ -49,14 +49,15 @@ func (v *viewer) recordingsPage(r *http.Request) (_ page, err error) {
 	if from, view.Stored, err = v.shownLibrary(ctx, view.At, view.Pinned); err != nil {
 		return page{}, err
 	}
-	if view.Listed, err = from.CountRecordings(ctx); err != nil {
-		return page{}, err
+	if view.FromBundle, view.Listed = from == view.Pinned.bundled, view.Stored; view.FromBundle {
+		if view.Listed, err = from.CountRecordings(ctx); err != nil {
+			return page{}, err
+		}
 	}
 	if view.Listed == 0 {
 		view.Start, err = v.start(r)
 		return shown, err
 	}
-	view.FromBundle = from == view.Pinned.bundled
 	view.CanPin = !view.FromBundle && view.CanPin
 	view.Outcome = v.pinOutcome(r, view.Pinned)
 	if view.Menus, err = view.At.menus(ctx, from); err != nil {

@@ -159,7 +159,7 @@ func TestAnyRunCanBeChosenByWhatItWas(t *testing.T) {
 		"default branch · full":              {Job: &gate.Job{Kind: gate.Full, Trigger: gate.Push, DefaultBranch: true}},
 		"manual · fresh repeats":             {Job: &gate.Job{Kind: gate.Full, Trigger: gate.Manual}, Confirms: "run_1"},
 	} {
-		assert.Equal(t, want, candidate{Glance: &known}.Origin())
+		assert.Equal(t, want, runLine{Glance: &known}.Origin())
 	}
 }
 

@@ -3,6 +3,7 @@ package viewer
 import (
 	"context"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/benchcol/benchcol/internal/format/benchmark"
@@ -29,6 +30,9 @@ type runLine struct {
 	Unreadable bool
 }
 
+// Waiting reports whether a reload may bring the run's Glance.
+func (l runLine) Waiting() bool { return l.Glance == nil && !l.Unreadable }
+
 func (v *viewer) runsPage(r *http.Request) (page, error) {
 	ctx := r.Context()
 	total, err := v.db.CountRuns(ctx)
@@ -50,17 +54,13 @@ func (v *viewer) runsPage(r *http.Request) (page, error) {
 		view.Fault = err.Error()
 		checks, _ = grade.Parse(nil) // no text, no fault
 	}
-	budget := v.listBudget
-	for _, run := range runs {
-		line := runLine{RunInfo: run}
-		if line.Unreadable = view.Fault != "" && !v.hasVerdict(ctx, run.ID); !line.Unreadable {
-			line.Glance, err = v.glanceAt(ctx, checks, run.ID, &budget)
-			// One run must not hide the others, and its own page gives the error.
-			line.Unreadable = err != nil
+	view.Runs = v.runLines(ctx, checks, runs, v.listBudget)
+	for i, run := range runs {
+		if view.Fault != "" && !v.hasVerdict(ctx, run.ID) {
+			view.Runs[i] = runLine{RunInfo: run, Unreadable: true}
 		}
-		p.Reload = p.Reload || (line.Glance == nil && !line.Unreadable)
-		view.Runs = append(view.Runs, line)
 	}
+	p.Reload = slices.ContainsFunc(view.Runs, runLine.Waiting)
 	var lockfile *benchmark.Lockfile
 	if v.Project != nil {
 		lockfile, _ = benchmark.LoadLockfile(v.Project.Root) // Settings shows its fault
@@ -71,6 +71,15 @@ func (v *viewer) runsPage(r *http.Request) (page, error) {
 		}
 	}
 	return p, ctx.Err()
+}
+
+func (v *viewer) runLines(ctx context.Context, checks *grade.Grader, runs []store.RunInfo, budget time.Duration) (lines []runLine) {
+	for _, run := range runs {
+		// One run must not hide the others, and its own page gives the error.
+		known, err := v.glanceAt(ctx, checks, run.ID, &budget)
+		lines = append(lines, runLine{run, known, err != nil})
+	}
+	return lines
 }
 
 // hasVerdict reports whether a run can be shown without the project's checks.

@@ -73,7 +73,7 @@ func (s shelf) Only(facet store.Facet) shelf {
 func (s shelf) List() string { return s.at("/recordings") }
 
 // Recording is the address of a recording's page.
-func (s shelf) Recording(id string) string { return s.at("/recordings/" + url.PathEscape(id)) }
+func (s shelf) Recording(id string) string { return s.at(recordingPath(id)) }
 
 // Personal is the address of what looks personal in the list.
 func (s shelf) Personal() string { return s.at("/recordings/personal") }

@@ -52,10 +52,10 @@ func TestALongChangeHidesNoLaterOne(t *testing.T) {
 
 func TestACutKeepsTheMark(t *testing.T) {
 	m := newMarker([]string{"Alma Rowe"})
-	assert.Equal(t, []piece{{Text: "Hi "}, {"Alma R", surrogateMark}}, m.prose("Hi Alma Rowe", 9).Lines[0].Pieces)
-	assert.Equal(t, []piece{{Text: "Hi "}, {"[REDAC", redactionMark}}, m.prose("Hi [REDACTED:card]", 9).Lines[0].Pieces)
+	assert.Equal(t, []piece{{Text: "Hi "}, {"Alma R", surrogateMark}}, m.prose("Hi Alma Rowe", 9).Pieces)
+	assert.Equal(t, []piece{{Text: "Hi "}, {"[REDAC", redactionMark}}, m.prose("Hi [REDACTED:card]", 9).Pieces)
 	for _, each := range m.unchanged(strings.Repeat("Alma Rowe,", 500)).Stretches {
-		for _, p := range each.Text.Lines[0].Pieces {
+		for _, p := range each.Text.Pieces {
 			assert.Equal(t, p.Text != ",", p.Mark == surrogateMark, p.Text)
 		}
 	}

@@ -14,7 +14,7 @@ type state struct {
 	Raw      text
 }
 
-func (s state) IsEmpty() bool { return len(s.Entities)+len(s.Raw.Lines) == 0 }
+func (s state) IsEmpty() bool { return len(s.Entities)+len(s.Raw.Pieces) == 0 }
 
 type entity struct {
 	Type   string

@@ -23,12 +23,10 @@ const (
 
 // text is case text in pieces, which the templates escape like any other string.
 type text struct {
-	Lines []line
+	Pieces []piece
 	// Omitted counts the bytes past the limit.
 	Omitted int
 }
-
-type line struct{ Pieces []piece }
 
 type piece struct {
 	Text string
@@ -69,7 +67,7 @@ func (m *marker) stretch(value string, part diff.Range, limit int) text {
 	if end-part.Start > limit {
 		end = max(part.Start, runeStart(value, part.Start+limit))
 	}
-	return text{[]line{{Pieces: m.pieces(value, diff.Range{Start: part.Start, End: end})}}, part.End - end}
+	return text{m.pieces(value, diff.Range{Start: part.Start, End: end}), part.End - end}
 }
 
 // value lays JSON out, and leaves other text as it is.

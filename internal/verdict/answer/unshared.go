@@ -37,8 +37,9 @@ func Unshared(text, other string) (figures []prose.Figure) {
 	return figures
 }
 
-// placedFiguresOf is figuresOf, with each figure's place as it is in text.
+// placedFiguresOf is figuresOf for as much as grading reads, with each figure's place as it is in text.
 func placedFiguresOf(text string) []prose.Figure {
+	text = text[:min(len(text), maxText)]
 	return prose.Figures(notStated.ReplaceAllStringFunc(text, func(found string) string { return strings.Repeat(" ", len(found)) }))
 }
 
